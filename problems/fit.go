@@ -60,10 +60,9 @@ func (in *Instance) StandardErrors(r solvers.Result) []float64 {
 // linearised returns the Jacobian's columns and the residuals at x, or else far shorter vectors that have the same products with each other.
 func linearised(r *solvers.Residuals, x []float64) (columns [][]float64, residuals []float64) {
 	n := len(x)
-	residuals = store.Vector(r.Count)
-	r.Eval(x, residuals)
 	if !r.Streams() {
-		columns = store.Vectors(n, r.Count)
+		columns, residuals = store.Vectors(n, r.Count), store.Vector(r.Count)
+		r.Eval(x, residuals)
 		r.Jacobian(x, columns)
 		return columns, residuals
 	}
@@ -74,8 +73,7 @@ func linearised(r *solvers.Residuals, x []float64) (columns [][]float64, residua
 			stack[i] = column[:n+1+min(solvers.RowBlock, r.Count-first)]
 			block[i] = stack[i][n+1:]
 		}
-		r.JacobianRows(x, first, block[:n])
-		copy(block[n], residuals[first:])
+		r.Block(x, first, block[n], block[:n])
 		qr.Triangulate(stack)
 	}
 	return stack[:n], stack[n]

@@ -118,9 +118,9 @@ type Residuals struct {
 	Eval func(x, r []float64)
 	// Jacobian writes ∂rⱼ/∂xᵢ to columns[i][j], for every i and j.
 	Jacobian func(x []float64, columns [][]float64)
-	// JacobianRows, when set beside Jacobian, writes only the rows from first on, as many as the columns are long.
-	// A solver that needs just J'·J and the gradient then stores no Jacobian. Clear it in a copy that has another Jacobian.
-	JacobianRows func(x []float64, first int, columns [][]float64)
+	// Block, when set beside Jacobian, writes as many residuals as r holds, from first on, and their rows of the Jacobian.
+	// A solver that needs just J'·J and the gradient then stores no Jacobian. Clear it in a copy that has other callbacks.
+	Block func(x []float64, first int, r []float64, columns [][]float64)
 	// Product writes J·v, and TransposedProduct J'·u, for the Jacobian J at x.
 	Product, TransposedProduct func(x, v, product []float64)
 }
@@ -151,8 +151,8 @@ func (p *Problem) Smooth(x []float64) (f float64) {
 	return f
 }
 
-// RowBlock is the number of rows to ask of JacobianRows at once, so that they stay in the nearer caches.
+// RowBlock is the number of rows to ask of a Block, so that they stay in the nearer caches.
 const RowBlock = 512
 
 // Streams reports whether the Jacobian can be had in blocks, and is too long to be worth keeping.
-func (r *Residuals) Streams() bool { return r.JacobianRows != nil && r.Count > 8*RowBlock }
+func (r *Residuals) Streams() bool { return r.Block != nil && r.Count > 8*RowBlock }

@@ -51,7 +51,7 @@ func (p *Problem) Watched(w Watcher) *Problem {
 	watched.Gradient, watched.Hessian = w.writer(GradientCalls, p.Gradient), w.writer(HessianCalls, p.Hessian)
 	watched.Curvature, watched.HessianProduct = w.writer(CurvatureCalls, p.Curvature), w.product(p.HessianProduct)
 	if r := p.Residuals; r != nil {
-		watched.Residuals = &Residuals{r.Count, w.writer(ResidualCalls, r.Eval), r.Jacobian, r.JacobianRows, w.product(r.Product), w.product(r.TransposedProduct)}
+		watched.Residuals = &Residuals{r.Count, w.writer(ResidualCalls, r.Eval), r.Jacobian, r.Block, w.product(r.Product), w.product(r.TransposedProduct)}
 		if r.Jacobian != nil && w.Calls&JacobianCalls != 0 {
 			watched.Residuals.Jacobian = func(x []float64, columns [][]float64) {
 				w.before()
@@ -59,17 +59,8 @@ func (p *Problem) Watched(w Watcher) *Problem {
 				w.After(JacobianCalls, x, nil, 0)
 			}
 		}
-		if r.JacobianRows != nil && w.Calls&JacobianCalls != 0 {
-			// All the blocks count as one call.
-			watched.Residuals.JacobianRows = func(x []float64, first int, columns [][]float64) {
-				if first == 0 {
-					w.before()
-				}
-				r.JacobianRows(x, first, columns)
-				if first+len(columns[0]) == r.Count {
-					w.After(JacobianCalls, x, nil, 0)
-				}
-			}
+		if r.Block != nil && w.Calls&(ResidualCalls|JacobianCalls) != 0 {
+			watched.Residuals.Block = w.blocks(r)
 		}
 	}
 	if z := p.Standardised; z != nil {
@@ -99,4 +90,26 @@ func (w Watcher) product(inner func(x, v, out []float64)) func(x, v, out []float
 		return inner
 	}
 	return func(x, v, out []float64) { w.before(); inner(x, v, out); w.After(ProductCalls, x, out, 0) }
+}
+
+// blocks takes a pass over all of them for one call of the Jacobian, and one of the residuals, whose values it does not show.
+func (w Watcher) blocks(r *Residuals) func(x []float64, first int, some []float64, columns [][]float64) {
+	return func(x []float64, first int, some []float64, columns [][]float64) {
+		if first == 0 {
+			w.before()
+		}
+		r.Block(x, first, some, columns)
+		if first+len(some) < r.Count {
+			return
+		}
+		if w.Calls&JacobianCalls != 0 {
+			w.After(JacobianCalls, x, nil, 0)
+		}
+		if both := JacobianCalls | ResidualCalls; w.Calls&both == both {
+			w.before()
+		}
+		if w.Calls&ResidualCalls != 0 {
+			w.After(ResidualCalls, x, nil, 0)
+		}
+	}
 }

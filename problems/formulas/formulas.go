@@ -14,6 +14,7 @@ import (
 	"github.com/optbench/optbench/problems/formulas/internal/precise"
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/store"
 	"github.com/optbench/optbench/spec/problem"
 )
 
@@ -86,8 +87,8 @@ func (in *Instance) bind(s *problem.Spec, n int, work *compiled.Work) error {
 	if in.Problem.Lower, in.Problem.Upper = bound.Lower, bound.Upper; bound.Count > 0 {
 		in.Problem.Residuals = residuals(code, work, bound.Count)
 	}
-	if s.RowByRow() {
-		in.Problem.Residuals.JacobianRows = jacobianRows(s, code, work)
+	if code.Linearise != nil {
+		inBlocks(in.Problem.Residuals, s, code, work)
 	}
 	return nil
 }
@@ -157,7 +158,8 @@ func residuals(code compiled.Code, work *compiled.Work, count int) *solvers.Resi
 		Count: count,
 		Eval:  func(x, r []float64) { code.Residuals(work, x, r) },
 		Jacobian: func(x []float64, columns [][]float64) {
-			jacobian(code, work, x, columns)
+			clearAll(columns)
+			code.Jacobian(work, x, columns)
 		},
 	}
 	if code.Product != nil && code.TransposedProduct != nil {
@@ -166,24 +168,30 @@ func residuals(code compiled.Code, work *compiled.Work, count int) *solvers.Resi
 	return r
 }
 
-func jacobian(code compiled.Code, work *compiled.Work, x []float64, columns [][]float64) {
+func clearAll(columns [][]float64) {
 	for _, column := range columns {
 		clear(column)
 	}
-	code.Jacobian(work, x, columns)
 }
 
-// jacobianRows runs the code on a run of the data's rows.
-func jacobianRows(s *problem.Spec, code compiled.Code, whole *compiled.Work) func(x []float64, first int, columns [][]float64) {
-	run := &compiled.Work{Tables: slices.Clone(whole.Tables)}
-	return func(x []float64, first int, columns [][]float64) {
-		run.Rows = len(columns[0])
+// inBlocks gives r its Block and its Jacobian, by running the code on some of the data's rows at a time.
+func inBlocks(r *solvers.Residuals, s *problem.Spec, code compiled.Code, whole *compiled.Work) {
+	some := &compiled.Work{Tables: slices.Clone(whole.Tables)}
+	r.Block = func(x []float64, first int, residuals []float64, columns [][]float64) {
+		some.Rows = len(residuals)
 		for i, table := range s.Tables {
 			if table.Header != "" {
-				run.Tables[i] = whole.Tables[i][first:][:run.Rows]
+				some.Tables[i] = whole.Tables[i][first:][:some.Rows]
 			}
 		}
-		jacobian(code, run, x, columns)
+		clearAll(columns)
+		code.Linearise(some, x, columns, residuals)
+	}
+	var unread []float64
+	block := r.Block
+	r.Jacobian = func(x []float64, columns [][]float64) {
+		unread = store.Resize(unread, whole.Rows)
+		block(x, 0, unread, columns)
 	}
 }
 

@@ -805,13 +805,13 @@ func brownAlmostLinearEvalGGo(g, x []float64, t, sum, product float64) {
 	x = x[:len(g)]
 	for i := 0; i < len(g)-1; i += 2 {
 		t2 := x[i] == 0
-		g[i] += float64(t * fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, x[i]), 0))
+		g[i] += float64(t * fmath.If(sum-fmath.If(t2, 1, 0) == 0, float64(product*(1/fmath.If(t2, 1, x[i]))), 0))
 		t3 := x[i+1] == 0
-		g[i+1] += float64(t * fmath.If(sum-fmath.If(t3, 1, 0) == 0, product/fmath.If(t3, 1, x[i+1]), 0))
+		g[i+1] += float64(t * fmath.If(sum-fmath.If(t3, 1, 0) == 0, float64(product*(1/fmath.If(t3, 1, x[i+1]))), 0))
 	}
 	for i := len(g) &^ 1; i < len(g); i++ {
 		t2 := x[i] == 0
-		g[i] += float64(t * fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, x[i]), 0))
+		g[i] += float64(t * fmath.If(sum-fmath.If(t2, 1, 0) == 0, float64(product*(1/fmath.If(t2, 1, x[i]))), 0))
 	}
 }
 
@@ -1049,31 +1049,23 @@ func brownAlmostLinearHessianProductPart4(x, v []float64) (part float64) {
 func brownAlmostLinearHessianProductPart4Go(x, v []float64) float64 {
 	v = v[:len(x)]
 	part := [4]float64{}
-	for first := 0; first < len(x)-31; first += 32 {
-		for i := first; i < first+4 && i < len(x)-28; i++ {
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
 			partLane := part[i&3]
 			t := x[i] == 0
-			partLane += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+			partLane += fmath.If(t, 0, float64(v[i]*(1/fmath.If(t, 1, x[i]))))
 			t2 := x[i+4] == 0
-			partLane += fmath.If(t2, 0, v[i+4]/fmath.If(t2, 1, x[i+4]))
+			partLane += fmath.If(t2, 0, float64(v[i+4]*(1/fmath.If(t2, 1, x[i+4]))))
 			t3 := x[i+8] == 0
-			partLane += fmath.If(t3, 0, v[i+8]/fmath.If(t3, 1, x[i+8]))
+			partLane += fmath.If(t3, 0, float64(v[i+8]*(1/fmath.If(t3, 1, x[i+8]))))
 			t4 := x[i+12] == 0
-			partLane += fmath.If(t4, 0, v[i+12]/fmath.If(t4, 1, x[i+12]))
-			t5 := x[i+16] == 0
-			partLane += fmath.If(t5, 0, v[i+16]/fmath.If(t5, 1, x[i+16]))
-			t6 := x[i+20] == 0
-			partLane += fmath.If(t6, 0, v[i+20]/fmath.If(t6, 1, x[i+20]))
-			t7 := x[i+24] == 0
-			partLane += fmath.If(t7, 0, v[i+24]/fmath.If(t7, 1, x[i+24]))
-			t8 := x[i+28] == 0
-			partLane += fmath.If(t8, 0, v[i+28]/fmath.If(t8, 1, x[i+28]))
+			partLane += fmath.If(t4, 0, float64(v[i+12]*(1/fmath.If(t4, 1, x[i+12]))))
 			part[i&3] = partLane
 		}
 	}
-	for i := len(x) &^ 31; i < len(x); i++ {
+	for i := len(x) &^ 15; i < len(x); i++ {
 		t := x[i] == 0
-		part[i&3] += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+		part[i&3] += fmath.If(t, 0, float64(v[i]*(1/fmath.If(t, 1, x[i]))))
 	}
 	return simd.Sum4(&part)
 }
@@ -1140,20 +1132,20 @@ func brownAlmostLinearHessianProductProductGo(product, x []float64, t, sum, prod
 		t2 := x[i] == 0
 		t3 := fmath.If(t2, 1, x[i])
 		t4 := t3 == 0
-		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
-			0) * fmath.If(t2, 0, 1))
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0,
+			float64(product2*(1/fmath.If(t4, 1, t3))), 0) * fmath.If(t2, 0, 1))
 		t5 := x[i+1] == 0
 		t6 := fmath.If(t5, 1, x[i+1])
 		t7 := t6 == 0
 		product[i+1] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
-			product2/fmath.If(t7, 1, t6), 0) * fmath.If(t5, 0, 1))
+			float64(product2*(1/fmath.If(t7, 1, t6))), 0) * fmath.If(t5, 0, 1))
 	}
 	for i := len(product) &^ 1; i < len(product); i++ {
 		t2 := x[i] == 0
 		t3 := fmath.If(t2, 1, x[i])
 		t4 := t3 == 0
-		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
-			0) * fmath.If(t2, 0, 1))
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0,
+			float64(product2*(1/fmath.If(t4, 1, t3))), 0) * fmath.If(t2, 0, 1))
 	}
 }
 
@@ -1208,16 +1200,16 @@ func brownAlmostLinearHessianProductProduct3Go(product, x, v []float64, t float6
 	x, v = x[:len(product)], v[:len(product)]
 	for i := 0; i < len(product)-1; i += 2 {
 		t2 := x[i] == 0
-		t3 := fmath.If(t2, 1, x[i])
-		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+		t3 := 1 / fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]*t3*t3*fmath.If(t2, 0, 1))))
 		t4 := x[i+1] == 0
-		t5 := fmath.If(t4, 1, x[i+1])
-		product[i+1] += float64(t * fmath.If(t4, 0, -float64(v[i+1]/t5/t5*fmath.If(t4, 0, 1))))
+		t5 := 1 / fmath.If(t4, 1, x[i+1])
+		product[i+1] += float64(t * fmath.If(t4, 0, -float64(v[i+1]*t5*t5*fmath.If(t4, 0, 1))))
 	}
 	for i := len(product) &^ 1; i < len(product); i++ {
 		t2 := x[i] == 0
-		t3 := fmath.If(t2, 1, x[i])
-		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+		t3 := 1 / fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]*t3*t3*fmath.If(t2, 0, 1))))
 	}
 }
 
@@ -2208,7 +2200,8 @@ func chebyquadEvalPart2Go(v []float64, t, sum, t2, k, t3, product float64) float
 	for i := range v {
 		t4 := float64(2 * (t2 - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t3)))
 		t5 := t4 == 0
-		part[i&3] += float64(t * fmath.If(sum-fmath.If(t5, 1, 0) == 0, product/fmath.If(t5, 1, t4), 0) * 4)
+		part[i&3] += float64(t * fmath.If(sum-fmath.If(t5, 1, 0) == 0,
+			float64(product*(1/fmath.If(t5, 1, t4))), 0) * 4)
 	}
 	return simd.Sum4(&part)
 }
@@ -2312,7 +2305,7 @@ func chebyquadHessianProductPart4Go(v []float64, t, k, t2, t3 float64) float64 {
 	for i := range v {
 		t4 := float64(2 * (t - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t2)))
 		t5 := t4 == 0
-		part[i&3] += fmath.If(t5, 0, t3/fmath.If(t5, 1, t4))
+		part[i&3] += fmath.If(t5, 0, float64(t3*(1/fmath.If(t5, 1, t4))))
 	}
 	return simd.Sum4(&part)
 }
@@ -2367,8 +2360,8 @@ func chebyquadHessianProductPart6Go(v []float64, t, sum, t2, k, t3, product floa
 		t5 := t4 == 0
 		t6 := fmath.If(t5, 1, t4)
 		t7 := t6 == 0
-		part[i&3] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0, product/fmath.If(t7, 1, t6),
-			0) * fmath.If(t5, 0, 4))
+		part[i&3] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
+			float64(product*(1/fmath.If(t7, 1, t6))), 0) * fmath.If(t5, 0, 4))
 	}
 	return simd.Sum4(&part)
 }
@@ -2421,8 +2414,8 @@ func chebyquadHessianProductPart8Go(v []float64, t, t2, k, t3, t4 float64) float
 	for i := range v {
 		t5 := float64(2 * (t2 - elementary.Cos(3.141592653589793*(float64(2*(k+v[i]))-1)/t3)))
 		t6 := t5 == 0
-		t7 := fmath.If(t6, 1, t5)
-		part[i&3] += float64(t * fmath.If(t6, 0, -float64(t4/t7/t7*fmath.If(t6, 0, 4))))
+		t7 := 1 / fmath.If(t6, 1, t5)
+		part[i&3] += float64(t * fmath.If(t6, 0, -float64(t4*t7*t7*fmath.If(t6, 0, 4))))
 	}
 	return simd.Sum4(&part)
 }
@@ -2981,6 +2974,171 @@ func discreteIntegralHessianProductProduct2Go(product, v, v2, x []float64, t, j,
 	}
 }
 
+func extendedRosenbrockValuePart(v, x, x2 []float64) (part float64) {
+	n := len(v)
+	x, x2 = x[:n], x2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = extendedRosenbrockValuePart(v[:half], x[:half], x2[:half])
+		partRest := extendedRosenbrockValuePart(v[half:], x[half:], x2[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return extendedRosenbrockValuePartAVX2(n, &v[0], &x[0], &x2[0])
+	case simd.NEON && n >= simd.Width:
+		return extendedRosenbrockValuePartNEON(n, &v[0], &x[0], &x2[0])
+	default:
+		return extendedRosenbrockValuePartGo(v, x, x2)
+	}
+}
+
+func extendedRosenbrockValuePartGo(v, x, x2 []float64) float64 {
+	x, x2 = x[:len(v)], x2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i := first; i < first+4 && i < len(v)-4; i++ {
+			partLane := part[i&3]
+			t := float64(10 * (x[i] - float64(x2[i]*x2[i])))
+			t2 := 1 - x2[i]
+			partLane += fmath.If(v[i] == 0, float64(t*t)+float64(t2*t2), 0)
+			t3 := float64(10 * (x[i+4] - float64(x2[i+4]*x2[i+4])))
+			t4 := 1 - x2[i+4]
+			partLane += fmath.If(v[i+4] == 0, float64(t3*t3)+float64(t4*t4), 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		t := float64(10 * (x[i] - float64(x2[i]*x2[i])))
+		t2 := 1 - x2[i]
+		part[i&3] += fmath.If(v[i] == 0, float64(t*t)+float64(t2*t2), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func extendedRosenbrockEvalPart(v, x, x2, g, scratch []float64) (part float64) {
+	n := len(v)
+	x, x2, g, scratch = x[:n], x2[:n], g[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = extendedRosenbrockEvalPart(v[:half], x[:half], x2[:half], g[:half], scratch[:half])
+		partRest := extendedRosenbrockEvalPart(v[half:], x[half:], x2[half:], g[half:], scratch[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return extendedRosenbrockEvalPartAVX2(n, &v[0], &x[0], &x2[0], &g[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		return extendedRosenbrockEvalPartNEON(n, &v[0], &x[0], &x2[0], &g[0], &scratch[0])
+	default:
+		return extendedRosenbrockEvalPartGo(v, x, x2, g, scratch)
+	}
+}
+
+func extendedRosenbrockEvalPartGo(v, x, x2, g, scratch []float64) float64 {
+	x, x2, g, scratch = x[:len(v)], x2[:len(v)], g[:len(v)], scratch[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i := first; i < first+4 && i < len(v)-4; i++ {
+			partLane := part[i&3]
+			t := v[i] == 0
+			t2 := float64(10 * (x[i] - float64(x2[i]*x2[i])))
+			t3 := 1 - x2[i]
+			partLane += fmath.If(t, float64(t2*t2)+float64(t3*t3), 0)
+			t4 := float64(2 * t2)
+			g[i] += fmath.If(t, float64(t4*10), 0)
+			scratch[i] = fmath.If(t, -float64(t4*(10*(2*x2[i])))-float64(2*t3), 0)
+			t5 := v[i+4] == 0
+			t6 := float64(10 * (x[i+4] - float64(x2[i+4]*x2[i+4])))
+			t7 := 1 - x2[i+4]
+			partLane += fmath.If(t5, float64(t6*t6)+float64(t7*t7), 0)
+			t8 := float64(2 * t6)
+			g[i+4] += fmath.If(t5, float64(t8*10), 0)
+			scratch[i+4] = fmath.If(t5, -float64(t8*(10*(2*x2[i+4])))-float64(2*t7), 0)
+			part[i&3] = partLane
+		}
+	}
+	for i := len(v) &^ 7; i < len(v); i++ {
+		t := v[i] == 0
+		t2 := float64(10 * (x[i] - float64(x2[i]*x2[i])))
+		t3 := 1 - x2[i]
+		part[i&3] += fmath.If(t, float64(t2*t2)+float64(t3*t3), 0)
+		t4 := float64(2 * t2)
+		g[i] += fmath.If(t, float64(t4*10), 0)
+		scratch[i] = fmath.If(t, -float64(t4*(10*(2*x2[i])))-float64(2*t3), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func extendedRosenbrockHessianProductProduct(product, v, v2, x, v3, x2, scratch []float64) {
+	n := len(product)
+	v, v2, x, v3, x2, scratch = v[:n], v2[:n], x[:n], v3[:n], x2[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		extendedRosenbrockHessianProductProduct(product[:half], v[:half], v2[:half], x[:half],
+			v3[:half], x2[:half], scratch[:half])
+		extendedRosenbrockHessianProductProduct(product[half:], v[half:], v2[half:], x[half:],
+			v3[half:], x2[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		extendedRosenbrockHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], &x[0], &v3[0],
+			&x2[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		extendedRosenbrockHessianProductProductNEON(n, &product[0], &v[0], &v2[0], &x[0], &v3[0],
+			&x2[0], &scratch[0])
+	default:
+		extendedRosenbrockHessianProductProductGo(product, v, v2, x, v3, x2, scratch)
+	}
+}
+
+func extendedRosenbrockHessianProductProductGo(product, v, v2, x, v3, x2, scratch []float64) {
+	v, v2, x, v3, x2, scratch = v[:len(product)], v2[:len(product)], x[:len(product)],
+		v3[:len(product)], x2[:len(product)], scratch[:len(product)]
+	for i := range product {
+		t := v[i] == 0
+		t2 := float64(2 * x[i])
+		t3 := float64(10 * (v2[i] - float64(t2*v3[i])))
+		product[i] += fmath.If(t, float64(t3*20), 0)
+		scratch[i] = fmath.If(t, -float64(t3*(2*float64(10*t2)))-
+			float64(2*float64(10*(x2[i]-float64(x[i]*x[i])))*(10*(v3[i]*2)))-float64(v3[i]*-2), 0)
+	}
+}
+
+func extendedRosenbrockTransposedProductProduct(product, v, v2, x, v3, scratch []float64) {
+	n := len(product)
+	v, v2, x, v3, scratch = v[:n], v2[:n], x[:n], v3[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		extendedRosenbrockTransposedProductProduct(product[:half], v[:half], v2[:half], x[:half],
+			v3[:half], scratch[:half])
+		extendedRosenbrockTransposedProductProduct(product[half:], v[half:], v2[half:], x[half:],
+			v3[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		extendedRosenbrockTransposedProductProductAVX2(n, &product[0], &v[0], &v2[0], &x[0], &v3[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		extendedRosenbrockTransposedProductProductNEON(n, &product[0], &v[0], &v2[0], &x[0], &v3[0], &scratch[0])
+	default:
+		extendedRosenbrockTransposedProductProductGo(product, v, v2, x, v3, scratch)
+	}
+}
+
+func extendedRosenbrockTransposedProductProductGo(product, v, v2, x, v3, scratch []float64) {
+	v, v2, x, v3, scratch = v[:len(product)], v2[:len(product)], x[:len(product)], v3[:len(product)],
+		scratch[:len(product)]
+	for i := 0; i < len(product)-1; i += 2 {
+		t := v[i] == 0
+		product[i] += fmath.If(t, float64(v2[i]*10), 0)
+		scratch[i] = fmath.If(t, -float64(v2[i]*(10*(2*x[i])))-v3[i], 0)
+		t2 := v[i+1] == 0
+		product[i+1] += fmath.If(t2, float64(v2[i+1]*10), 0)
+		scratch[i+1] = fmath.If(t2, -float64(v2[i+1]*(10*(2*x[i+1])))-v3[i+1], 0)
+	}
+	for i := len(product) &^ 1; i < len(product); i++ {
+		t := v[i] == 0
+		product[i] += fmath.If(t, float64(v2[i]*10), 0)
+		scratch[i] = fmath.If(t, -float64(v2[i]*(10*(2*x[i])))-v3[i], 0)
+	}
+}
+
 func gaussianValuePart(v, y []float64, xi, xi2, i, xi3 float64) (part float64) {
 	n := len(v)
 	y = y[:n]
@@ -3295,8 +3453,129 @@ func gaussianTransposedProductPartGo(v, v2 []float64, xi, i, xi2, xi3 float64) (
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
-func gulfValuePart(v []float64, xi, i, xi2, xi3 float64) (part float64) {
+func gulfValueScratch(v, scratch []float64, i float64) {
 	n := len(v)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfValueScratch(v[:half], scratch[:half], i)
+		gulfValueScratch(v[half:], scratch[half:], i)
+	case simd.AVX2 && n >= simd.Width:
+		gulfValueScratchAVX2(n, &v[0], &scratch[0], i)
+	case simd.NEON && n >= simd.Width:
+		gulfValueScratchNEON(n, &v[0], &scratch[0], i)
+	default:
+		gulfValueScratchGo(v, scratch, i)
+	}
+}
+
+func gulfValueScratchGo(v, scratch []float64, i float64) {
+	scratch = scratch[:len(v)]
+	for i2 := range v {
+		scratch[i2] = fmath.Log((i + v[i2]) / 100)
+	}
+}
+
+func gulfValueScratch2(scratch, scratch2 []float64) {
+	n := len(scratch)
+	scratch2 = scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfValueScratch2(scratch[:half], scratch2[:half])
+		gulfValueScratch2(scratch[half:], scratch2[half:])
+	case simd.AVX2 && n >= simd.Width:
+		gulfValueScratch2AVX2(n, &scratch[0], &scratch2[0])
+	case simd.NEON && n >= simd.Width:
+		gulfValueScratch2NEON(n, &scratch[0], &scratch2[0])
+	default:
+		gulfValueScratch2Go(scratch, scratch2)
+	}
+}
+
+func gulfValueScratch2Go(scratch, scratch2 []float64) {
+	scratch2 = scratch2[:len(scratch)]
+	for i := range scratch {
+		scratch2[i] = fmath.Log(math.Abs(float64(50 * scratch[i])))
+	}
+}
+
+func gulfValueScratch3(scratch, scratch2 []float64) {
+	n := len(scratch)
+	scratch2 = scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfValueScratch3(scratch[:half], scratch2[:half])
+		gulfValueScratch3(scratch[half:], scratch2[half:])
+	case simd.AVX2 && n >= simd.Width:
+		gulfValueScratch3AVX2(n, &scratch[0], &scratch2[0])
+	case simd.NEON && n >= simd.Width:
+		gulfValueScratch3NEON(n, &scratch[0], &scratch2[0])
+	default:
+		gulfValueScratch3Go(scratch, scratch2)
+	}
+}
+
+func gulfValueScratch3Go(scratch, scratch2 []float64) {
+	scratch2 = scratch2[:len(scratch)]
+	for i := range scratch {
+		scratch2[i] = fmath.Exp(float64(0.6666666666666666 * scratch[i]))
+	}
+}
+
+func gulfValueScratch4(scratch, scratch2, scratch3 []float64, xi float64) {
+	n := len(scratch)
+	scratch2, scratch3 = scratch2[:n], scratch3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfValueScratch4(scratch[:half], scratch2[:half], scratch3[:half], xi)
+		gulfValueScratch4(scratch[half:], scratch2[half:], scratch3[half:], xi)
+	case simd.AVX2 && n >= simd.Width:
+		gulfValueScratch4AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], xi)
+	case simd.NEON && n >= simd.Width:
+		gulfValueScratch4NEON(n, &scratch[0], &scratch2[0], &scratch3[0], xi)
+	default:
+		gulfValueScratch4Go(scratch, scratch2, scratch3, xi)
+	}
+}
+
+func gulfValueScratch4Go(scratch, scratch2, scratch3 []float64, xi float64) {
+	scratch2, scratch3 = scratch2[:len(scratch)], scratch3[:len(scratch)]
+	for i := range scratch {
+		scratch3[i] = fmath.Log(math.Abs(25 + fmath.If(-(50*scratch[i]) < 0, math.NaN(), scratch2[i]) - xi))
+	}
+}
+
+func gulfValueScratch5(scratch, scratch2 []float64, xi float64) {
+	n := len(scratch)
+	scratch2 = scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		gulfValueScratch5(scratch[:half], scratch2[:half], xi)
+		gulfValueScratch5(scratch[half:], scratch2[half:], xi)
+	case simd.AVX2 && n >= simd.Width:
+		gulfValueScratch5AVX2(n, &scratch[0], &scratch2[0], xi)
+	case simd.NEON && n >= simd.Width:
+		gulfValueScratch5NEON(n, &scratch[0], &scratch2[0], xi)
+	default:
+		gulfValueScratch5Go(scratch, scratch2, xi)
+	}
+}
+
+func gulfValueScratch5Go(scratch, scratch2 []float64, xi float64) {
+	scratch2 = scratch2[:len(scratch)]
+	for i := range scratch {
+		scratch2[i] = fmath.Exp(float64(xi * scratch[i]))
+	}
+}
+
+func gulfValuePart(scratch, scratch2, scratch3, v []float64, xi, xi2, xi3, i float64) (part float64) {
+	n := len(scratch)
+	scratch2, scratch3, v = scratch2[:n], scratch3[:n], v[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -3304,247 +3583,257 @@ func gulfValuePart(v []float64, xi, i, xi2, xi3 float64) (part float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = gulfValuePart(v[:half], xi, i, xi2, xi3)
-		partRest := gulfValuePart(v[half:], xi, i, xi2, xi3)
+		part = gulfValuePart(scratch[:half], scratch2[:half], scratch3[:half], v[:half], xi, xi2, xi3, i)
+		partRest := gulfValuePart(scratch[half:], scratch2[half:], scratch3[half:], v[half:], xi, xi2, xi3, i)
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return gulfValuePartAVX2(n, &v[0], xi, i, xi2, t2, t, t4, t3, xi3)
+		return gulfValuePartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	case simd.NEON && n >= simd.Width:
-		return gulfValuePartNEON(n, &v[0], xi, i, xi2, t2, t, t4, t3, xi3)
+		return gulfValuePartNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	default:
-		return gulfValuePartGo(v, xi, i, xi2, t2, t, t4, t3, xi3)
+		return gulfValuePartGo(scratch, scratch2, scratch3, v, xi, xi2, t2, t, t4, t3, xi3, i)
 	}
 }
 
-func gulfValuePartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3 float64) float64 {
+func gulfValuePartGo(scratch, scratch2, scratch3, v []float64, xi, xi2, c, c2, c3, c4, xi3, i float64) float64 {
+	scratch2, scratch3, v = scratch2[:len(scratch)], scratch3[:len(scratch)], v[:len(scratch)]
 	part := [4]float64{}
-	for i2 := range v {
-		t := (i + v[i2]) / 100
-		t2 := float64(50 * fmath.Log(t))
-		t3 := math.Abs(25 + fmath.If(-t2 < 0, math.NaN(),
-			fmath.Exp(float64(0.6666666666666666*fmath.Log(math.Abs(t2))))) - xi2)
-		t4 := fmath.Exp(float64(xi * fmath.Log(t3)))
-		t5 := fmath.Exp(-(fmath.If(xi == 0, 1, fmath.If(t3 < 0,
-			fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4)) / xi3)) - t
-		part[i2&3] += float64(t5 * t5)
+	for i2 := range scratch {
+		t := fmath.Exp(-(fmath.If(xi == 0, 1, fmath.If(math.Abs(25+
+			fmath.If(-(50*scratch[i2]) < 0, math.NaN(), scratch2[i2])-xi2) < 0,
+			fmath.If(c == c2, scratch3[i2], fmath.If(c3 == c4, -scratch3[i2], math.NaN())),
+			scratch3[i2])) / xi3)) - (i+v[i2])/100
+		part[i2&3] += float64(t * t)
 	}
 	return simd.Sum4(&part)
 }
 
-func gulfEvalPart(v []float64, xi, i, xi2, xi3, t, holds float64) (part, part2, part3, part4 float64) {
-	n := len(v)
+func gulfEvalPart(scratch, scratch2, scratch3, v, scratch4 []float64, xi, xi2, xi3, i, t,
+	holds float64) (part, part2, part3, part4 float64) {
+	n := len(scratch)
+	scratch2, scratch3, v, scratch4 = scratch2[:n], scratch3[:n], v[:n], scratch4[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
 	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	t7 := 1 / xi3
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4 = gulfEvalPart(v[:half], xi, i, xi2, xi3, t, holds)
-		partRest, partRest2, partRest3, partRest4 := gulfEvalPart(v[half:], xi, i, xi2, xi3, t, holds)
+		part, part2, part3, part4 = gulfEvalPart(scratch[:half], scratch2[:half], scratch3[:half],
+			v[:half], scratch4[:half], xi, xi2, xi3, i, t, holds)
+		partRest, partRest2, partRest3, partRest4 := gulfEvalPart(scratch[half:], scratch2[half:],
+			scratch3[half:], v[half:], scratch4[half:], xi, xi2, xi3, i, t, holds)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
 	case simd.AVX2 && n >= simd.Width:
-		return gulfEvalPartAVX2(n, &v[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		return gulfEvalPartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0], xi,
+			xi2, t3, t2, t5, t4, xi3, i, t, holds, t6, t7)
 	case simd.NEON && n >= simd.Width:
-		return gulfEvalPartNEON(n, &v[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		return gulfEvalPartNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0], xi,
+			xi2, t3, t2, t5, t4, xi3, i, t, holds, t6, t7)
 	default:
-		return gulfEvalPartGo(v, xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		return gulfEvalPartGo(scratch, scratch2, scratch3, v, scratch4, xi, xi2, t3, t2, t5, t4, xi3,
+			i, t, holds, t6, t7)
 	}
 }
 
-func gulfEvalPartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, holds, c5 float64) (float64,
-	float64, float64, float64) {
+func gulfEvalPartGo(scratch, scratch2, scratch3, v, scratch4 []float64, xi, xi2, c, c2, c3, c4, xi3,
+	i, t, holds, c5, c6 float64) (float64, float64, float64, float64) {
+	scratch2, scratch3, v, scratch4 = scratch2[:len(scratch)], scratch3[:len(scratch)],
+		v[:len(scratch)], scratch4[:len(scratch)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	part4 := [4]float64{}
-	for i2 := range v {
-		t2 := (i + v[i2]) / 100
-		t3 := float64(50 * fmath.Log(t2))
-		t4 := 25 + fmath.If(-t3 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
-			fmath.Log(math.Abs(t3))))) - xi2
-		t5 := math.Abs(t4)
-		t6 := t5 < 0
-		t7 := fmath.Log(t5)
-		t8 := fmath.Exp(float64(xi * t7))
-		t9 := fmath.If(xi == 0, 1, fmath.If(t6, fmath.If(c == c2, t8, fmath.If(c3 == c4, -t8, math.NaN())), t8))
-		t10 := t9 / xi3
-		t11 := fmath.Exp(-t10)
-		t12 := t11 - t2
-		part[i2&3] += float64(t12 * t12)
-		t13 := float64(2 * t12)
-		t14 := t5 == 0
-		part2[i2&3] += float64(t13 * (t11 * (t * (fmath.If(t14 && holds > 0, 0,
-			float64(xi*fmath.If(t14, c5, t9/t5))) * fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))))))
-		part3[i2&3] -= float64(t13 * (t11 * (t * fmath.If(t14, 0, float64(t9*fmath.If(t6, math.NaN(), t7))))))
-		part4[i2&3] += float64(t13 * (t11 * (t10 / xi3)))
+	for i2 := range scratch {
+		t2 := 25 + fmath.If(-(50*scratch[i2]) < 0, math.NaN(), scratch2[i2]) - xi2
+		t3 := math.Abs(t2)
+		t4 := t3 < 0
+		t5 := fmath.If(xi == 0, 1, fmath.If(t4, fmath.If(c == c2, scratch3[i2],
+			fmath.If(c3 == c4, -scratch3[i2], math.NaN())), scratch3[i2]))
+		t6 := t5 / xi3
+		t7 := fmath.Exp(-t6)
+		t8 := t7 - (i+v[i2])/100
+		part[i2&3] += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		t10 := t3 == 0
+		part2[i2&3] += float64(t9 * (t7 * (t * (fmath.If(t10 && holds > 0, 0,
+			float64(xi*fmath.If(t10, c5, t5/t3))) * fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))))))
+		part3[i2&3] -= float64(t9 * (t7 * (t * fmath.If(t10, 0,
+			float64(t5*fmath.If(t4, math.NaN(), scratch4[i2]))))))
+		part4[i2&3] += float64(t9 * (t7 * (t6 * c6)))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
 
-func gulfHessianPart(v []float64, xi, i, xi2, xi3, t, holds, holds2, t2, t3 float64) (part, part2,
-	part3, part4, part5, part6 float64) {
-	n := len(v)
+func gulfHessianPart(scratch, scratch2, scratch3, v, scratch4 []float64, xi, xi2, xi3, t, holds, i,
+	holds2, t2, t3 float64) (part, part2, part3, part4, part5, part6 float64) {
+	n := len(scratch)
+	scratch2, scratch3, v, scratch4 = scratch2[:n], scratch3[:n], v[:n], scratch4[:n]
 	t4 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t6 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
 	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t8 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
 	t9 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
+	t10 := 1 / xi3
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4, part5, part6 = gulfHessianPart(v[:half], xi, i, xi2, xi3, t, holds,
-			holds2, t2, t3)
+		part, part2, part3, part4, part5, part6 = gulfHessianPart(scratch[:half], scratch2[:half],
+			scratch3[:half], v[:half], scratch4[:half], xi, xi2, xi3, t, holds, i, holds2, t2, t3)
 		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
-			gulfHessianPart(v[half:], xi, i, xi2, xi3, t, holds, holds2, t2, t3)
+			gulfHessianPart(scratch[half:], scratch2[half:], scratch3[half:], v[half:], scratch4[half:],
+				xi, xi2, xi3, t, holds, i, holds2, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
 	case simd.AVX2 && n >= simd.Width:
-		return gulfHessianPartAVX2(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, holds, t8, holds2, t2, t9, t3)
+		return gulfHessianPartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0],
+			xi, xi2, t5, t4, t7, t6, xi3, t, holds, t8, i, holds2, t2, t9, t10, t3)
 	case simd.NEON && n >= simd.Width:
-		return gulfHessianPartNEON(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, holds, t8, holds2, t2, t9, t3)
+		return gulfHessianPartNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0],
+			xi, xi2, t5, t4, t7, t6, xi3, t, holds, t8, i, holds2, t2, t9, t10, t3)
 	default:
-		return gulfHessianPartGo(v, xi, i, xi2, t5, t4, t7, t6, xi3, t, holds, t8, holds2, t2, t9, t3)
+		return gulfHessianPartGo(scratch, scratch2, scratch3, v, scratch4, xi, xi2, t5, t4, t7, t6,
+			xi3, t, holds, t8, i, holds2, t2, t9, t10, t3)
 	}
 }
 
-func gulfHessianPartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, holds, c5, holds2, t2, c6,
-	t3 float64) (float64, float64, float64, float64, float64, float64) {
+func gulfHessianPartGo(scratch, scratch2, scratch3, v, scratch4 []float64, xi, xi2, c, c2, c3, c4, xi3,
+	t, holds, c5, i, holds2, t2, c6, c7, t3 float64) (float64, float64, float64, float64, float64, float64) {
+	scratch2, scratch3, v, scratch4 = scratch2[:len(scratch)], scratch3[:len(scratch)],
+		v[:len(scratch)], scratch4[:len(scratch)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	part4 := [4]float64{}
 	part5 := [4]float64{}
 	part6 := [4]float64{}
-	for i2 := range v {
-		t4 := (i + v[i2]) / 100
-		t5 := float64(50 * fmath.Log(t4))
-		t6 := 25 + fmath.If(-t5 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
-			fmath.Log(math.Abs(t5))))) - xi2
-		t7 := math.Abs(t6)
-		t8 := t7 < 0
-		t9 := fmath.Log(t7)
-		t10 := fmath.Exp(float64(xi * t9))
-		t11 := fmath.If(xi == 0, 1, fmath.If(t8, fmath.If(c == c2, t10, fmath.If(c3 == c4, -t10, math.NaN())), t10))
-		t12 := t11 / xi3
-		t13 := fmath.Exp(-t12)
-		t14 := t7 == 0
-		t15 := t14 && holds > 0
-		t16 := fmath.If(t14, c5, t11/t7)
-		t17 := fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0))
-		t18 := float64(fmath.If(t15, 0, float64(xi*t16)) * t17)
-		t19 := float64(t * t18)
-		t20 := float64(t13 * t19)
-		t21 := float64(2 * (t13 - t4))
-		t22 := float64(t20*(2*t20)) + float64(t21*(float64(t19*t20)+
-			float64(t13*(t*(t17*fmath.If(t15, 0, -float64(xi*
-				(fmath.If(t14 && holds2 > 0, 0, float64(t2*fmath.If(t14, c6, t16/t7)))*t17))))))))
-		part[i2&3] += t22
-		t23 := fmath.If(t8, math.NaN(), t9)
-		t24 := fmath.If(t14, 0, float64(t11*t23))
-		t25 := float64(t * t24)
-		t26 := float64(t13 * t25)
-		t27 := float64(2 * t26)
-		part2[i2&3] += float64(t21*(float64(t13*(t*(t17*
-			fmath.If(t15, 0, t16+float64(xi*fmath.If(t14, 0, float64(t16*t23)))))))-float64(t19*t26))) - float64(t20*t27)
-		t28 := t12 / xi3
-		t29 := float64(t13 * t28)
-		t30 := float64(2 * t29)
-		part3[i2&3] += float64(t20*t30) + float64(t21*(float64(t19*t29)-float64(t13*(t18*t3))))
-		part4[i2&3] -= float64(t21*(float64(t13*(t*fmath.If(t14, 0, float64(t23*t24))))-
-			float64(t25*t26))) - float64(t26*t27)
-		part5[i2&3] -= float64(t26*t30) + float64(t21*(float64(t25*t29)-float64(t13*(t24*t3))))
-		part6[i2&3] += float64(t29*t30) + float64(t21*(float64(t28*t29)+float64(t13*(-float64(t*t28)-t28/xi3))))
+	for i2 := range scratch {
+		t4 := 25 + fmath.If(-(50*scratch[i2]) < 0, math.NaN(), scratch2[i2]) - xi2
+		t5 := math.Abs(t4)
+		t6 := t5 < 0
+		t7 := fmath.If(xi == 0, 1, fmath.If(t6, fmath.If(c == c2, scratch3[i2],
+			fmath.If(c3 == c4, -scratch3[i2], math.NaN())), scratch3[i2]))
+		t8 := t7 / xi3
+		t9 := fmath.Exp(-t8)
+		t10 := t5 == 0
+		t11 := t10 && holds > 0
+		t12 := fmath.If(t10, c5, t7/t5)
+		t13 := fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))
+		t14 := float64(fmath.If(t11, 0, float64(xi*t12)) * t13)
+		t15 := float64(t * t14)
+		t16 := float64(t9 * t15)
+		t17 := float64(2 * (t9 - (i+v[i2])/100))
+		t18 := float64(t16*(2*t16)) + float64(t17*(float64(t15*t16)+
+			float64(t9*(t*(t13*fmath.If(t11, 0, -float64(xi*
+				(fmath.If(t10 && holds2 > 0, 0, float64(t2*fmath.If(t10, c6, t12/t5)))*t13))))))))
+		part[i2&3] += t18
+		t19 := fmath.If(t6, math.NaN(), scratch4[i2])
+		t20 := fmath.If(t10, 0, float64(t7*t19))
+		t21 := float64(t * t20)
+		t22 := float64(t9 * t21)
+		t23 := float64(2 * t22)
+		part2[i2&3] += float64(t17*(float64(t9*(t*(t13*
+			fmath.If(t11, 0, t12+float64(xi*fmath.If(t10, 0, float64(t12*t19)))))))-float64(t15*t22))) - float64(t16*t23)
+		t24 := float64(t8 * c7)
+		t25 := float64(t9 * t24)
+		t26 := float64(2 * t25)
+		part3[i2&3] += float64(t16*t26) + float64(t17*(float64(t15*t25)-float64(t9*(t14*t3))))
+		part4[i2&3] -= float64(t17*(float64(t9*(t*fmath.If(t10, 0, float64(t19*t20))))-
+			float64(t21*t22))) - float64(t22*t23)
+		part5[i2&3] -= float64(t22*t26) + float64(t17*(float64(t21*t25)-float64(t9*(t20*t3))))
+		part6[i2&3] += float64(t25*t26) + float64(t17*
+			(float64(t24*t25)+float64(t9*(-float64(t*t24)-float64(t24*c7)))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
-func gulfHessianProductPart(v []float64, xi, i, xi2, xi3, t, vi, holds, vi2, vi3, holds2, t2,
-	t3 float64) (part, part2, part3 float64) {
-	n := len(v)
+func gulfHessianProductPart(scratch, scratch2, scratch3, scratch4, v []float64, xi, xi2, xi3, t, vi,
+	holds, vi2, vi3, i, holds2, t2, t3 float64) (part, part2, part3 float64) {
+	n := len(scratch)
+	scratch2, scratch3, scratch4, v = scratch2[:n], scratch3[:n], scratch4[:n], v[:n]
 	t4 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t6 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
 	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t8 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
-	t9 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
+	t9 := 1 / xi3
+	t10 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3 = gulfHessianProductPart(v[:half], xi, i, xi2, xi3, t, vi, holds, vi2,
-			vi3, holds2, t2, t3)
-		partRest, partRest2, partRest3 := gulfHessianProductPart(v[half:], xi, i, xi2, xi3, t, vi,
-			holds, vi2, vi3, holds2, t2, t3)
+		part, part2, part3 = gulfHessianProductPart(scratch[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], v[:half], xi, xi2, xi3, t, vi, holds, vi2, vi3, i, holds2, t2, t3)
+		partRest, partRest2, partRest3 := gulfHessianProductPart(scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], v[half:], xi, xi2, xi3, t, vi, holds, vi2, vi3, i, holds2, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
 	case simd.AVX2 && n >= simd.Width:
-		return gulfHessianProductPartAVX2(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, vi, holds,
-			t8, vi2, vi3, holds2, t2, t9, t3)
+		return gulfHessianProductPartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&v[0], xi, xi2, t5, t4, t7, t6, xi3, t, vi, holds, t8, vi2, t9, vi3, i, holds2, t2, t10, t3)
 	case simd.NEON && n >= simd.Width:
-		return gulfHessianProductPartNEON(n, &v[0], xi, i, xi2, t5, t4, t7, t6, xi3, t, vi, holds,
-			t8, vi2, vi3, holds2, t2, t9, t3)
+		return gulfHessianProductPartNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&v[0], xi, xi2, t5, t4, t7, t6, xi3, t, vi, holds, t8, vi2, t9, vi3, i, holds2, t2, t10, t3)
 	default:
-		return gulfHessianProductPartGo(v, xi, i, xi2, t5, t4, t7, t6, xi3, t, vi, holds, t8, vi2,
-			vi3, holds2, t2, t9, t3)
+		return gulfHessianProductPartGo(scratch, scratch2, scratch3, scratch4, v, xi, xi2, t5, t4,
+			t7, t6, xi3, t, vi, holds, t8, vi2, t9, vi3, i, holds2, t2, t10, t3)
 	}
 }
 
-func gulfHessianProductPartGo(v []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, vi, holds, c5, vi2, vi3,
-	holds2, t2, c6, t3 float64) (float64, float64, float64) {
+func gulfHessianProductPartGo(scratch, scratch2, scratch3, scratch4, v []float64, xi, xi2, c, c2, c3,
+	c4, xi3, t, vi, holds, c5, vi2, c6, vi3, i, holds2, t2, c7, t3 float64) (float64, float64, float64) {
+	scratch2, scratch3, scratch4, v = scratch2[:len(scratch)], scratch3[:len(scratch)],
+		scratch4[:len(scratch)], v[:len(scratch)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
-	for i2 := range v {
-		t4 := (i + v[i2]) / 100
-		t5 := float64(50 * fmath.Log(t4))
-		t6 := 25 + fmath.If(-t5 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
-			fmath.Log(math.Abs(t5))))) - xi2
-		t7 := math.Abs(t6)
-		t8 := t7 < 0
-		t9 := fmath.Log(t7)
-		t10 := fmath.Exp(float64(xi * t9))
-		t11 := fmath.If(xi == 0, 1, fmath.If(t8, fmath.If(c == c2, t10, fmath.If(c3 == c4, -t10, math.NaN())), t10))
-		t12 := t11 / xi3
-		t13 := fmath.Exp(-t12)
-		t14 := t7 == 0
-		t15 := fmath.If(t8, math.NaN(), t9)
-		t16 := fmath.If(t14, 0, float64(t11*t15))
-		t17 := t14 && holds > 0
-		t18 := fmath.If(t14, c5, t11/t7)
-		t19 := fmath.If(t17, 0, float64(xi*t18))
-		t20 := fmath.If(t6 > 0, 1, fmath.If(t6 < 0, -1, 0))
-		t21 := float64(t20 * vi2)
-		t22 := float64(t16*vi) - float64(t19*t21)
-		t23 := t12 / xi3
-		t24 := float64(t*t22) - float64(t23*vi3)
-		t25 := float64(t13 * t24)
-		t26 := float64(t19 * t20)
-		t27 := float64(t * t26)
-		t28 := float64(t13 * t27)
-		t29 := float64(2 * (t13 - t4))
-		t30 := float64(vi*fmath.If(t14, 0, -float64(t15*t26)-float64(t11*(1/t7*t20)))) -
-			float64(t21*fmath.If(t17, 0, -float64(xi*(fmath.If(t14 && holds2 > 0, 0,
-				float64(t2*fmath.If(t14, c6, t18/t7)))*t20))))
-		part[i2&3] -= float64(t25*(2*t28)) + float64(t29*
-			(float64(t24*t28)+float64(t13*(float64(t*t30)+float64(vi3*(t*t27))))))
-		t31 := float64(t * t16)
-		t32 := float64(t13 * t31)
-		t33 := float64(t29*(float64(t13*(float64(t*(float64(vi*fmath.If(t14, 0, float64(t15*t16)))-
-			float64(t21*fmath.If(t17, 0, t18+float64(xi*fmath.If(t14, 0, float64(t18*t15)))))))-
-			float64(vi3*(t*t31))))-float64(t24*t32))) - float64(t25*(2*t32))
-		part2[i2&3] -= t33
-		t34 := float64(t13 * t23)
-		part3[i2&3] -= float64(t25*(2*t34)) + float64(t29*
-			(float64(t24*t34)+float64(t13*(-float64(t22*t3)-float64(vi3*(-float64(t*t23)-t23/xi3))))))
+	for i2 := range scratch {
+		t4 := 25 + fmath.If(-(50*scratch[i2]) < 0, math.NaN(), scratch2[i2]) - xi2
+		t5 := math.Abs(t4)
+		t6 := t5 < 0
+		t7 := fmath.If(xi == 0, 1, fmath.If(t6, fmath.If(c == c2, scratch3[i2],
+			fmath.If(c3 == c4, -scratch3[i2], math.NaN())), scratch3[i2]))
+		t8 := t7 / xi3
+		t9 := fmath.Exp(-t8)
+		t10 := t5 == 0
+		t11 := fmath.If(t6, math.NaN(), scratch4[i2])
+		t12 := fmath.If(t10, 0, float64(t7*t11))
+		t13 := t10 && holds > 0
+		t14 := fmath.If(t10, c5, t7/t5)
+		t15 := fmath.If(t13, 0, float64(xi*t14))
+		t16 := fmath.If(t4 > 0, 1, fmath.If(t4 < 0, -1, 0))
+		t17 := float64(t16 * vi2)
+		t18 := float64(t12*vi) - float64(t15*t17)
+		t19 := float64(t8 * c6)
+		t20 := float64(t*t18) - float64(t19*vi3)
+		t21 := float64(t9 * t20)
+		t22 := float64(t15 * t16)
+		t23 := float64(t * t22)
+		t24 := float64(t9 * t23)
+		t25 := float64(2 * (t9 - (i+v[i2])/100))
+		t26 := float64(vi*fmath.If(t10, 0, -float64(t11*t22)-float64(t7*(1/t5*t16)))) -
+			float64(t17*fmath.If(t13, 0, -float64(xi*(fmath.If(t10 && holds2 > 0, 0,
+				float64(t2*fmath.If(t10, c7, t14/t5)))*t16))))
+		part[i2&3] -= float64(t21*(2*t24)) + float64(t25*
+			(float64(t20*t24)+float64(t9*(float64(t*t26)+float64(vi3*(t*t23))))))
+		t27 := float64(t * t12)
+		t28 := float64(t9 * t27)
+		t29 := float64(t25*(float64(t9*(float64(t*(float64(vi*fmath.If(t10, 0, float64(t11*t12)))-
+			float64(t17*fmath.If(t13, 0, t14+float64(xi*fmath.If(t10, 0, float64(t14*t11)))))))-
+			float64(vi3*(t*t27))))-float64(t20*t28))) - float64(t21*(2*t28))
+		part2[i2&3] -= t29
+		t30 := float64(t9 * t19)
+		part3[i2&3] -= float64(t21*(2*t30)) + float64(t25*
+			(float64(t20*t30)+float64(t9*(-float64(t18*t3)-float64(vi3*(-float64(t*t19)-float64(t19*c6)))))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
-func gulfResidualsR(v, r []float64, xi, i, xi2, xi3 float64) {
-	n := len(v)
-	r = r[:n]
+func gulfResidualsR(scratch, scratch2, scratch3, v, r []float64, xi, xi2, xi3, i float64) {
+	n := len(scratch)
+	scratch2, scratch3, v, r = scratch2[:n], scratch3[:n], v[:n], r[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -3552,163 +3841,176 @@ func gulfResidualsR(v, r []float64, xi, i, xi2, xi3 float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gulfResidualsR(v[:half], r[:half], xi, i, xi2, xi3)
-		gulfResidualsR(v[half:], r[half:], xi, i, xi2, xi3)
+		gulfResidualsR(scratch[:half], scratch2[:half], scratch3[:half], v[:half], r[:half], xi, xi2, xi3, i)
+		gulfResidualsR(scratch[half:], scratch2[half:], scratch3[half:], v[half:], r[half:], xi, xi2, xi3, i)
 	case simd.AVX2 && n >= simd.Width:
-		gulfResidualsRAVX2(n, &v[0], &r[0], xi, i, xi2, t2, t, t4, t3, xi3)
+		gulfResidualsRAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &r[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	case simd.NEON && n >= simd.Width:
-		gulfResidualsRNEON(n, &v[0], &r[0], xi, i, xi2, t2, t, t4, t3, xi3)
+		gulfResidualsRNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &r[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	default:
-		gulfResidualsRGo(v, r, xi, i, xi2, t2, t, t4, t3, xi3)
+		gulfResidualsRGo(scratch, scratch2, scratch3, v, r, xi, xi2, t2, t, t4, t3, xi3, i)
 	}
 }
 
-func gulfResidualsRGo(v, r []float64, xi, i, xi2, c, c2, c3, c4, xi3 float64) {
-	r = r[:len(v)]
-	for i2 := range v {
-		t := (i + v[i2]) / 100
-		t2 := float64(50 * fmath.Log(t))
-		t3 := math.Abs(25 + fmath.If(-t2 < 0, math.NaN(),
-			fmath.Exp(float64(0.6666666666666666*fmath.Log(math.Abs(t2))))) - xi2)
-		t4 := fmath.Exp(float64(xi * fmath.Log(t3)))
-		r[i2] = fmath.Exp(-(fmath.If(xi == 0, 1, fmath.If(t3 < 0,
-			fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4)) / xi3)) - t
+func gulfResidualsRGo(scratch, scratch2, scratch3, v, r []float64, xi, xi2, c, c2, c3, c4, xi3, i float64) {
+	scratch2, scratch3, v, r = scratch2[:len(scratch)], scratch3[:len(scratch)], v[:len(scratch)], r[:len(scratch)]
+	for i2 := range scratch {
+		t := fmath.Exp(-(fmath.If(xi == 0, 1, fmath.If(math.Abs(25+
+			fmath.If(-(50*scratch[i2]) < 0, math.NaN(), scratch2[i2])-xi2) < 0,
+			fmath.If(c == c2, scratch3[i2], fmath.If(c3 == c4, -scratch3[i2], math.NaN())),
+			scratch3[i2])) / xi3)) - (i+v[i2])/100
+		r[i2] = t
 	}
 }
 
-func gulfJacobianColumns1(columns1, v, columns2, columns0 []float64, xi, i, xi2, xi3, t, holds float64) {
+func gulfJacobianColumns1(columns1, scratch, scratch2, scratch3, columns2, scratch4, columns0 []float64,
+	xi, xi2, xi3, t, holds float64) {
 	n := len(columns1)
-	v, columns2, columns0 = v[:n], columns2[:n], columns0[:n]
+	scratch, scratch2, scratch3, columns2, scratch4, columns0 = scratch[:n], scratch2[:n],
+		scratch3[:n], columns2[:n], scratch4[:n], columns0[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
 	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	t7 := 1 / xi3
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gulfJacobianColumns1(columns1[:half], v[:half], columns2[:half], columns0[:half], xi, i, xi2, xi3, t, holds)
-		gulfJacobianColumns1(columns1[half:], v[half:], columns2[half:], columns0[half:], xi, i, xi2, xi3, t, holds)
+		gulfJacobianColumns1(columns1[:half], scratch[:half], scratch2[:half], scratch3[:half],
+			columns2[:half], scratch4[:half], columns0[:half], xi, xi2, xi3, t, holds)
+		gulfJacobianColumns1(columns1[half:], scratch[half:], scratch2[half:], scratch3[half:],
+			columns2[half:], scratch4[half:], columns0[half:], xi, xi2, xi3, t, holds)
 	case simd.AVX2 && n >= simd.Width:
-		gulfJacobianColumns1AVX2(n, &columns1[0], &v[0], &columns2[0], &columns0[0], xi, i, xi2, t3,
-			t2, t5, t4, xi3, t, holds, t6)
+		gulfJacobianColumns1AVX2(n, &columns1[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&columns2[0], &scratch4[0], &columns0[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	case simd.NEON && n >= simd.Width:
-		gulfJacobianColumns1NEON(n, &columns1[0], &v[0], &columns2[0], &columns0[0], xi, i, xi2, t3,
-			t2, t5, t4, xi3, t, holds, t6)
+		gulfJacobianColumns1NEON(n, &columns1[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&columns2[0], &scratch4[0], &columns0[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	default:
-		gulfJacobianColumns1Go(columns1, v, columns2, columns0, xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		gulfJacobianColumns1Go(columns1, scratch, scratch2, scratch3, columns2, scratch4, columns0,
+			xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	}
 }
 
-func gulfJacobianColumns1Go(columns1, v, columns2, columns0 []float64, xi, i, xi2, c, c2, c3, c4, xi3,
-	t, holds, c5 float64) {
-	v, columns2, columns0 = v[:len(columns1)], columns2[:len(columns1)], columns0[:len(columns1)]
-	for i2 := range columns1 {
-		t2 := float64(50 * fmath.Log((i+v[i2])/100))
-		t3 := 25 + fmath.If(-t2 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
-			fmath.Log(math.Abs(t2))))) - xi2
-		t4 := math.Abs(t3)
-		t5 := t4 < 0
-		t6 := fmath.Log(t4)
-		t7 := fmath.Exp(float64(xi * t6))
-		t8 := fmath.If(xi == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		t9 := t8 / xi3
-		t10 := fmath.Exp(-t9)
-		t11 := t4 == 0
-		columns1[i2] += float64(t10 * (t * (fmath.If(t11 && holds > 0, 0,
-			float64(xi*fmath.If(t11, c5, t8/t4))) * fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0)))))
-		columns2[i2] -= float64(t10 * (t * fmath.If(t11, 0, float64(t8*fmath.If(t5, math.NaN(), t6)))))
-		columns0[i2] += float64(t10 * (t9 / xi3))
+func gulfJacobianColumns1Go(columns1, scratch, scratch2, scratch3, columns2, scratch4,
+	columns0 []float64, xi, xi2, c, c2, c3, c4, xi3, t, holds, c5, c6 float64) {
+	scratch, scratch2, scratch3, columns2, scratch4, columns0 = scratch[:len(columns1)],
+		scratch2[:len(columns1)], scratch3[:len(columns1)], columns2[:len(columns1)],
+		scratch4[:len(columns1)], columns0[:len(columns1)]
+	for i := range columns1 {
+		t2 := 25 + fmath.If(-(50*scratch[i]) < 0, math.NaN(), scratch2[i]) - xi2
+		t3 := math.Abs(t2)
+		t4 := t3 < 0
+		t5 := fmath.If(xi == 0, 1, fmath.If(t4, fmath.If(c == c2, scratch3[i],
+			fmath.If(c3 == c4, -scratch3[i], math.NaN())), scratch3[i]))
+		t6 := t5 / xi3
+		t7 := fmath.Exp(-t6)
+		t8 := t3 == 0
+		columns1[i] += float64(t7 * (t * (fmath.If(t8 && holds > 0, 0,
+			float64(xi*fmath.If(t8, c5, t5/t3))) * fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0)))))
+		columns2[i] -= float64(t7 * (t * fmath.If(t8, 0, float64(t5*fmath.If(t4, math.NaN(), scratch4[i])))))
+		columns0[i] += float64(t7 * (t6 * c6))
 	}
 }
 
-func gulfProductProduct(v, product []float64, xi, i, xi2, xi3, t, vi, holds, vi2, vi3 float64) {
-	n := len(v)
-	product = product[:n]
+func gulfProductProduct(scratch, scratch2, scratch3, scratch4, product []float64, xi, xi2, xi3, t, vi,
+	holds, vi2, vi3 float64) {
+	n := len(scratch)
+	scratch2, scratch3, scratch4, product = scratch2[:n], scratch3[:n], scratch4[:n], product[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
 	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	t7 := 1 / xi3
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gulfProductProduct(v[:half], product[:half], xi, i, xi2, xi3, t, vi, holds, vi2, vi3)
-		gulfProductProduct(v[half:], product[half:], xi, i, xi2, xi3, t, vi, holds, vi2, vi3)
+		gulfProductProduct(scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
+			product[:half], xi, xi2, xi3, t, vi, holds, vi2, vi3)
+		gulfProductProduct(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
+			product[half:], xi, xi2, xi3, t, vi, holds, vi2, vi3)
 	case simd.AVX2 && n >= simd.Width:
-		gulfProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, vi3)
+		gulfProductProductAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &product[0],
+			xi, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, t7, vi3)
 	case simd.NEON && n >= simd.Width:
-		gulfProductProductNEON(n, &v[0], &product[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, vi3)
+		gulfProductProductNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &product[0],
+			xi, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, t7, vi3)
 	default:
-		gulfProductProductGo(v, product, xi, i, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, vi3)
+		gulfProductProductGo(scratch, scratch2, scratch3, scratch4, product, xi, xi2, t3, t2, t5,
+			t4, xi3, t, vi, holds, t6, vi2, t7, vi3)
 	}
 }
 
-func gulfProductProductGo(v, product []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, vi, holds, c5, vi2, vi3 float64) {
-	product = product[:len(v)]
-	for i2 := range v {
-		t2 := float64(50 * fmath.Log((i+v[i2])/100))
-		t3 := 25 + fmath.If(-t2 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
-			fmath.Log(math.Abs(t2))))) - xi2
-		t4 := math.Abs(t3)
-		t5 := t4 < 0
-		t6 := fmath.Log(t4)
-		t7 := fmath.Exp(float64(xi * t6))
-		t8 := fmath.If(xi == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		t9 := t8 / xi3
-		t10 := t4 == 0
-		t11 := float64(fmath.If(t10, 0, float64(t8*fmath.If(t5, math.NaN(), t6)))*vi) -
-			float64(fmath.If(t10 && holds > 0, 0, float64(xi*fmath.If(t10, c5, t8/t4)))*
-				(fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0))*vi2))
-		product[i2] = -float64(fmath.Exp(-t9) * (float64(t*t11) - float64(t9/xi3*vi3)))
+func gulfProductProductGo(scratch, scratch2, scratch3, scratch4, product []float64, xi, xi2, c, c2,
+	c3, c4, xi3, t, vi, holds, c5, vi2, c6, vi3 float64) {
+	scratch2, scratch3, scratch4, product = scratch2[:len(scratch)], scratch3[:len(scratch)],
+		scratch4[:len(scratch)], product[:len(scratch)]
+	for i := range scratch {
+		t2 := 25 + fmath.If(-(50*scratch[i]) < 0, math.NaN(), scratch2[i]) - xi2
+		t3 := math.Abs(t2)
+		t4 := t3 < 0
+		t5 := fmath.If(xi == 0, 1, fmath.If(t4, fmath.If(c == c2, scratch3[i],
+			fmath.If(c3 == c4, -scratch3[i], math.NaN())), scratch3[i]))
+		t6 := t5 / xi3
+		t7 := t3 == 0
+		t8 := float64(fmath.If(t7, 0, float64(t5*fmath.If(t4, math.NaN(), scratch4[i])))*vi) -
+			float64(fmath.If(t7 && holds > 0, 0, float64(xi*fmath.If(t7, c5, t5/t3)))*
+				(fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))*vi2))
+		product[i] = -float64(fmath.Exp(-t6) * (float64(t*t8) - float64(t6*c6*vi3)))
 	}
 }
 
-func gulfTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3, t, holds float64) (part, part2, part3 float64) {
+func gulfTransposedProductPart(v, scratch, scratch2, scratch3, scratch4 []float64, xi, xi2, xi3, t,
+	holds float64) (part, part2, part3 float64) {
 	n := len(v)
-	v2 = v2[:n]
+	scratch, scratch2, scratch3, scratch4 = scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
 	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t6 := fmath.If(xi < 1, math.Inf(1), fmath.If(xi == 1, 1, 0))
+	t7 := 1 / xi3
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3 = gulfTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3, t, holds)
-		partRest, partRest2, partRest3 := gulfTransposedProductPart(v[half:], v2[half:], xi, i, xi2, xi3, t, holds)
+		part, part2, part3 = gulfTransposedProductPart(v[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], xi, xi2, xi3, t, holds)
+		partRest, partRest2, partRest3 := gulfTransposedProductPart(v[half:], scratch[half:],
+			scratch2[half:], scratch3[half:], scratch4[half:], xi, xi2, xi3, t, holds)
 		return part + partRest, part2 + partRest2, part3 + partRest3
 	case simd.AVX2 && n >= simd.Width:
-		return gulfTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		return gulfTransposedProductPartAVX2(n, &v[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	case simd.NEON && n >= simd.Width:
-		return gulfTransposedProductPartNEON(n, &v[0], &v2[0], xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		return gulfTransposedProductPartNEON(n, &v[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	default:
-		return gulfTransposedProductPartGo(v, v2, xi, i, xi2, t3, t2, t5, t4, xi3, t, holds, t6)
+		return gulfTransposedProductPartGo(v, scratch, scratch2, scratch3, scratch4, xi, xi2, t3,
+			t2, t5, t4, xi3, t, holds, t6, t7)
 	}
 }
 
-func gulfTransposedProductPartGo(v, v2 []float64, xi, i, xi2, c, c2, c3, c4, xi3, t, holds,
-	c5 float64) (float64, float64, float64) {
-	v2 = v2[:len(v)]
+func gulfTransposedProductPartGo(v, scratch, scratch2, scratch3, scratch4 []float64, xi, xi2, c, c2,
+	c3, c4, xi3, t, holds, c5, c6 float64) (float64, float64, float64) {
+	scratch, scratch2, scratch3, scratch4 = scratch[:len(v)], scratch2[:len(v)], scratch3[:len(v)], scratch4[:len(v)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
-	for i2 := range v {
-		t2 := float64(50 * fmath.Log((i+v2[i2])/100))
-		t3 := 25 + fmath.If(-t2 < 0, math.NaN(), fmath.Exp(float64(0.6666666666666666*
-			fmath.Log(math.Abs(t2))))) - xi2
-		t4 := math.Abs(t3)
-		t5 := t4 < 0
-		t6 := fmath.Log(t4)
-		t7 := fmath.Exp(float64(xi * t6))
-		t8 := fmath.If(xi == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		t9 := t8 / xi3
-		t10 := fmath.Exp(-t9)
-		t11 := t4 == 0
-		part[i2&3] += float64(v[i2] * (t10 * (t * (fmath.If(t11 && holds > 0, 0,
-			float64(xi*fmath.If(t11, c5, t8/t4))) * fmath.If(t3 > 0, 1, fmath.If(t3 < 0, -1, 0))))))
-		part2[i2&3] -= float64(v[i2] * (t10 * (t * fmath.If(t11, 0, float64(t8*fmath.If(t5, math.NaN(), t6))))))
-		part3[i2&3] += float64(v[i2] * (t10 * (t9 / xi3)))
+	for i := range v {
+		t2 := 25 + fmath.If(-(50*scratch[i]) < 0, math.NaN(), scratch2[i]) - xi2
+		t3 := math.Abs(t2)
+		t4 := t3 < 0
+		t5 := fmath.If(xi == 0, 1, fmath.If(t4, fmath.If(c == c2, scratch3[i],
+			fmath.If(c3 == c4, -scratch3[i], math.NaN())), scratch3[i]))
+		t6 := t5 / xi3
+		t7 := fmath.Exp(-t6)
+		t8 := t3 == 0
+		part[i&3] += float64(v[i] * (t7 * (t * (fmath.If(t8 && holds > 0, 0,
+			float64(xi*fmath.If(t8, c5, t5/t3))) * fmath.If(t2 > 0, 1, fmath.If(t2 < 0, -1, 0))))))
+		part2[i&3] -= float64(v[i] * (t7 * (t * fmath.If(t8, 0, float64(t5*fmath.If(t4, math.NaN(), scratch4[i]))))))
+		part3[i&3] += float64(v[i] * (t7 * (t6 * c6)))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
@@ -5062,17 +5364,19 @@ func meyerEvalPartGo(v, y []float64, xi, xi2, i, xi3 float64) (float64, float64,
 			partLane += float64(t4 * t4)
 			t5 := float64(2 * t4)
 			partLane2 += float64(t5 * t3)
-			partLane3 += float64(t5 * (xi * (t3 * (1 / t))))
-			partLane4 -= float64(t5 * (xi * (t3 * (t2 / t))))
-			t6 := 45 + float64(5*(i+v[i2+4])) + xi3
-			t7 := xi2 / t6
-			t8 := fmath.Exp(t7)
-			t9 := float64(xi*t8) - y[i2+4]
-			partLane += float64(t9 * t9)
-			t10 := float64(2 * t9)
-			partLane2 += float64(t10 * t8)
-			partLane3 += float64(t10 * (xi * (t8 * (1 / t6))))
-			partLane4 -= float64(t10 * (xi * (t8 * (t7 / t6))))
+			t6 := 1 / t
+			partLane3 += float64(t5 * (xi * (t3 * t6)))
+			partLane4 -= float64(t5 * (xi * (t3 * (t2 * t6))))
+			t7 := 45 + float64(5*(i+v[i2+4])) + xi3
+			t8 := xi2 / t7
+			t9 := fmath.Exp(t8)
+			t10 := float64(xi*t9) - y[i2+4]
+			partLane += float64(t10 * t10)
+			t11 := float64(2 * t10)
+			partLane2 += float64(t11 * t9)
+			t12 := 1 / t7
+			partLane3 += float64(t11 * (xi * (t9 * t12)))
+			partLane4 -= float64(t11 * (xi * (t9 * (t8 * t12))))
 			part[i2&3] = partLane
 			part2[i2&3] = partLane2
 			part3[i2&3] = partLane3
@@ -5087,8 +5391,9 @@ func meyerEvalPartGo(v, y []float64, xi, xi2, i, xi3 float64) (float64, float64,
 		part[i2&3] += float64(t4 * t4)
 		t5 := float64(2 * t4)
 		part2[i2&3] += float64(t5 * t3)
-		part3[i2&3] += float64(t5 * (xi * (t3 * (1 / t))))
-		part4[i2&3] -= float64(t5 * (xi * (t3 * (t2 / t))))
+		t6 := 1 / t
+		part3[i2&3] += float64(t5 * (xi * (t3 * t6)))
+		part4[i2&3] -= float64(t5 * (xi * (t3 * (t2 * t6))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
@@ -5133,14 +5438,15 @@ func meyerHessianPartGo(v, y []float64, xi, i, xi2, xi3 float64) (float64, float
 		t7 := float64(2 * t6)
 		t8 := float64(2 * (float64(xi3*t3) - y[i2]))
 		part2[i2&3] += float64(t3*t7) + float64(t8*t5)
-		t9 := t2 / t
+		t9 := float64(t2 * t4)
 		t10 := float64(t3 * t9)
 		t11 := float64(xi3 * t10)
 		t12 := float64(2 * t11)
 		part3[i2&3] += -float64(t3*t12) - float64(t8*t10)
 		part4[i2&3] += float64(t6*t7) + float64(t8*(xi3*(t4*t5)))
-		part5[i2&3] += float64(t8*(xi3*(-float64(t4*t10)-float64(t3*(t4/t))))) - float64(t6*t12)
-		part6[i2&3] -= float64(t8*(xi3*(float64(t3*(-float64(t4*t9)-t9/t))-float64(t9*t10)))) - float64(t11*t12)
+		part5[i2&3] += float64(t8*(xi3*(-float64(t4*t10)-float64(t3*(t4*t4))))) - float64(t6*t12)
+		t13 := float64(t4 * t9)
+		part6[i2&3] -= float64(t8*(xi3*(float64(t3*(-t13-t13))-float64(t9*t10)))) - float64(t11*t12)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6)
@@ -5174,19 +5480,21 @@ func meyerHessianProductPartGo(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3 flo
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
 		t4 := 1 / t
-		t5 := t2 / t
+		t5 := float64(t2 * t4)
 		t6 := float64(t4*vi2) - float64(t5*vi3)
 		t7 := float64(t3 * t6)
 		t8 := float64(t3*vi) + float64(xi3*t7)
 		t9 := float64(2 * (float64(xi3*t3) - y[i2]))
 		part[i2&3] += float64(t8*(2*t3)) + float64(t9*t7)
 		t10 := float64(t3 * t4)
+		t11 := float64(t4 * t4)
 		part2[i2&3] += float64(t8*(2*float64(xi3*t10))) +
-			float64(t9*(float64(vi*t10)+float64(xi3*(float64(t6*t10)-float64(t3*(vi3*(t4*t4)))))))
-		t11 := float64(t3 * t5)
+			float64(t9*(float64(vi*t10)+float64(xi3*(float64(t6*t10)-float64(t3*(vi3*t11))))))
+		t12 := float64(t4 * t5)
+		t13 := float64(t3 * t5)
 		part3[i2&3] += float64(t9*(float64(xi3*(float64(t3*
-			(-float64(vi2*(t4/t))-float64(vi3*(-float64(t4*t5)-t5/t))))-float64(t6*t11)))-
-			float64(vi*t11))) - float64(t8*(2*float64(xi3*t11)))
+			(-float64(vi2*t11)-float64(vi3*(-t12-t12))))-float64(t6*t13)))-float64(vi*t13))) -
+			float64(t8*(2*float64(xi3*t13)))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
@@ -5239,8 +5547,9 @@ func meyerJacobianColumns0Go(columns0, v, columns1, columns2 []float64, xi, i, x
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
 		columns0[i2] += t3
-		columns1[i2] += float64(xi3 * (t3 * (1 / t)))
-		columns2[i2] -= float64(xi3 * (t3 * (t2 / t)))
+		t4 := 1 / t
+		columns1[i2] += float64(xi3 * (t3 * t4))
+		columns2[i2] -= float64(xi3 * (t3 * (t2 * t4)))
 	}
 }
 
@@ -5267,7 +5576,8 @@ func meyerProductProductGo(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 f
 		t := 45 + float64(5*(i+v[i2])) + xi2
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
-		product[i2] = float64(t3*vi) + float64(xi3*(t3*(float64(1/t*vi2)-float64(t2/t*vi3))))
+		t4 := 1 / t
+		product[i2] = float64(t3*vi) + float64(xi3*(t3*(float64(t4*vi2)-float64(t2*t4*vi3))))
 	}
 }
 
@@ -5303,14 +5613,16 @@ func meyerTransposedProductPartGo(v, v2 []float64, xi, i, xi2, xi3 float64) (flo
 			t2 := xi / t
 			t3 := fmath.Exp(t2)
 			partLane += float64(v[i2] * t3)
-			partLane2 += float64(v[i2] * (xi3 * (t3 * (1 / t))))
-			partLane3 -= float64(v[i2] * (xi3 * (t3 * (t2 / t))))
-			t4 := 45 + float64(5*(i+v2[i2+4])) + xi2
-			t5 := xi / t4
-			t6 := fmath.Exp(t5)
-			partLane += float64(v[i2+4] * t6)
-			partLane2 += float64(v[i2+4] * (xi3 * (t6 * (1 / t4))))
-			partLane3 -= float64(v[i2+4] * (xi3 * (t6 * (t5 / t4))))
+			t4 := 1 / t
+			partLane2 += float64(v[i2] * (xi3 * (t3 * t4)))
+			partLane3 -= float64(v[i2] * (xi3 * (t3 * (t2 * t4))))
+			t5 := 45 + float64(5*(i+v2[i2+4])) + xi2
+			t6 := xi / t5
+			t7 := fmath.Exp(t6)
+			partLane += float64(v[i2+4] * t7)
+			t8 := 1 / t5
+			partLane2 += float64(v[i2+4] * (xi3 * (t7 * t8)))
+			partLane3 -= float64(v[i2+4] * (xi3 * (t7 * (t6 * t8))))
 			part[i2&3] = partLane
 			part2[i2&3] = partLane2
 			part3[i2&3] = partLane3
@@ -5321,8 +5633,9 @@ func meyerTransposedProductPartGo(v, v2 []float64, xi, i, xi2, xi3 float64) (flo
 		t2 := xi / t
 		t3 := fmath.Exp(t2)
 		part[i2&3] += float64(v[i2] * t3)
-		part2[i2&3] += float64(v[i2] * (xi3 * (t3 * (1 / t))))
-		part3[i2&3] -= float64(v[i2] * (xi3 * (t3 * (t2 / t))))
+		t4 := 1 / t
+		part2[i2&3] += float64(v[i2] * (xi3 * (t3 * t4)))
+		part3[i2&3] -= float64(v[i2] * (xi3 * (t3 * (t2 * t4))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
@@ -8622,9 +8935,33 @@ func watsonHessianProductProductGo(product, v []float64, t, j, t2, c float64) {
 	}
 }
 
-func bennett5ValuePart(y, x []float64, xi, t, xi2 float64) (part float64) {
+func bennett5ValueScratch(x, scratch []float64, xi float64) {
+	n := len(x)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		bennett5ValueScratch(x[:half], scratch[:half], xi)
+		bennett5ValueScratch(x[half:], scratch[half:], xi)
+	case simd.AVX2 && n >= simd.Width:
+		bennett5ValueScratchAVX2(n, &x[0], &scratch[0], xi)
+	case simd.NEON && n >= simd.Width:
+		bennett5ValueScratchNEON(n, &x[0], &scratch[0], xi)
+	default:
+		bennett5ValueScratchGo(x, scratch, xi)
+	}
+}
+
+func bennett5ValueScratchGo(x, scratch []float64, xi float64) {
+	scratch = scratch[:len(x)]
+	for i := range x {
+		scratch[i] = fmath.Log(math.Abs(xi + x[i]))
+	}
+}
+
+func bennett5ValuePart(y, x, scratch []float64, xi, t, xi2 float64) (part float64) {
 	n := len(y)
-	x = x[:n]
+	x, scratch = x[:n], scratch[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -8632,34 +8969,33 @@ func bennett5ValuePart(y, x []float64, xi, t, xi2 float64) (part float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = bennett5ValuePart(y[:half], x[:half], xi, t, xi2)
-		partRest := bennett5ValuePart(y[half:], x[half:], xi, t, xi2)
+		part = bennett5ValuePart(y[:half], x[:half], scratch[:half], xi, t, xi2)
+		partRest := bennett5ValuePart(y[half:], x[half:], scratch[half:], xi, t, xi2)
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return bennett5ValuePartAVX2(n, &y[0], &x[0], xi, t, xi2, t3, t2, t5, t4)
+		return bennett5ValuePartAVX2(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
-		return bennett5ValuePartNEON(n, &y[0], &x[0], xi, t, xi2, t3, t2, t5, t4)
+		return bennett5ValuePartNEON(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t3, t2, t5, t4)
 	default:
-		return bennett5ValuePartGo(y, x, xi, t, xi2, t3, t2, t5, t4)
+		return bennett5ValuePartGo(y, x, scratch, xi, t, xi2, t3, t2, t5, t4)
 	}
 }
 
-func bennett5ValuePartGo(y, x []float64, xi, t, xi2, c, c2, c3, c4 float64) float64 {
-	x = x[:len(y)]
+func bennett5ValuePartGo(y, x, scratch []float64, xi, t, xi2, c, c2, c3, c4 float64) float64 {
+	x, scratch = x[:len(y)], scratch[:len(y)]
 	part := [4]float64{}
 	for i := range y {
-		t2 := xi2 + x[i]
-		t3 := fmath.Exp(float64(t * fmath.Log(math.Abs(t2))))
-		t4 := y[i] - float64(xi*fmath.If(t == 0, 1, fmath.If(t2 < 0,
-			fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3)))
-		part[i&3] += float64(t4 * t4)
+		t2 := fmath.Exp(float64(t * scratch[i]))
+		t3 := y[i] - float64(xi*fmath.If(t == 0, 1, fmath.If(xi2+x[i] < 0,
+			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2)))
+		part[i&3] += float64(t3 * t3)
 	}
 	return simd.Sum4(&part)
 }
 
-func bennett5EvalPart(y, x []float64, xi, t, xi2, holds, t2 float64) (part, part2, part3, part4 float64) {
+func bennett5EvalPart(y, x, scratch []float64, xi, t, xi2, holds, t2 float64) (part, part2, part3, part4 float64) {
 	n := len(y)
-	x = x[:n]
+	x, scratch = x[:n], scratch[:n]
 	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -8668,21 +9004,22 @@ func bennett5EvalPart(y, x []float64, xi, t, xi2, holds, t2 float64) (part, part
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4 = bennett5EvalPart(y[:half], x[:half], xi, t, xi2, holds, t2)
-		partRest, partRest2, partRest3, partRest4 := bennett5EvalPart(y[half:], x[half:], xi, t, xi2, holds, t2)
+		part, part2, part3, part4 = bennett5EvalPart(y[:half], x[:half], scratch[:half], xi, t, xi2, holds, t2)
+		partRest, partRest2, partRest3, partRest4 := bennett5EvalPart(y[half:], x[half:],
+			scratch[half:], xi, t, xi2, holds, t2)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
 	case simd.AVX2 && n >= simd.Width:
-		return bennett5EvalPartAVX2(n, &y[0], &x[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
+		return bennett5EvalPartAVX2(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
-		return bennett5EvalPartNEON(n, &y[0], &x[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
+		return bennett5EvalPartNEON(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	default:
-		return bennett5EvalPartGo(y, x, xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
+		return bennett5EvalPartGo(y, x, scratch, xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	}
 }
 
-func bennett5EvalPartGo(y, x []float64, xi, t, xi2, c, c2, c3, c4, holds, c5, t2 float64) (float64,
-	float64, float64, float64) {
-	x = x[:len(y)]
+func bennett5EvalPartGo(y, x, scratch []float64, xi, t, xi2, c, c2, c3, c4, holds, c5,
+	t2 float64) (float64, float64, float64, float64) {
+	x, scratch = x[:len(y)], scratch[:len(y)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
@@ -8690,24 +9027,23 @@ func bennett5EvalPartGo(y, x []float64, xi, t, xi2, c, c2, c3, c4, holds, c5, t2
 	for i := range y {
 		t3 := xi2 + x[i]
 		t4 := t3 < 0
-		t5 := fmath.Log(math.Abs(t3))
-		t6 := fmath.Exp(float64(t * t5))
-		t7 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t6, fmath.If(c3 == c4, -t6, math.NaN())), t6))
-		t8 := y[i] - float64(xi*t7)
-		part[i&3] += float64(t8 * t8)
-		t9 := float64(2 * t8)
-		part2[i&3] -= float64(t9 * t7)
-		t10 := t3 == 0
-		part3[i&3] -= float64(t9 * (xi * fmath.If(t10 && holds > 0, 0, float64(t*fmath.If(t10, c5, t7/t3)))))
-		part4[i&3] -= float64(t9 * (xi * (fmath.If(t10, 0, float64(t7*fmath.If(t4, math.NaN(), t5))) * t2)))
+		t5 := fmath.Exp(float64(t * scratch[i]))
+		t6 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t5, fmath.If(c3 == c4, -t5, math.NaN())), t5))
+		t7 := y[i] - float64(xi*t6)
+		part[i&3] += float64(t7 * t7)
+		t8 := float64(2 * t7)
+		part2[i&3] -= float64(t8 * t6)
+		t9 := t3 == 0
+		part3[i&3] -= float64(t8 * (xi * fmath.If(t9 && holds > 0, 0, float64(t*fmath.If(t9, c5, t6/t3)))))
+		part4[i&3] -= float64(t8 * (xi * (fmath.If(t9, 0, float64(t6*fmath.If(t4, math.NaN(), scratch[i]))) * t2)))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
 
-func bennett5HessianPart(x, y []float64, t, xi, xi2, holds, t2, t3, holds2, t4, t5 float64) (part,
-	part2, part3, part4, part5, part6 float64) {
+func bennett5HessianPart(x, scratch, y []float64, t, xi, xi2, holds, t2, t3, holds2, t4,
+	t5 float64) (part, part2, part3, part4, part5, part6 float64) {
 	n := len(x)
-	y = y[:n]
+	scratch, y = scratch[:n], y[:n]
 	t6 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t7 := t6 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t8 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -8717,26 +9053,27 @@ func bennett5HessianPart(x, y []float64, t, xi, xi2, holds, t2, t3, holds2, t4, 
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4, part5, part6 = bennett5HessianPart(x[:half], y[:half], t, xi, xi2,
-			holds, t2, t3, holds2, t4, t5)
+		part, part2, part3, part4, part5, part6 = bennett5HessianPart(x[:half], scratch[:half],
+			y[:half], t, xi, xi2, holds, t2, t3, holds2, t4, t5)
 		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
-			bennett5HessianPart(x[half:], y[half:], t, xi, xi2, holds, t2, t3, holds2, t4, t5)
+			bennett5HessianPart(x[half:], scratch[half:], y[half:], t, xi, xi2, holds, t2, t3, holds2, t4, t5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
 	case simd.AVX2 && n >= simd.Width:
-		return bennett5HessianPartAVX2(n, &x[0], &y[0], t, xi, t7, t6, t9, t8, xi2, holds, t10, t2,
-			t3, holds2, t4, t11, t5)
+		return bennett5HessianPartAVX2(n, &x[0], &scratch[0], &y[0], t, xi, t7, t6, t9, t8, xi2,
+			holds, t10, t2, t3, holds2, t4, t11, t5)
 	case simd.NEON && n >= simd.Width:
-		return bennett5HessianPartNEON(n, &x[0], &y[0], t, xi, t7, t6, t9, t8, xi2, holds, t10, t2,
-			t3, holds2, t4, t11, t5)
+		return bennett5HessianPartNEON(n, &x[0], &scratch[0], &y[0], t, xi, t7, t6, t9, t8, xi2,
+			holds, t10, t2, t3, holds2, t4, t11, t5)
 	default:
-		return bennett5HessianPartGo(x, y, t, xi, t7, t6, t9, t8, xi2, holds, t10, t2, t3, holds2, t4, t11, t5)
+		return bennett5HessianPartGo(x, scratch, y, t, xi, t7, t6, t9, t8, xi2, holds, t10, t2, t3,
+			holds2, t4, t11, t5)
 	}
 }
 
-func bennett5HessianPartGo(x, y []float64, t, xi, c, c2, c3, c4, xi2, holds, c5, t2, t3, holds2, t4,
-	c6, t5 float64) (float64, float64, float64, float64, float64, float64) {
-	y = y[:len(x)]
+func bennett5HessianPartGo(x, scratch, y []float64, t, xi, c, c2, c3, c4, xi2, holds, c5, t2, t3,
+	holds2, t4, c6, t5 float64) (float64, float64, float64, float64, float64, float64) {
+	scratch, y = scratch[:len(x)], y[:len(x)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
@@ -8746,38 +9083,37 @@ func bennett5HessianPartGo(x, y []float64, t, xi, c, c2, c3, c4, xi2, holds, c5,
 	for i := range x {
 		t6 := xi + x[i]
 		t7 := t6 < 0
-		t8 := fmath.Log(math.Abs(t6))
-		t9 := fmath.Exp(float64(t * t8))
-		t10 := fmath.If(t == 0, 1, fmath.If(t7, fmath.If(c == c2, t9, fmath.If(c3 == c4, -t9, math.NaN())), t9))
-		part[i&3] += float64(t10 * (2 * t10))
-		t11 := float64(2 * (y[i] - float64(xi2*t10)))
-		t12 := t6 == 0
-		t13 := t12 && holds > 0
-		t14 := fmath.If(t12, c5, t10/t6)
-		t15 := fmath.If(t13, 0, float64(t*t14))
-		t16 := float64(xi2 * t15)
-		t17 := float64(2 * t16)
-		part2[i&3] -= float64(t11*t15) - float64(t10*t17)
-		t18 := fmath.If(t7, math.NaN(), t8)
-		t19 := fmath.If(t12, 0, float64(t10*t18))
-		t20 := float64(t19 * t2)
-		t21 := float64(xi2 * t20)
-		t22 := float64(2 * t21)
-		part3[i&3] -= float64(t11*t20) - float64(t10*t22)
-		part4[i&3] -= float64(t11*(xi2*fmath.If(t13, 0,
-			-float64(t3*fmath.If(t12 && holds2 > 0, 0, float64(t4*fmath.If(t12, c6, t14/t6))))))) - float64(t16*t17)
-		part5[i&3] -= float64(t11*(xi2*fmath.If(t13, 0,
-			float64(t14*t2)-float64(t3*(fmath.If(t12, 0, float64(t14*t18))*t2))))) - float64(t16*t22)
-		part6[i&3] -= float64(t11*(xi2*(float64(t2*fmath.If(t12, 0, float64(t18*t20)))+
-			float64(t19*t5)))) - float64(t21*t22)
+		t8 := fmath.Exp(float64(t * scratch[i]))
+		t9 := fmath.If(t == 0, 1, fmath.If(t7, fmath.If(c == c2, t8, fmath.If(c3 == c4, -t8, math.NaN())), t8))
+		part[i&3] += float64(t9 * (2 * t9))
+		t10 := float64(2 * (y[i] - float64(xi2*t9)))
+		t11 := t6 == 0
+		t12 := t11 && holds > 0
+		t13 := fmath.If(t11, c5, t9/t6)
+		t14 := fmath.If(t12, 0, float64(t*t13))
+		t15 := float64(xi2 * t14)
+		t16 := float64(2 * t15)
+		part2[i&3] -= float64(t10*t14) - float64(t9*t16)
+		t17 := fmath.If(t7, math.NaN(), scratch[i])
+		t18 := fmath.If(t11, 0, float64(t9*t17))
+		t19 := float64(t18 * t2)
+		t20 := float64(xi2 * t19)
+		t21 := float64(2 * t20)
+		part3[i&3] -= float64(t10*t19) - float64(t9*t21)
+		part4[i&3] -= float64(t10*(xi2*fmath.If(t12, 0,
+			-float64(t3*fmath.If(t11 && holds2 > 0, 0, float64(t4*fmath.If(t11, c6, t13/t6))))))) - float64(t15*t16)
+		part5[i&3] -= float64(t10*(xi2*fmath.If(t12, 0,
+			float64(t13*t2)-float64(t3*(fmath.If(t11, 0, float64(t13*t17))*t2))))) - float64(t15*t21)
+		part6[i&3] -= float64(t10*(xi2*(float64(t2*fmath.If(t11, 0, float64(t17*t19)))+
+			float64(t18*t5)))) - float64(t20*t21)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
-func bennett5ResidualsR(y, x, r []float64, xi, t, xi2 float64) {
+func bennett5ResidualsR(y, x, scratch, r []float64, xi, t, xi2 float64) {
 	n := len(y)
-	x, r = x[:n], r[:n]
+	x, scratch, r = x[:n], scratch[:n], r[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -8785,30 +9121,29 @@ func bennett5ResidualsR(y, x, r []float64, xi, t, xi2 float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		bennett5ResidualsR(y[:half], x[:half], r[:half], xi, t, xi2)
-		bennett5ResidualsR(y[half:], x[half:], r[half:], xi, t, xi2)
+		bennett5ResidualsR(y[:half], x[:half], scratch[:half], r[:half], xi, t, xi2)
+		bennett5ResidualsR(y[half:], x[half:], scratch[half:], r[half:], xi, t, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		bennett5ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
+		bennett5ResidualsRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
-		bennett5ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
+		bennett5ResidualsRNEON(n, &y[0], &x[0], &scratch[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
 	default:
-		bennett5ResidualsRGo(y, x, r, xi, t, xi2, t3, t2, t5, t4)
+		bennett5ResidualsRGo(y, x, scratch, r, xi, t, xi2, t3, t2, t5, t4)
 	}
 }
 
-func bennett5ResidualsRGo(y, x, r []float64, xi, t, xi2, c, c2, c3, c4 float64) {
-	x, r = x[:len(y)], r[:len(y)]
+func bennett5ResidualsRGo(y, x, scratch, r []float64, xi, t, xi2, c, c2, c3, c4 float64) {
+	x, scratch, r = x[:len(y)], scratch[:len(y)], r[:len(y)]
 	for i := range y {
-		t2 := xi2 + x[i]
-		t3 := fmath.Exp(float64(t * fmath.Log(math.Abs(t2))))
-		r[i] = y[i] - float64(xi*fmath.If(t == 0, 1, fmath.If(t2 < 0,
-			fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3)))
+		t2 := fmath.Exp(float64(t * scratch[i]))
+		r[i] = y[i] - float64(xi*fmath.If(t == 0, 1, fmath.If(xi2+x[i] < 0,
+			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2)))
 	}
 }
 
-func bennett5JacobianColumns0(columns0, x, columns1, columns2 []float64, t, xi, xi2, holds, t2 float64) {
-	n := len(columns0)
-	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
+func bennett5LineariseR(y, x, scratch, r, scratch2, scratch3, scratch4 []float64, xi, t, xi2, holds, t2 float64) {
+	n := len(y)
+	x, scratch, r, scratch2, scratch3, scratch4 = x[:n], scratch[:n], r[:n], scratch2[:n], scratch3[:n], scratch4[:n]
 	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -8817,32 +9152,36 @@ func bennett5JacobianColumns0(columns0, x, columns1, columns2 []float64, t, xi, 
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		bennett5JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], t, xi, xi2, holds, t2)
-		bennett5JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], t, xi, xi2, holds, t2)
+		bennett5LineariseR(y[:half], x[:half], scratch[:half], r[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], xi, t, xi2, holds, t2)
+		bennett5LineariseR(y[half:], x[half:], scratch[half:], r[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], xi, t, xi2, holds, t2)
 	case simd.AVX2 && n >= simd.Width:
-		bennett5JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], t, xi, t4,
-			t3, t6, t5, xi2, holds, t7, t2)
+		bennett5LineariseRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
-		bennett5JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], t, xi, t4,
-			t3, t6, t5, xi2, holds, t7, t2)
+		bennett5LineariseRNEON(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	default:
-		bennett5JacobianColumns0Go(columns0, x, columns1, columns2, t, xi, t4, t3, t6, t5, xi2, holds, t7, t2)
+		bennett5LineariseRGo(y, x, scratch, r, scratch2, scratch3, scratch4, xi, t, xi2, t4, t3, t6,
+			t5, holds, t7, t2)
 	}
 }
 
-func bennett5JacobianColumns0Go(columns0, x, columns1, columns2 []float64, t, xi, c, c2, c3, c4, xi2,
-	holds, c5, t2 float64) {
-	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
-	for i := range columns0 {
-		t3 := xi + x[i]
+func bennett5LineariseRGo(y, x, scratch, r, scratch2, scratch3, scratch4 []float64, xi, t, xi2, c, c2,
+	c3, c4, holds, c5, t2 float64) {
+	x, scratch, r, scratch2, scratch3, scratch4 = x[:len(y)], scratch[:len(y)], r[:len(y)],
+		scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)]
+	for i := range y {
+		t3 := xi2 + x[i]
 		t4 := t3 < 0
-		t5 := fmath.Log(math.Abs(t3))
-		t6 := fmath.Exp(float64(t * t5))
-		t7 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t6, fmath.If(c3 == c4, -t6, math.NaN())), t6))
-		columns0[i] -= t7
-		t8 := t3 == 0
-		columns1[i] -= float64(xi2 * fmath.If(t8 && holds > 0, 0, float64(t*fmath.If(t8, c5, t7/t3))))
-		columns2[i] -= float64(xi2 * (fmath.If(t8, 0, float64(t7*fmath.If(t4, math.NaN(), t5))) * t2))
+		t5 := fmath.Exp(float64(t * scratch[i]))
+		t6 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t5, fmath.If(c3 == c4, -t5, math.NaN())), t5))
+		r[i] = y[i] - float64(xi*t6)
+		scratch2[i] = -t6
+		t7 := t3 == 0
+		scratch3[i] = -float64(xi * fmath.If(t7 && holds > 0, 0, float64(t*fmath.If(t7, c5, t6/t3))))
+		scratch4[i] = -float64(xi * (fmath.If(t7, 0, float64(t6*fmath.If(t4, math.NaN(), scratch[i]))) * t2))
 	}
 }
 
@@ -8994,29 +9333,31 @@ func boxbodResidualsRGo(y, x, r []float64, xi, xi2 float64) {
 	}
 }
 
-func boxbodJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
-	n := len(columns0)
-	x, columns1 = x[:n], columns1[:n]
+func boxbodLineariseR(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	n := len(y)
+	x, r, scratch, scratch2 = x[:n], r[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		boxbodJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
-		boxbodJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
+		boxbodLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], xi, xi2)
+		boxbodLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		boxbodJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
+		boxbodLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		boxbodJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
+		boxbodLineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	default:
-		boxbodJacobianColumns0Go(columns0, x, columns1, xi, xi2)
+		boxbodLineariseRGo(y, x, r, scratch, scratch2, xi, xi2)
 	}
 }
 
-func boxbodJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2 float64) {
-	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
-	for i := range columns0 {
-		t := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] -= 1 - t
-		columns1[i] -= float64(xi2 * (t * x[i]))
+func boxbodLineariseRGo(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	x, r, scratch, scratch2 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)]
+	for i := range y {
+		t := fmath.Exp(-float64(xi2 * x[i]))
+		t2 := 1 - t
+		r[i] = y[i] - float64(xi*t2)
+		scratch[i] = -t2
+		scratch2[i] = -float64(xi * (t * x[i]))
 	}
 }
 
@@ -9084,20 +9425,22 @@ func chwirut1EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64,
 			t4 := y[i] - t3
 			partLane += float64(t4 * t4)
 			t5 := float64(2 * t4)
-			partLane2 += float64(t5 * (1 / t2 * (t * x[i])))
-			t6 := t3 / t2
-			partLane3 += float64(t5 * t6)
-			partLane4 += float64(t5 * (t6 * x[i]))
-			t7 := fmath.Exp(-float64(xi * x[i+4]))
-			t8 := xi2 + float64(xi3*x[i+4])
-			t9 := t7 / t8
-			t10 := y[i+4] - t9
-			partLane += float64(t10 * t10)
-			t11 := float64(2 * t10)
-			partLane2 += float64(t11 * (1 / t8 * (t7 * x[i+4])))
-			t12 := t9 / t8
-			partLane3 += float64(t11 * t12)
-			partLane4 += float64(t11 * (t12 * x[i+4]))
+			t6 := 1 / t2
+			partLane2 += float64(t5 * (t6 * (t * x[i])))
+			t7 := float64(t3 * t6)
+			partLane3 += float64(t5 * t7)
+			partLane4 += float64(t5 * (t7 * x[i]))
+			t8 := fmath.Exp(-float64(xi * x[i+4]))
+			t9 := xi2 + float64(xi3*x[i+4])
+			t10 := t8 / t9
+			t11 := y[i+4] - t10
+			partLane += float64(t11 * t11)
+			t12 := float64(2 * t11)
+			t13 := 1 / t9
+			partLane2 += float64(t12 * (t13 * (t8 * x[i+4])))
+			t14 := float64(t10 * t13)
+			partLane3 += float64(t12 * t14)
+			partLane4 += float64(t12 * (t14 * x[i+4]))
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -9111,10 +9454,11 @@ func chwirut1EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64,
 		t4 := y[i] - t3
 		part[i&3] += float64(t4 * t4)
 		t5 := float64(2 * t4)
-		part2[i&3] += float64(t5 * (1 / t2 * (t * x[i])))
-		t6 := t3 / t2
-		part3[i&3] += float64(t5 * t6)
-		part4[i&3] += float64(t5 * (t6 * x[i]))
+		t6 := 1 / t2
+		part2[i&3] += float64(t5 * (t6 * (t * x[i])))
+		t7 := float64(t3 * t6)
+		part3[i&3] += float64(t5 * t7)
+		part4[i&3] += float64(t5 * (t7 * x[i]))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
@@ -9157,15 +9501,15 @@ func chwirut1HessianPartGo(x, y []float64, xi, xi2, xi3 float64) (float64, float
 		t6 := t3 / t
 		t7 := float64(2 * (y[i] - t6))
 		part[i&3] += float64(t5*(2*t5)) - float64(t7*(t2*(x[i]*t4)))
-		t8 := t6 / t
+		t8 := float64(t6 * t2)
 		t9 := float64(2 * t8)
-		t10 := t2 / t
+		t10 := float64(t2 * t2)
 		part2[i&3] += float64(t5*t9) - float64(t7*(t4*t10))
 		t11 := float64(t8 * x[i])
 		t12 := float64(2 * t11)
 		part3[i&3] += float64(t5*t12) - float64(t7*(t4*(t10*x[i])))
-		t13 := t8 / t
-		part4[i&3] += float64(t8*t9) + float64(t7*(-float64(t2*t8)-t13))
+		t13 := float64(t2 * t8)
+		part4[i&3] += float64(t8*t9) + float64(t7*(-t13-t13))
 		t14 := -float64(t2*t11) - float64(t13*x[i])
 		part5[i&3] += float64(t8*t12) + float64(t7*t14)
 		part6[i&3] += float64(t11*t12) + float64(t7*(x[i]*t14))
@@ -9198,38 +9542,67 @@ func chwirut1ResidualsRGo(y, x, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func chwirut1JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	n := len(columns0)
-	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
+func chwirut1LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3 = x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		chwirut1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
-		chwirut1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
+		chwirut1LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], xi, xi2, xi3)
+		chwirut1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		chwirut1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		chwirut1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		chwirut1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		chwirut1LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	default:
-		chwirut1JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, xi3)
+		chwirut1LineariseRGo(y, x, r, scratch, scratch2, scratch3, xi, xi2, xi3)
 	}
 }
 
-func chwirut1JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
-	for i := range columns0 {
-		t := xi + float64(xi2*x[i])
-		t2 := fmath.Exp(-float64(xi3 * x[i]))
-		columns0[i] += float64(1 / t * (t2 * x[i]))
-		t3 := t2 / t / t
-		columns1[i] += t3
-		columns2[i] += float64(t3 * x[i])
+func chwirut1LineariseRGo(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	x, r, scratch, scratch2, scratch3 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)]
+	for i := range y {
+		t := fmath.Exp(-float64(xi * x[i]))
+		t2 := xi2 + float64(xi3*x[i])
+		t3 := t / t2
+		r[i] = y[i] - t3
+		t4 := 1 / t2
+		scratch[i] = float64(t4 * (t * x[i]))
+		t5 := float64(t3 * t4)
+		scratch2[i] = t5
+		scratch3[i] = float64(t5 * x[i])
 	}
 }
 
-func danwoodValuePart(y, x []float64, xi, xi2 float64) (part float64) {
+func danwoodValueScratch(x, scratch []float64) {
+	n := len(x)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		danwoodValueScratch(x[:half], scratch[:half])
+		danwoodValueScratch(x[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		danwoodValueScratchAVX2(n, &x[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		danwoodValueScratchNEON(n, &x[0], &scratch[0])
+	default:
+		danwoodValueScratchGo(x, scratch)
+	}
+}
+
+func danwoodValueScratchGo(x, scratch []float64) {
+	scratch = scratch[:len(x)]
+	for i := range x {
+		scratch[i] = fmath.Log(math.Abs(x[i]))
+	}
+}
+
+func danwoodValuePart(y, x, scratch []float64, xi, xi2 float64) (part float64) {
 	n := len(y)
-	x = x[:n]
+	x, scratch = x[:n], scratch[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
@@ -9237,23 +9610,23 @@ func danwoodValuePart(y, x []float64, xi, xi2 float64) (part float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = danwoodValuePart(y[:half], x[:half], xi, xi2)
-		partRest := danwoodValuePart(y[half:], x[half:], xi, xi2)
+		part = danwoodValuePart(y[:half], x[:half], scratch[:half], xi, xi2)
+		partRest := danwoodValuePart(y[half:], x[half:], scratch[half:], xi, xi2)
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return danwoodValuePartAVX2(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+		return danwoodValuePartAVX2(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
-		return danwoodValuePartNEON(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+		return danwoodValuePartNEON(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	default:
-		return danwoodValuePartGo(y, x, xi, xi2, t2, t, t4, t3)
+		return danwoodValuePartGo(y, x, scratch, xi, xi2, t2, t, t4, t3)
 	}
 }
 
-func danwoodValuePartGo(y, x []float64, xi, xi2, c, c2, c3, c4 float64) float64 {
-	x = x[:len(y)]
+func danwoodValuePartGo(y, x, scratch []float64, xi, xi2, c, c2, c3, c4 float64) float64 {
+	x, scratch = x[:len(y)], scratch[:len(y)]
 	part := [4]float64{}
 	for i := range y {
-		t := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(x[i]))))
+		t := fmath.Exp(float64(xi2 * scratch[i]))
 		t2 := y[i] - float64(xi*fmath.If(xi2 == 0, 1, fmath.If(x[i] < 0,
 			fmath.If(c == c2, t, fmath.If(c3 == c4, -t, math.NaN())), t)))
 		part[i&3] += float64(t2 * t2)
@@ -9261,9 +9634,9 @@ func danwoodValuePartGo(y, x []float64, xi, xi2, c, c2, c3, c4 float64) float64 
 	return simd.Sum4(&part)
 }
 
-func danwoodEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64) {
+func danwoodEvalPart(y, x, scratch []float64, xi, xi2 float64) (part, part2, part3 float64) {
 	n := len(y)
-	x = x[:n]
+	x, scratch = x[:n], scratch[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
@@ -9271,40 +9644,39 @@ func danwoodEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float6
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3 = danwoodEvalPart(y[:half], x[:half], xi, xi2)
-		partRest, partRest2, partRest3 := danwoodEvalPart(y[half:], x[half:], xi, xi2)
+		part, part2, part3 = danwoodEvalPart(y[:half], x[:half], scratch[:half], xi, xi2)
+		partRest, partRest2, partRest3 := danwoodEvalPart(y[half:], x[half:], scratch[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
 	case simd.AVX2 && n >= simd.Width:
-		return danwoodEvalPartAVX2(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+		return danwoodEvalPartAVX2(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
-		return danwoodEvalPartNEON(n, &y[0], &x[0], xi, xi2, t2, t, t4, t3)
+		return danwoodEvalPartNEON(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	default:
-		return danwoodEvalPartGo(y, x, xi, xi2, t2, t, t4, t3)
+		return danwoodEvalPartGo(y, x, scratch, xi, xi2, t2, t, t4, t3)
 	}
 }
 
-func danwoodEvalPartGo(y, x []float64, xi, xi2, c, c2, c3, c4 float64) (float64, float64, float64) {
-	x = x[:len(y)]
+func danwoodEvalPartGo(y, x, scratch []float64, xi, xi2, c, c2, c3, c4 float64) (float64, float64, float64) {
+	x, scratch = x[:len(y)], scratch[:len(y)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	for i := range y {
 		t := x[i] < 0
-		t2 := fmath.Log(math.Abs(x[i]))
-		t3 := fmath.Exp(float64(xi2 * t2))
-		t4 := fmath.If(xi2 == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
-		t5 := y[i] - float64(xi*t4)
-		part[i&3] += float64(t5 * t5)
-		t6 := float64(2 * t5)
-		part2[i&3] -= float64(t6 * t4)
-		part3[i&3] -= float64(t6 * (xi * fmath.If(x[i] == 0, 0, float64(t4*fmath.If(t, math.NaN(), t2)))))
+		t2 := fmath.Exp(float64(xi2 * scratch[i]))
+		t3 := fmath.If(xi2 == 0, 1, fmath.If(t, fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))
+		t4 := y[i] - float64(xi*t3)
+		part[i&3] += float64(t4 * t4)
+		t5 := float64(2 * t4)
+		part2[i&3] -= float64(t5 * t3)
+		part3[i&3] -= float64(t5 * (xi * fmath.If(x[i] == 0, 0, float64(t3*fmath.If(t, math.NaN(), scratch[i])))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
-func danwoodHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 float64) {
+func danwoodHessianPart(x, scratch, y []float64, xi, xi2 float64) (part, part2, part3 float64) {
 	n := len(x)
-	y = y[:n]
+	scratch, y = scratch[:n], y[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -9312,44 +9684,43 @@ func danwoodHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 flo
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3 = danwoodHessianPart(x[:half], y[:half], xi, xi2)
-		partRest, partRest2, partRest3 := danwoodHessianPart(x[half:], y[half:], xi, xi2)
+		part, part2, part3 = danwoodHessianPart(x[:half], scratch[:half], y[:half], xi, xi2)
+		partRest, partRest2, partRest3 := danwoodHessianPart(x[half:], scratch[half:], y[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
 	case simd.AVX2 && n >= simd.Width:
-		return danwoodHessianPartAVX2(n, &x[0], &y[0], xi, t2, t, t4, t3, xi2)
+		return danwoodHessianPartAVX2(n, &x[0], &scratch[0], &y[0], xi, t2, t, t4, t3, xi2)
 	case simd.NEON && n >= simd.Width:
-		return danwoodHessianPartNEON(n, &x[0], &y[0], xi, t2, t, t4, t3, xi2)
+		return danwoodHessianPartNEON(n, &x[0], &scratch[0], &y[0], xi, t2, t, t4, t3, xi2)
 	default:
-		return danwoodHessianPartGo(x, y, xi, t2, t, t4, t3, xi2)
+		return danwoodHessianPartGo(x, scratch, y, xi, t2, t, t4, t3, xi2)
 	}
 }
 
-func danwoodHessianPartGo(x, y []float64, xi, c, c2, c3, c4, xi2 float64) (float64, float64, float64) {
-	y = y[:len(x)]
+func danwoodHessianPartGo(x, scratch, y []float64, xi, c, c2, c3, c4, xi2 float64) (float64, float64, float64) {
+	scratch, y = scratch[:len(x)], y[:len(x)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	for i := range x {
 		t := x[i] < 0
-		t2 := fmath.Log(math.Abs(x[i]))
-		t3 := fmath.Exp(float64(xi * t2))
-		t4 := fmath.If(xi == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
-		part[i&3] += float64(t4 * (2 * t4))
-		t5 := float64(2 * (y[i] - float64(xi2*t4)))
-		t6 := x[i] == 0
-		t7 := fmath.If(t, math.NaN(), t2)
-		t8 := fmath.If(t6, 0, float64(t4*t7))
-		t9 := float64(xi2 * t8)
-		t10 := float64(2 * t9)
-		part2[i&3] -= float64(t5*t8) - float64(t4*t10)
-		part3[i&3] -= float64(t5*(xi2*fmath.If(t6, 0, float64(t7*t8)))) - float64(t9*t10)
+		t2 := fmath.Exp(float64(xi * scratch[i]))
+		t3 := fmath.If(xi == 0, 1, fmath.If(t, fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))
+		part[i&3] += float64(t3 * (2 * t3))
+		t4 := float64(2 * (y[i] - float64(xi2*t3)))
+		t5 := x[i] == 0
+		t6 := fmath.If(t, math.NaN(), scratch[i])
+		t7 := fmath.If(t5, 0, float64(t3*t6))
+		t8 := float64(xi2 * t7)
+		t9 := float64(2 * t8)
+		part2[i&3] -= float64(t4*t7) - float64(t3*t9)
+		part3[i&3] -= float64(t4*(xi2*fmath.If(t5, 0, float64(t6*t7)))) - float64(t8*t9)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
-func danwoodResidualsR(y, x, r []float64, xi, xi2 float64) {
+func danwoodResidualsR(y, x, scratch, r []float64, xi, xi2 float64) {
 	n := len(y)
-	x, r = x[:n], r[:n]
+	x, scratch, r = x[:n], scratch[:n], r[:n]
 	t := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
 	t3 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
@@ -9357,56 +9728,58 @@ func danwoodResidualsR(y, x, r []float64, xi, xi2 float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		danwoodResidualsR(y[:half], x[:half], r[:half], xi, xi2)
-		danwoodResidualsR(y[half:], x[half:], r[half:], xi, xi2)
+		danwoodResidualsR(y[:half], x[:half], scratch[:half], r[:half], xi, xi2)
+		danwoodResidualsR(y[half:], x[half:], scratch[half:], r[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		danwoodResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, t2, t, t4, t3)
+		danwoodResidualsRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], xi, xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
-		danwoodResidualsRNEON(n, &y[0], &x[0], &r[0], xi, xi2, t2, t, t4, t3)
+		danwoodResidualsRNEON(n, &y[0], &x[0], &scratch[0], &r[0], xi, xi2, t2, t, t4, t3)
 	default:
-		danwoodResidualsRGo(y, x, r, xi, xi2, t2, t, t4, t3)
+		danwoodResidualsRGo(y, x, scratch, r, xi, xi2, t2, t, t4, t3)
 	}
 }
 
-func danwoodResidualsRGo(y, x, r []float64, xi, xi2, c, c2, c3, c4 float64) {
-	x, r = x[:len(y)], r[:len(y)]
+func danwoodResidualsRGo(y, x, scratch, r []float64, xi, xi2, c, c2, c3, c4 float64) {
+	x, scratch, r = x[:len(y)], scratch[:len(y)], r[:len(y)]
 	for i := range y {
-		t := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(x[i]))))
+		t := fmath.Exp(float64(xi2 * scratch[i]))
 		r[i] = y[i] - float64(xi*fmath.If(xi2 == 0, 1,
 			fmath.If(x[i] < 0, fmath.If(c == c2, t, fmath.If(c3 == c4, -t, math.NaN())), t)))
 	}
 }
 
-func danwoodJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
-	n := len(columns0)
-	x, columns1 = x[:n], columns1[:n]
-	t := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
+func danwoodLineariseR(y, x, scratch, r, scratch2, scratch3 []float64, xi, xi2 float64) {
+	n := len(y)
+	x, scratch, r, scratch2, scratch3 = x[:n], scratch[:n], r[:n], scratch2[:n], scratch3[:n]
+	t := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t2 := t + 4.503599627370496e+15 - 4.503599627370496e+15
-	t3 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
+	t3 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		danwoodJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
-		danwoodJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
+		danwoodLineariseR(y[:half], x[:half], scratch[:half], r[:half], scratch2[:half], scratch3[:half], xi, xi2)
+		danwoodLineariseR(y[half:], x[half:], scratch[half:], r[half:], scratch2[half:], scratch3[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		danwoodJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, t2, t, t4, t3, xi2)
+		danwoodLineariseRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0], xi,
+			xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
-		danwoodJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, t2, t, t4, t3, xi2)
+		danwoodLineariseRNEON(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0], xi,
+			xi2, t2, t, t4, t3)
 	default:
-		danwoodJacobianColumns0Go(columns0, x, columns1, xi, t2, t, t4, t3, xi2)
+		danwoodLineariseRGo(y, x, scratch, r, scratch2, scratch3, xi, xi2, t2, t, t4, t3)
 	}
 }
 
-func danwoodJacobianColumns0Go(columns0, x, columns1 []float64, xi, c, c2, c3, c4, xi2 float64) {
-	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
-	for i := range columns0 {
+func danwoodLineariseRGo(y, x, scratch, r, scratch2, scratch3 []float64, xi, xi2, c, c2, c3, c4 float64) {
+	x, scratch, r, scratch2, scratch3 = x[:len(y)], scratch[:len(y)], r[:len(y)], scratch2[:len(y)], scratch3[:len(y)]
+	for i := range y {
 		t := x[i] < 0
-		t2 := fmath.Log(math.Abs(x[i]))
-		t3 := fmath.Exp(float64(xi * t2))
-		t4 := fmath.If(xi == 0, 1, fmath.If(t, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
-		columns0[i] -= t4
-		columns1[i] -= float64(xi2 * fmath.If(x[i] == 0, 0, float64(t4*fmath.If(t, math.NaN(), t2))))
+		t2 := fmath.Exp(float64(xi2 * scratch[i]))
+		t3 := fmath.If(xi2 == 0, 1, fmath.If(t, fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))
+		r[i] = y[i] - float64(xi*t3)
+		scratch2[i] = -t3
+		scratch3[i] = -float64(xi * fmath.If(x[i] == 0, 0, float64(t3*fmath.If(t, math.NaN(), scratch[i]))))
 	}
 }
 
@@ -9442,6 +9815,7 @@ func eckerle4ValuePartGo(y, x []float64, t, xi, xi2 float64) float64 {
 func eckerle4EvalPart(y, x []float64, t, xi, xi2, t2, t3 float64) (part, part2, part3, part4 float64) {
 	n := len(y)
 	x = x[:n]
+	t4 := 1 / xi2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -9449,15 +9823,15 @@ func eckerle4EvalPart(y, x []float64, t, xi, xi2, t2, t3 float64) (part, part2, 
 		partRest, partRest2, partRest3, partRest4 := eckerle4EvalPart(y[half:], x[half:], t, xi, xi2, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
 	case simd.AVX2 && n >= simd.Width:
-		return eckerle4EvalPartAVX2(n, &y[0], &x[0], t, xi, xi2, t2, t3)
+		return eckerle4EvalPartAVX2(n, &y[0], &x[0], t, xi, xi2, t2, t4, t3)
 	case simd.NEON && n >= simd.Width:
-		return eckerle4EvalPartNEON(n, &y[0], &x[0], t, xi, xi2, t2, t3)
+		return eckerle4EvalPartNEON(n, &y[0], &x[0], t, xi, xi2, t2, t4, t3)
 	default:
-		return eckerle4EvalPartGo(y, x, t, xi, xi2, t2, t3)
+		return eckerle4EvalPartGo(y, x, t, xi, xi2, t2, t4, t3)
 	}
 }
 
-func eckerle4EvalPartGo(y, x []float64, t, xi, xi2, t2, t3 float64) (float64, float64, float64, float64) {
+func eckerle4EvalPartGo(y, x []float64, t, xi, xi2, t2, c, t3 float64) (float64, float64, float64, float64) {
 	x = x[:len(y)]
 	part := [4]float64{}
 	part2 := [4]float64{}
@@ -9471,7 +9845,7 @@ func eckerle4EvalPartGo(y, x []float64, t, xi, xi2, t2, t3 float64) (float64, fl
 		t7 := float64(2 * t6)
 		part2[i&3] -= float64(t7 * (t5 * t2))
 		t8 := float64(2 * t4)
-		part3[i&3] -= float64(t7 * (float64(t*(t5*(0.5*(t8*(t4/xi2))))) - float64(t5*t3)))
+		part3[i&3] -= float64(t7 * (float64(t*(t5*(0.5*(t8*(t4*c))))) - float64(t5*t3)))
 		part4[i&3] -= float64(t7 * (t * (t5 * (0.5 * (t8 * t2)))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
@@ -9481,6 +9855,7 @@ func eckerle4HessianPart(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8 
 	part3, part4, part5, part6 float64) {
 	n := len(x)
 	y = y[:n]
+	t9 := 1 / xi2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -9491,15 +9866,15 @@ func eckerle4HessianPart(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8 
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
 	case simd.AVX2 && n >= simd.Width:
-		return eckerle4HessianPartAVX2(n, &x[0], &y[0], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+		return eckerle4HessianPartAVX2(n, &x[0], &y[0], xi, xi2, t, t2, t9, t3, t4, t5, t6, t7, t8)
 	case simd.NEON && n >= simd.Width:
-		return eckerle4HessianPartNEON(n, &x[0], &y[0], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+		return eckerle4HessianPartNEON(n, &x[0], &y[0], xi, xi2, t, t2, t9, t3, t4, t5, t6, t7, t8)
 	default:
-		return eckerle4HessianPartGo(x, y, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
+		return eckerle4HessianPartGo(x, y, xi, xi2, t, t2, t9, t3, t4, t5, t6, t7, t8)
 	}
 }
 
-func eckerle4HessianPartGo(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8 float64) (float64,
+func eckerle4HessianPartGo(x, y []float64, xi, xi2, t, t2, c, t3, t4, t5, t6, t7, t8 float64) (float64,
 	float64, float64, float64, float64, float64) {
 	y = y[:len(x)]
 	part := [4]float64{}
@@ -9515,7 +9890,7 @@ func eckerle4HessianPartGo(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t
 		part[i&3] += float64(t11 * (2 * t11))
 		t12 := float64(2 * (y[i] - float64(t2*t10)))
 		t13 := float64(2 * t9)
-		t14 := t9 / xi2
+		t14 := float64(t9 * c)
 		t15 := float64(0.5 * (t13 * t14))
 		t16 := float64(t10 * t15)
 		t17 := float64(t2*t16) - float64(t10*t4)
@@ -9528,7 +9903,7 @@ func eckerle4HessianPartGo(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t
 		part3[i&3] -= float64(t12*(t*t20)) - float64(t11*t22)
 		t23 := float64(t16 * t4)
 		t24 := -(float64(t12*(float64(t2*(float64(t15*t16)+
-			float64(t10*(0.5*(float64(t13*(-float64(t*t14)-t14/xi2))-float64(t14*(2*t14)))))))-t23-
+			float64(t10*(0.5*(float64(t13*(-float64(t*t14)-float64(t14*c)))-float64(t14*(2*t14)))))))-t23-
 			(t23+float64(t10*t5)))) - float64(t17*t18))
 		part4[i&3] += t24
 		part5[i&3] -= float64(t12*(float64(t2*(float64(t15*t20)+
@@ -9564,32 +9939,38 @@ func eckerle4ResidualsRGo(y, x, r []float64, t, xi, xi2 float64) {
 	}
 }
 
-func eckerle4JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, t, t2, t3 float64) {
-	n := len(columns0)
-	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
+func eckerle4LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, t, xi, xi2, t2, t3 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3 = x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n]
+	t4 := 1 / xi2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		eckerle4JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, t, t2, t3)
-		eckerle4JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, t, t2, t3)
+		eckerle4LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], t, xi, xi2, t2, t3)
+		eckerle4LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], t, xi, xi2, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
-		eckerle4JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
+		eckerle4LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], t,
+			xi, xi2, t2, t4, t3)
 	case simd.NEON && n >= simd.Width:
-		eckerle4JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, t, t2, t3)
+		eckerle4LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], t,
+			xi, xi2, t2, t4, t3)
 	default:
-		eckerle4JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, t, t2, t3)
+		eckerle4LineariseRGo(y, x, r, scratch, scratch2, scratch3, t, xi, xi2, t2, t4, t3)
 	}
 }
 
-func eckerle4JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, t, t2, t3 float64) {
-	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
-	for i := range columns0 {
+func eckerle4LineariseRGo(y, x, r, scratch, scratch2, scratch3 []float64, t, xi, xi2, t2, c, t3 float64) {
+	x, r, scratch, scratch2, scratch3 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)]
+	for i := range y {
 		t4 := (x[i] - xi) / xi2
 		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
-		columns0[i] -= float64(t5 * t)
+		r[i] = y[i] - float64(t*t5)
+		scratch[i] = -float64(t5 * t2)
 		t6 := float64(2 * t4)
-		columns1[i] -= float64(t2*(t5*(0.5*(t6*(t4/xi2))))) - float64(t5*t3)
-		columns2[i] -= float64(t2 * (t5 * (0.5 * (t6 * t))))
+		scratch2[i] = -(float64(t*(t5*(0.5*(t6*(t4*c))))) - float64(t5*t3))
+		scratch3[i] = -float64(t * (t5 * (0.5 * (t6 * t2))))
 	}
 }
 
@@ -9631,6 +10012,8 @@ func ensoEvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 flo
 	part3, part4, part5, part6, part7, part8, part9, part10 float64) {
 	n := len(y)
 	x = x[:n]
+	t := 1 / xi5
+	t2 := 1 / xi8
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -9642,15 +10025,15 @@ func ensoEvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 flo
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
 	case simd.AVX2 && n >= simd.Width:
-		return ensoEvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		return ensoEvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	case simd.NEON && n >= simd.Width:
-		return ensoEvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		return ensoEvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	default:
-		return ensoEvalPartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		return ensoEvalPartGo(y, x, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	}
 }
 
-func ensoEvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) (float64,
+func ensoEvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, c, c2 float64) (float64,
 	float64, float64, float64, float64, float64, float64, float64, float64, float64) {
 	x = x[:len(y)]
 	part := [4]float64{}
@@ -9681,11 +10064,11 @@ func ensoEvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 f
 		part2[i&3] -= t12
 		part3[i&3] -= float64(t12 * t3)
 		part4[i&3] -= float64(t12 * t4)
-		t13 := t5 / xi5
+		t13 := float64(t5 * c)
 		part5[i&3] -= float64(t12 * (float64(xi4*(t7*t13)) - float64(xi6*(t6*t13))))
 		part6[i&3] -= float64(t12 * t6)
 		part7[i&3] -= float64(t12 * t7)
-		t14 := t8 / xi8
+		t14 := float64(t8 * c2)
 		part8[i&3] -= float64(t12 * (float64(xi7*(t10*t14)) - float64(xi9*(t9*t14))))
 		part9[i&3] -= float64(t12 * t9)
 		part10[i&3] -= float64(t12 * t10)
@@ -9701,6 +10084,8 @@ func ensoHessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9,
 	part42, part43, part44, part45 float64) {
 	n := len(x)
 	y = y[:n]
+	t3 := 1 / xi2
+	t4 := 1 / xi5
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -9728,15 +10113,15 @@ func ensoHessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9,
 			part38 + partRest38, part39 + partRest39, part40 + partRest40, part41 + partRest41,
 			part42 + partRest42, part43 + partRest43, part44 + partRest44, part45 + partRest45
 	case simd.AVX2 && n >= simd.Width:
-		return ensoHessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+		return ensoHessianPartAVX2(n, &x[0], &y[0], xi, xi2, t3, xi3, xi4, xi5, t4, xi6, xi7, xi8, xi9, t, t2)
 	case simd.NEON && n >= simd.Width:
-		return ensoHessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+		return ensoHessianPartNEON(n, &x[0], &y[0], xi, xi2, t3, xi3, xi4, xi5, t4, xi6, xi7, xi8, xi9, t, t2)
 	default:
-		return ensoHessianPartGo(x, y, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
+		return ensoHessianPartGo(x, y, xi, xi2, t3, xi3, xi4, xi5, t4, xi6, xi7, xi8, xi9, t, t2)
 	}
 }
 
-func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t,
+func ensoHessianPartGo(x, y []float64, xi, xi2, c, xi3, xi4, xi5, c2, xi6, xi7, xi8, xi9, t,
 	t2 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
 	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
 	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
@@ -9845,7 +10230,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane3 += t8
 			t9 := t3 / xi2
 			t10 := elementary.Sin(t9)
-			t11 := t9 / xi2
+			t11 := float64(t9 * c)
 			t12 := float64(t10 * t11)
 			t13 := elementary.Cos(t9)
 			t14 := float64(t13 * t11)
@@ -9858,7 +10243,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane6 += t18
 			t19 := t3 / xi5
 			t20 := elementary.Sin(t19)
-			t21 := t19 / xi5
+			t21 := float64(t19 * c2)
 			t22 := float64(t20 * t21)
 			t23 := elementary.Cos(t19)
 			t24 := float64(t23 * t21)
@@ -9886,7 +10271,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane24 += float64(t7 * t28)
 			t29 := float64(2 * (y[i] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
 				float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
-			t30 := -float64(t*t11) - t11/xi2
+			t30 := -float64(t*t11) - float64(t11*c)
 			partLane25 -= float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
 				float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)
 			partLane26 -= float64(t29*t12) - float64(t15*t17)
@@ -9903,7 +10288,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane37 += float64(t10 * t26)
 			partLane38 += float64(t10 * t27)
 			partLane39 += float64(t10 * t28)
-			t31 := -float64(t2*t21) - t21/xi5
+			t31 := -float64(t2*t21) - float64(t21*c2)
 			partLane40 -= float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
 				float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)
 			partLane41 -= float64(t29*t22) - float64(t25*t27)
@@ -9922,7 +10307,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane3 += t37
 			t38 := t32 / xi2
 			t39 := elementary.Sin(t38)
-			t40 := t38 / xi2
+			t40 := float64(t38 * c)
 			t41 := float64(t39 * t40)
 			t42 := elementary.Cos(t38)
 			t43 := float64(t42 * t40)
@@ -9935,7 +10320,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane6 += t47
 			t48 := t32 / xi5
 			t49 := elementary.Sin(t48)
-			t50 := t48 / xi5
+			t50 := float64(t48 * c2)
 			t51 := float64(t49 * t50)
 			t52 := elementary.Cos(t48)
 			t53 := float64(t52 * t50)
@@ -9963,7 +10348,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane24 += float64(t36 * t57)
 			t58 := float64(2 * (y[i+4] - (xi7 + float64(xi8*t34) + float64(xi9*t36) +
 				float64(xi*t42) + float64(xi3*t39) + float64(xi4*t52) + float64(xi6*t49))))
-			t59 := -float64(t*t40) - t40/xi2
+			t59 := -float64(t*t40) - float64(t40*c)
 			partLane25 -= float64(t58*(float64(xi*(float64(t39*t59)-float64(t40*t43)))-
 				float64(xi3*(float64(t40*t41)+float64(t42*t59))))) - float64(t44*t45)
 			partLane26 -= float64(t58*t41) - float64(t44*t46)
@@ -9980,7 +10365,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 			partLane37 += float64(t39 * t55)
 			partLane38 += float64(t39 * t56)
 			partLane39 += float64(t39 * t57)
-			t60 := -float64(t2*t50) - t50/xi5
+			t60 := -float64(t2*t50) - float64(t50*c2)
 			partLane40 -= float64(t58*(float64(xi4*(float64(t49*t60)-float64(t50*t53)))-
 				float64(xi6*(float64(t50*t51)+float64(t52*t60))))) - float64(t54*t55)
 			partLane41 -= float64(t58*t51) - float64(t54*t56)
@@ -10047,7 +10432,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 		part3[i&3] += t8
 		t9 := t3 / xi2
 		t10 := elementary.Sin(t9)
-		t11 := t9 / xi2
+		t11 := float64(t9 * c)
 		t12 := float64(t10 * t11)
 		t13 := elementary.Cos(t9)
 		t14 := float64(t13 * t11)
@@ -10060,7 +10445,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 		part6[i&3] += t18
 		t19 := t3 / xi5
 		t20 := elementary.Sin(t19)
-		t21 := t19 / xi5
+		t21 := float64(t19 * c2)
 		t22 := float64(t20 * t21)
 		t23 := elementary.Cos(t19)
 		t24 := float64(t23 * t21)
@@ -10088,7 +10473,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 		part24[i&3] += float64(t7 * t28)
 		t29 := float64(2 * (y[i] - (xi7 + float64(xi8*t5) + float64(xi9*t7) + float64(xi*t13) +
 			float64(xi3*t10) + float64(xi4*t23) + float64(xi6*t20))))
-		t30 := -float64(t*t11) - t11/xi2
+		t30 := -float64(t*t11) - float64(t11*c)
 		part25[i&3] -= float64(t29*(float64(xi*(float64(t10*t30)-float64(t11*t14)))-
 			float64(xi3*(float64(t11*t12)+float64(t13*t30))))) - float64(t15*t16)
 		part26[i&3] -= float64(t29*t12) - float64(t15*t17)
@@ -10105,7 +10490,7 @@ func ensoHessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 		part37[i&3] += float64(t10 * t26)
 		part38[i&3] += float64(t10 * t27)
 		part39[i&3] += float64(t10 * t28)
-		t31 := -float64(t2*t21) - t21/xi5
+		t31 := -float64(t2*t21) - float64(t21*c2)
 		part40[i&3] -= float64(t29*(float64(xi4*(float64(t20*t31)-float64(t21*t24)))-
 			float64(xi6*(float64(t21*t22)+float64(t23*t31))))) - float64(t25*t26)
 		part41[i&3] -= float64(t29*t22) - float64(t25*t27)
@@ -10156,58 +10541,66 @@ func ensoResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, 
 	}
 }
 
-func ensoJacobianColumns0(columns0, columns1, x, columns2, columns3, columns4, columns5, columns6,
-	columns7, columns8 []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	n := len(columns0)
-	columns1, x, columns2, columns3, columns4, columns5, columns6, columns7, columns8 = columns1[:n],
-		x[:n], columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n], columns7[:n], columns8[:n]
+func ensoLineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9 =
+		x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n],
+		scratch7[:n], scratch8[:n], scratch9[:n]
+	t := 1 / xi5
+	t2 := 1 / xi8
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		ensoJacobianColumns0(columns0[:half], columns1[:half], x[:half], columns2[:half],
-			columns3[:half], columns4[:half], columns5[:half], columns6[:half], columns7[:half],
-			columns8[:half], xi, xi2, xi3, xi4, xi5, xi6)
-		ensoJacobianColumns0(columns0[half:], columns1[half:], x[half:], columns2[half:],
-			columns3[half:], columns4[half:], columns5[half:], columns6[half:], columns7[half:],
-			columns8[half:], xi, xi2, xi3, xi4, xi5, xi6)
+		ensoLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half],
+			scratch9[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+		ensoLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
+			scratch9[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 	case simd.AVX2 && n >= simd.Width:
-		ensoJacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], &columns6[0], &columns7[0], &columns8[0], xi, xi2, xi3, xi4, xi5, xi6)
+		ensoLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, xi2,
+			xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	case simd.NEON && n >= simd.Width:
-		ensoJacobianColumns0NEON(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], &columns6[0], &columns7[0], &columns8[0], xi, xi2, xi3, xi4, xi5, xi6)
+		ensoLineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, xi2,
+			xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	default:
-		ensoJacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4, columns5,
-			columns6, columns7, columns8, xi, xi2, xi3, xi4, xi5, xi6)
+		ensoLineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+			scratch8, scratch9, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	}
 }
 
-func ensoJacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4, columns5, columns6,
-	columns7, columns8 []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	columns1, x, columns2, columns3, columns4, columns5, columns6, columns7, columns8 =
-		columns1[:len(columns0)], x[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
-		columns4[:len(columns0)], columns5[:len(columns0)], columns6[:len(columns0)],
-		columns7[:len(columns0)], columns8[:len(columns0)]
-	for i := range columns0 {
-		columns0[i] += -1
+func ensoLineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, c, c2 float64) {
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9 =
+		x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)],
+		scratch5[:len(y)], scratch6[:len(y)], scratch7[:len(y)], scratch8[:len(y)], scratch9[:len(y)]
+	for i := range y {
 		t := float64(6.283185307179586 * x[i])
 		t2 := t / 12
-		columns1[i] -= elementary.Cos(t2)
-		columns2[i] -= elementary.Sin(t2)
-		t3 := t / xi2
-		t4 := elementary.Sin(t3)
-		t5 := t3 / xi2
-		t6 := elementary.Cos(t3)
-		columns3[i] -= float64(xi*(t4*t5)) - float64(xi3*(t6*t5))
-		columns4[i] -= t6
-		columns5[i] -= t4
-		t7 := t / xi5
-		t8 := elementary.Sin(t7)
-		t9 := t7 / xi5
-		t10 := elementary.Cos(t7)
-		columns6[i] -= float64(xi4*(t8*t9)) - float64(xi6*(t10*t9))
-		columns7[i] -= t10
-		columns8[i] -= t8
+		t3 := elementary.Cos(t2)
+		t4 := elementary.Sin(t2)
+		t5 := t / xi5
+		t6 := elementary.Cos(t5)
+		t7 := elementary.Sin(t5)
+		t8 := t / xi8
+		t9 := elementary.Cos(t8)
+		t10 := elementary.Sin(t8)
+		r[i] = y[i] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) + float64(xi6*t7) +
+			float64(xi7*t9) + float64(xi9*t10))
+		scratch[i] = -1
+		scratch2[i] = -t3
+		scratch3[i] = -t4
+		t11 := float64(t5 * c)
+		scratch4[i] = -(float64(xi4*(t7*t11)) - float64(xi6*(t6*t11)))
+		scratch5[i] = -t6
+		scratch6[i] = -t7
+		t12 := float64(t8 * c2)
+		scratch7[i] = -(float64(xi7*(t10*t12)) - float64(xi9*(t9*t12)))
+		scratch8[i] = -t9
+		scratch9[i] = -t10
 	}
 }
 
@@ -10246,6 +10639,8 @@ func gauss1EvalPart(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, 
 	part2, part3, part4, part5, part6, part7, part8, part9 float64) {
 	n := len(y)
 	x = x[:n]
+	t7 := 1 / t
+	t8 := 1 / t2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -10256,15 +10651,15 @@ func gauss1EvalPart(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, 
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9
 	case simd.AVX2 && n >= simd.Width:
-		return gauss1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+		return gauss1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	case simd.NEON && n >= simd.Width:
-		return gauss1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+		return gauss1EvalPartNEON(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	default:
-		return gauss1EvalPartGo(y, x, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+		return gauss1EvalPartGo(y, x, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	}
 }
 
-func gauss1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5,
+func gauss1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, c, t4, t5, c2,
 	t6 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64) {
 	x = x[:len(y)]
 	part := [4]float64{}
@@ -10291,10 +10686,10 @@ func gauss1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4
 		part3[i&3] += float64(t15 * (xi * (t7 * x[i])))
 		part4[i&3] -= float64(t15 * t10)
 		part5[i&3] -= float64(t15 * (xi3 * (t10 * (t3 * (2 * t8)))))
-		part6[i&3] -= float64(t15 * (xi3 * (t10 * (t9 / t * t4))))
+		part6[i&3] -= float64(t15 * (xi3 * (t10 * (t9 * c * t4))))
 		part7[i&3] -= float64(t15 * t13)
 		part8[i&3] -= float64(t15 * (xi5 * (t13 * (t5 * (2 * t11)))))
-		part9[i&3] -= float64(t15 * (xi5 * (t13 * (t12 / t2 * t6))))
+		part9[i&3] -= float64(t15 * (xi5 * (t13 * (t12 * c2 * t6))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9)
@@ -10306,6 +10701,8 @@ func gauss1HessianPart(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t
 	part26, part27, part28, part29, part30, part31, part32, part33, part34, part35, part36 float64) {
 	n := len(x)
 	y = y[:n]
+	t11 := 1 / t
+	t12 := 1 / t2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
@@ -10329,21 +10726,22 @@ func gauss1HessianPart(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t
 			part30 + partRest30, part31 + partRest31, part32 + partRest32, part33 + partRest33,
 			part34 + partRest34, part35 + partRest35, part36 + partRest36
 	case simd.AVX2 && n >= simd.Width:
-		return gauss1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4,
-			t5, t6, t7, t8, t9, t10)
+		return gauss1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t11,
+			t4, t5, t12, t6, t7, t8, t9, t10)
 	case simd.NEON && n >= simd.Width:
-		return gauss1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4,
-			t5, t6, t7, t8, t9, t10)
+		return gauss1HessianPartNEON(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t11,
+			t4, t5, t12, t6, t7, t8, t9, t10)
 	default:
-		return gauss1HessianPartGo(x, y, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8, t9, t10)
+		return gauss1HessianPartGo(x, y, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t11, t4, t5, t12,
+			t6, t7, t8, t9, t10)
 	}
 }
 
-func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6, t7, t8,
-	t9, t10 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64,
+func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, c, t4, t5, c2, t6,
+	t7, t8, t9, t10 float64) (float64, float64, float64, float64, float64, float64, float64, float64,
 	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
 	float64, float64, float64, float64, float64, float64, float64, float64, float64, float64, float64,
-	float64, float64, float64, float64, float64) {
+	float64, float64, float64, float64, float64, float64) {
 	y = y[:len(x)]
 	part := [4]float64{}
 	part2 := [4]float64{}
@@ -10440,7 +10838,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			t26 := float64(xi3 * t25)
 			t27 := float64(2 * t26)
 			partLane4 += float64(t11 * t27)
-			t28 := t16 / t
+			t28 := float64(t16 * c)
 			t29 := float64(t28 * t4)
 			t30 := float64(t17 * t29)
 			t31 := float64(xi3 * t30)
@@ -10454,7 +10852,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			t37 := float64(xi5 * t36)
 			t38 := float64(2 * t37)
 			partLane7 += float64(t11 * t38)
-			t39 := t19 / t2
+			t39 := float64(t19 * c2)
 			t40 := float64(t39 * t6)
 			t41 := float64(t20 * t40)
 			t42 := float64(xi5 * t41)
@@ -10479,7 +10877,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			partLane25 += float64(t26 * t38)
 			partLane26 += float64(t26 * t43)
 			partLane27 -= float64(t21*(xi3*(float64(t29*t30)+
-				float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+float64(t28*2)))))) - float64(t31*t32)
+				float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28*c*t4)))+float64(t28*2)))))) - float64(t31*t32)
 			partLane28 += float64(t31 * t33)
 			partLane29 += float64(t31 * t38)
 			partLane30 += float64(t31 * t43)
@@ -10489,7 +10887,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			partLane34 -= float64(t21*(xi5*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)
 			partLane35 -= float64(t21*(xi5*(float64(t35*t41)-float64(t20*(t34*t10))))) - float64(t37*t43)
 			partLane36 -= float64(t21*(xi5*(float64(t40*t41)+
-				float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+float64(t39*2)))))) - float64(t42*t43)
+				float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39*c2*t6)))+float64(t39*2)))))) - float64(t42*t43)
 			t44 := fmath.Exp(-float64(xi * x[i+4]))
 			partLane += float64(t44 * (2 * t44))
 			t45 := float64(t44 * x[i+4])
@@ -10511,7 +10909,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			t59 := float64(xi3 * t58)
 			t60 := float64(2 * t59)
 			partLane4 += float64(t44 * t60)
-			t61 := t49 / t
+			t61 := float64(t49 * c)
 			t62 := float64(t61 * t4)
 			t63 := float64(t50 * t62)
 			t64 := float64(xi3 * t63)
@@ -10525,7 +10923,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			t70 := float64(xi5 * t69)
 			t71 := float64(2 * t70)
 			partLane7 += float64(t44 * t71)
-			t72 := t52 / t2
+			t72 := float64(t52 * c2)
 			t73 := float64(t72 * t6)
 			t74 := float64(t53 * t73)
 			t75 := float64(xi5 * t74)
@@ -10550,7 +10948,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			partLane25 += float64(t59 * t71)
 			partLane26 += float64(t59 * t76)
 			partLane27 -= float64(t54*(xi3*(float64(t62*t63)+
-				float64(t50*(float64(t4*(-float64(t3*t62)-float64(t61/t*t4)))+float64(t61*2)))))) - float64(t64*t65)
+				float64(t50*(float64(t4*(-float64(t3*t62)-float64(t61*c*t4)))+float64(t61*2)))))) - float64(t64*t65)
 			partLane28 += float64(t64 * t66)
 			partLane29 += float64(t64 * t71)
 			partLane30 += float64(t64 * t76)
@@ -10560,7 +10958,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 			partLane34 -= float64(t54*(xi5*(float64(t68*t69)+float64(t53*t9)))) - float64(t70*t71)
 			partLane35 -= float64(t54*(xi5*(float64(t68*t74)-float64(t53*(t67*t10))))) - float64(t70*t76)
 			partLane36 -= float64(t54*(xi5*(float64(t73*t74)+
-				float64(t53*(float64(t6*(-float64(t5*t73)-float64(t72/t2*t6)))+float64(t72*2)))))) - float64(t75*t76)
+				float64(t53*(float64(t6*(-float64(t5*t73)-float64(t72*c2*t6)))+float64(t72*2)))))) - float64(t75*t76)
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -10621,7 +11019,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 		t26 := float64(xi3 * t25)
 		t27 := float64(2 * t26)
 		part4[i&3] += float64(t11 * t27)
-		t28 := t16 / t
+		t28 := float64(t16 * c)
 		t29 := float64(t28 * t4)
 		t30 := float64(t17 * t29)
 		t31 := float64(xi3 * t30)
@@ -10635,7 +11033,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 		t37 := float64(xi5 * t36)
 		t38 := float64(2 * t37)
 		part7[i&3] += float64(t11 * t38)
-		t39 := t19 / t2
+		t39 := float64(t19 * c2)
 		t40 := float64(t39 * t6)
 		t41 := float64(t20 * t40)
 		t42 := float64(xi5 * t41)
@@ -10660,7 +11058,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 		part25[i&3] += float64(t26 * t38)
 		part26[i&3] += float64(t26 * t43)
 		part27[i&3] -= float64(t21*(xi3*(float64(t29*t30)+
-			float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28/t*t4)))+float64(t28*2)))))) - float64(t31*t32)
+			float64(t17*(float64(t4*(-float64(t3*t29)-float64(t28*c*t4)))+float64(t28*2)))))) - float64(t31*t32)
 		part28[i&3] += float64(t31 * t33)
 		part29[i&3] += float64(t31 * t38)
 		part30[i&3] += float64(t31 * t43)
@@ -10670,7 +11068,7 @@ func gauss1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3,
 		part34[i&3] -= float64(t21*(xi5*(float64(t35*t36)+float64(t20*t9)))) - float64(t37*t38)
 		part35[i&3] -= float64(t21*(xi5*(float64(t35*t41)-float64(t20*(t34*t10))))) - float64(t37*t43)
 		part36[i&3] -= float64(t21*(xi5*(float64(t40*t41)+
-			float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39/t2*t6)))+float64(t39*2)))))) - float64(t42*t43)
+			float64(t20*(float64(t6*(-float64(t5*t40)-float64(t39*c2*t6)))+float64(t39*2)))))) - float64(t42*t43)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9),
@@ -10709,53 +11107,59 @@ func gauss1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 fl
 	}
 }
 
-func gauss1JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5, columns6,
-	columns7 []float64, xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6 float64) {
-	n := len(columns0)
-	x, columns1, columns2, columns3, columns4, columns5, columns6, columns7 = x[:n], columns1[:n],
-		columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n], columns7[:n]
+func gauss1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8 []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8 = x[:n],
+		r[:n], scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n],
+		scratch7[:n], scratch8[:n]
+	t7 := 1 / t
+	t8 := 1 / t2
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		gauss1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
-			columns3[:half], columns4[:half], columns5[:half], columns6[:half], columns7[:half], xi, xi2,
-			xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
-		gauss1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
-			columns3[half:], columns4[half:], columns5[half:], columns6[half:], columns7[half:], xi, xi2,
-			xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
+		gauss1LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half],
+			scratch8[:half], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+		gauss1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:],
+			scratch8[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
 	case simd.AVX2 && n >= simd.Width:
-		gauss1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], &columns6[0], &columns7[0], xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
+		gauss1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], xi, xi2, xi3, xi4, t,
+			xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	case simd.NEON && n >= simd.Width:
-		gauss1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], &columns6[0], &columns7[0], xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
+		gauss1LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], xi, xi2, xi3, xi4, t,
+			xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	default:
-		gauss1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
-			columns6, columns7, xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6)
+		gauss1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+			scratch7, scratch8, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	}
 }
 
-func gauss1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5, columns6,
-	columns7 []float64, xi, xi2, xi3, t, xi4, t2, t3, xi5, t4, xi6, t5, t6 float64) {
-	x, columns1, columns2, columns3, columns4, columns5, columns6, columns7 = x[:len(columns0)],
-		columns1[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
-		columns4[:len(columns0)], columns5[:len(columns0)], columns6[:len(columns0)], columns7[:len(columns0)]
-	for i := range columns0 {
-		t7 := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] -= t7
-		columns1[i] += float64(xi2 * (t7 * x[i]))
-		t8 := x[i] - xi3
+func gauss1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8 []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, c, t4, t5, c2, t6 float64) {
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8 = x[:len(y)],
+		r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)],
+		scratch5[:len(y)], scratch6[:len(y)], scratch7[:len(y)], scratch8[:len(y)]
+	for i := range y {
+		t7 := fmath.Exp(-float64(xi2 * x[i]))
+		t8 := x[i] - xi4
 		t9 := t8 * t8 / t
 		t10 := fmath.Exp(-t9)
-		columns2[i] -= t10
-		columns3[i] -= float64(xi4 * (t10 * (t2 * (2 * t8))))
-		columns4[i] -= float64(xi4 * (t10 * (t9 / t * t3)))
-		t11 := x[i] - xi5
-		t12 := t11 * t11 / t4
+		t11 := x[i] - xi6
+		t12 := t11 * t11 / t2
 		t13 := fmath.Exp(-t12)
-		columns5[i] -= t13
-		columns6[i] -= float64(xi6 * (t13 * (t5 * (2 * t11))))
-		columns7[i] -= float64(xi6 * (t13 * (t12 / t4 * t6)))
+		r[i] = y[i] - (float64(xi*t7) + float64(xi3*t10) + float64(xi5*t13))
+		scratch[i] = -t7
+		scratch2[i] = float64(xi * (t7 * x[i]))
+		scratch3[i] = -t10
+		scratch4[i] = -float64(xi3 * (t10 * (t3 * (2 * t8))))
+		scratch5[i] = -float64(xi3 * (t10 * (t9 * c * t4)))
+		scratch6[i] = -t13
+		scratch7[i] = -float64(xi5 * (t13 * (t5 * (2 * t11))))
+		scratch8[i] = -float64(xi5 * (t13 * (t12 * c2 * t6)))
 	}
 }
 
@@ -10861,7 +11265,7 @@ func hahn1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (
 			partLane3 -= float64(t6 * (t7 * x[i]))
 			partLane4 -= float64(t6 * (t7 * t))
 			partLane5 -= float64(t6 * (t7 * t2))
-			t8 := t4 / t3
+			t8 := float64(t4 * t7)
 			partLane6 += float64(t6 * (t8 * x[i]))
 			partLane7 += float64(t6 * (t8 * t))
 			partLane8 += float64(t6 * (t8 * t2))
@@ -10877,7 +11281,7 @@ func hahn1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (
 			partLane3 -= float64(t14 * (t15 * x[i+4]))
 			partLane4 -= float64(t14 * (t15 * t9))
 			partLane5 -= float64(t14 * (t15 * t10))
-			t16 := t12 / t11
+			t16 := float64(t12 * t15)
 			partLane6 += float64(t14 * (t16 * x[i+4]))
 			partLane7 += float64(t14 * (t16 * t9))
 			partLane8 += float64(t14 * (t16 * t10))
@@ -10904,7 +11308,7 @@ func hahn1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (
 		part3[i&3] -= float64(t6 * (t7 * x[i]))
 		part4[i&3] -= float64(t6 * (t7 * t))
 		part5[i&3] -= float64(t6 * (t7 * t2))
-		t8 := t4 / t3
+		t8 := float64(t4 * t7)
 		part6[i&3] += float64(t6 * (t8 * x[i]))
 		part7[i&3] += float64(t6 * (t8 * t))
 		part8[i&3] += float64(t6 * (t8 * t2))
@@ -11023,11 +11427,11 @@ func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 			t10 := float64(2 * t9)
 			partLane4 += float64(t4 * t10)
 			t11 := (xi4 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)) / t3
-			t12 := t11 / t3
+			t12 := float64(t11 * t4)
 			t13 := float64(t12 * x[i])
 			t14 := float64(2 * t13)
 			t15 := float64(2 * (y[i] - t11))
-			t16 := t4 / t3
+			t16 := float64(t4 * t4)
 			t17 := float64(t16 * x[i])
 			partLane5 -= float64(t4*t14) - float64(t15*t17)
 			t18 := float64(t12 * t)
@@ -11053,7 +11457,7 @@ func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 			partLane20 -= float64(t9*t14) - float64(t15*(t2*t17))
 			partLane21 -= float64(t9*t19) - float64(t15*(t2*t20))
 			partLane22 -= float64(t9*t22) - float64(t15*(t2*t23))
-			t24 := t12 / t3
+			t24 := float64(t12 * t4)
 			partLane23 += float64(t13*t14) + float64(t15*(x[i]*(-float64(t4*t13)-float64(t24*x[i]))))
 			t25 := -float64(t4*t18) - float64(t24*t)
 			partLane24 += float64(t13*t19) + float64(t15*(x[i]*t25))
@@ -11077,11 +11481,11 @@ func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 			t36 := float64(2 * t35)
 			partLane4 += float64(t30 * t36)
 			t37 := (xi4 + float64(xi5*x[i+4]) + float64(xi6*t27) + float64(xi7*t28)) / t29
-			t38 := t37 / t29
+			t38 := float64(t37 * t30)
 			t39 := float64(t38 * x[i+4])
 			t40 := float64(2 * t39)
 			t41 := float64(2 * (y[i+4] - t37))
-			t42 := t30 / t29
+			t42 := float64(t30 * t30)
 			t43 := float64(t42 * x[i+4])
 			partLane5 -= float64(t30*t40) - float64(t41*t43)
 			t44 := float64(t38 * t27)
@@ -11107,7 +11511,7 @@ func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 			partLane20 -= float64(t35*t40) - float64(t41*(t28*t43))
 			partLane21 -= float64(t35*t45) - float64(t41*(t28*t46))
 			partLane22 -= float64(t35*t48) - float64(t41*(t28*t49))
-			t50 := t38 / t29
+			t50 := float64(t38 * t30)
 			partLane23 += float64(t39*t40) + float64(t41*(x[i+4]*(-float64(t30*t39)-float64(t50*x[i+4]))))
 			t51 := -float64(t30*t44) - float64(t50*t27)
 			partLane24 += float64(t39*t45) + float64(t41*(x[i+4]*t51))
@@ -11162,11 +11566,11 @@ func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 		t10 := float64(2 * t9)
 		part4[i&3] += float64(t4 * t10)
 		t11 := (xi4 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)) / t3
-		t12 := t11 / t3
+		t12 := float64(t11 * t4)
 		t13 := float64(t12 * x[i])
 		t14 := float64(2 * t13)
 		t15 := float64(2 * (y[i] - t11))
-		t16 := t4 / t3
+		t16 := float64(t4 * t4)
 		t17 := float64(t16 * x[i])
 		part5[i&3] -= float64(t4*t14) - float64(t15*t17)
 		t18 := float64(t12 * t)
@@ -11192,7 +11596,7 @@ func hahn1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 		part20[i&3] -= float64(t9*t14) - float64(t15*(t2*t17))
 		part21[i&3] -= float64(t9*t19) - float64(t15*(t2*t20))
 		part22[i&3] -= float64(t9*t22) - float64(t15*(t2*t23))
-		t24 := t12 / t3
+		t24 := float64(t12 * t4)
 		part23[i&3] += float64(t13*t14) + float64(t15*(x[i]*(-float64(t4*t13)-float64(t24*x[i]))))
 		t25 := -float64(t4*t18) - float64(t24*t)
 		part24[i&3] += float64(t13*t19) + float64(t15*(x[i]*t25))
@@ -11237,48 +11641,82 @@ func hahn1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float
 	}
 }
 
-func hahn1JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5,
-	columns6 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
-	n := len(columns0)
-	x, columns1, columns2, columns3, columns4, columns5, columns6 = x[:n], columns1[:n],
-		columns2[:n], columns3[:n], columns4[:n], columns5[:n], columns6[:n]
+func hahn1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+	scratch7 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7 = x[:n], r[:n],
+		scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n], scratch7[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		hahn1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
-			columns3[:half], columns4[:half], columns5[:half], columns6[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
-		hahn1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
-			columns3[half:], columns4[half:], columns5[half:], columns6[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		hahn1LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], xi, xi2,
+			xi3, xi4, xi5, xi6, xi7)
+		hahn1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], xi, xi2,
+			xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
-		hahn1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], &columns6[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		hahn1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.NEON && n >= simd.Width:
-		hahn1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], &columns6[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		hahn1LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	default:
-		hahn1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
-			columns6, xi, xi2, xi3, xi4, xi5, xi6, xi7)
+		hahn1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+			scratch7, xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	}
 }
 
-func hahn1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
-	columns6 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
-	x, columns1, columns2, columns3, columns4, columns5, columns6 = x[:len(columns0)],
-		columns1[:len(columns0)], columns2[:len(columns0)], columns3[:len(columns0)],
-		columns4[:len(columns0)], columns5[:len(columns0)], columns6[:len(columns0)]
-	for i := range columns0 {
+func hahn1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+	scratch7 []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) {
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7 = x[:len(y)],
+		r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)],
+		scratch5[:len(y)], scratch6[:len(y)], scratch7[:len(y)]
+	for i := 0; i < len(y)-1; i += 2 {
 		t := float64(x[i] * x[i])
 		t2 := float64(t * x[i])
-		t3 := 1 + float64(xi*x[i]) + float64(xi2*t) + float64(xi3*t2)
-		t4 := 1 / t3
-		columns0[i] -= t4
-		columns1[i] -= float64(t4 * x[i])
-		columns2[i] -= float64(t4 * t)
-		columns3[i] -= float64(t4 * t2)
-		t5 := (xi4 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)) / t3 / t3
-		columns4[i] += float64(t5 * x[i])
-		columns5[i] += float64(t5 * t)
-		columns6[i] += float64(t5 * t2)
+		t3 := 1 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)
+		t4 := (xi + float64(xi2*x[i]) + float64(xi3*t) + float64(xi4*t2)) / t3
+		r[i] = y[i] - t4
+		t5 := 1 / t3
+		scratch[i] = -t5
+		scratch2[i] = -float64(t5 * x[i])
+		scratch3[i] = -float64(t5 * t)
+		scratch4[i] = -float64(t5 * t2)
+		t6 := float64(t4 * t5)
+		scratch5[i] = float64(t6 * x[i])
+		scratch6[i] = float64(t6 * t)
+		scratch7[i] = float64(t6 * t2)
+		t7 := float64(x[i+1] * x[i+1])
+		t8 := float64(t7 * x[i+1])
+		t9 := 1 + float64(xi5*x[i+1]) + float64(xi6*t7) + float64(xi7*t8)
+		t10 := (xi + float64(xi2*x[i+1]) + float64(xi3*t7) + float64(xi4*t8)) / t9
+		r[i+1] = y[i+1] - t10
+		t11 := 1 / t9
+		scratch[i+1] = -t11
+		scratch2[i+1] = -float64(t11 * x[i+1])
+		scratch3[i+1] = -float64(t11 * t7)
+		scratch4[i+1] = -float64(t11 * t8)
+		t12 := float64(t10 * t11)
+		scratch5[i+1] = float64(t12 * x[i+1])
+		scratch6[i+1] = float64(t12 * t7)
+		scratch7[i+1] = float64(t12 * t8)
+	}
+	for i := len(y) &^ 1; i < len(y); i++ {
+		t := float64(x[i] * x[i])
+		t2 := float64(t * x[i])
+		t3 := 1 + float64(xi5*x[i]) + float64(xi6*t) + float64(xi7*t2)
+		t4 := (xi + float64(xi2*x[i]) + float64(xi3*t) + float64(xi4*t2)) / t3
+		r[i] = y[i] - t4
+		t5 := 1 / t3
+		scratch[i] = -t5
+		scratch2[i] = -float64(t5 * x[i])
+		scratch3[i] = -float64(t5 * t)
+		scratch4[i] = -float64(t5 * t2)
+		t6 := float64(t4 * t5)
+		scratch5[i] = float64(t6 * x[i])
+		scratch6[i] = float64(t6 * t)
+		scratch7[i] = float64(t6 * t2)
 	}
 }
 
@@ -11370,7 +11808,7 @@ func kirby2EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, 
 			partLane2 -= float64(t5 * t6)
 			partLane3 -= float64(t5 * (t6 * x[i]))
 			partLane4 -= float64(t5 * (t6 * t))
-			t7 := t3 / t2
+			t7 := float64(t3 * t6)
 			partLane5 += float64(t5 * (t7 * x[i]))
 			partLane6 += float64(t5 * (t7 * t))
 			t8 := float64(x[i+4] * x[i+4])
@@ -11383,7 +11821,7 @@ func kirby2EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, 
 			partLane2 -= float64(t12 * t13)
 			partLane3 -= float64(t12 * (t13 * x[i+4]))
 			partLane4 -= float64(t12 * (t13 * t8))
-			t14 := t10 / t9
+			t14 := float64(t10 * t13)
 			partLane5 += float64(t12 * (t14 * x[i+4]))
 			partLane6 += float64(t12 * (t14 * t8))
 			part[i&3] = partLane
@@ -11405,7 +11843,7 @@ func kirby2EvalPartGo(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (float64, 
 		part2[i&3] -= float64(t5 * t6)
 		part3[i&3] -= float64(t5 * (t6 * x[i]))
 		part4[i&3] -= float64(t5 * (t6 * t))
-		t7 := t3 / t2
+		t7 := float64(t3 * t6)
 		part5[i&3] += float64(t5 * (t7 * x[i]))
 		part6[i&3] += float64(t5 * (t7 * t))
 	}
@@ -11484,11 +11922,11 @@ func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float6
 			t7 := float64(2 * t6)
 			partLane3 += float64(t3 * t7)
 			t8 := (xi3 + float64(xi4*x[i]) + float64(xi5*t)) / t2
-			t9 := t8 / t2
+			t9 := float64(t8 * t3)
 			t10 := float64(t9 * x[i])
 			t11 := float64(2 * t10)
 			t12 := float64(2 * (y[i] - t8))
-			t13 := t3 / t2
+			t13 := float64(t3 * t3)
 			t14 := float64(t13 * x[i])
 			partLane4 -= float64(t3*t11) - float64(t12*t14)
 			t15 := float64(t9 * t)
@@ -11502,7 +11940,7 @@ func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float6
 			partLane10 += float64(t6 * t7)
 			partLane11 -= float64(t6*t11) - float64(t12*(t*t14))
 			partLane12 -= float64(t6*t16) - float64(t12*(t*t17))
-			t18 := t9 / t2
+			t18 := float64(t9 * t3)
 			partLane13 += float64(t10*t11) + float64(t12*(x[i]*(-float64(t3*t10)-float64(t18*x[i]))))
 			t19 := -float64(t3*t15) - float64(t18*t)
 			partLane14 += float64(t10*t16) + float64(t12*(x[i]*t19))
@@ -11518,11 +11956,11 @@ func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float6
 			t26 := float64(2 * t25)
 			partLane3 += float64(t22 * t26)
 			t27 := (xi3 + float64(xi4*x[i+4]) + float64(xi5*t20)) / t21
-			t28 := t27 / t21
+			t28 := float64(t27 * t22)
 			t29 := float64(t28 * x[i+4])
 			t30 := float64(2 * t29)
 			t31 := float64(2 * (y[i+4] - t27))
-			t32 := t22 / t21
+			t32 := float64(t22 * t22)
 			t33 := float64(t32 * x[i+4])
 			partLane4 -= float64(t22*t30) - float64(t31*t33)
 			t34 := float64(t28 * t20)
@@ -11536,7 +11974,7 @@ func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float6
 			partLane10 += float64(t25 * t26)
 			partLane11 -= float64(t25*t30) - float64(t31*(t20*t33))
 			partLane12 -= float64(t25*t35) - float64(t31*(t20*t36))
-			t37 := t28 / t21
+			t37 := float64(t28 * t22)
 			partLane13 += float64(t29*t30) + float64(t31*(x[i+4]*(-float64(t22*t29)-float64(t37*x[i+4]))))
 			t38 := -float64(t22*t34) - float64(t37*t20)
 			partLane14 += float64(t29*t35) + float64(t31*(x[i+4]*t38))
@@ -11570,11 +12008,11 @@ func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float6
 		t7 := float64(2 * t6)
 		part3[i&3] += float64(t3 * t7)
 		t8 := (xi3 + float64(xi4*x[i]) + float64(xi5*t)) / t2
-		t9 := t8 / t2
+		t9 := float64(t8 * t3)
 		t10 := float64(t9 * x[i])
 		t11 := float64(2 * t10)
 		t12 := float64(2 * (y[i] - t8))
-		t13 := t3 / t2
+		t13 := float64(t3 * t3)
 		t14 := float64(t13 * x[i])
 		part4[i&3] -= float64(t3*t11) - float64(t12*t14)
 		t15 := float64(t9 * t)
@@ -11588,7 +12026,7 @@ func kirby2HessianPartGo(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (float6
 		part10[i&3] += float64(t6 * t7)
 		part11[i&3] -= float64(t6*t11) - float64(t12*(t*t14))
 		part12[i&3] -= float64(t6*t16) - float64(t12*(t*t17))
-		t18 := t9 / t2
+		t18 := float64(t9 * t3)
 		part13[i&3] += float64(t10*t11) + float64(t12*(x[i]*(-float64(t3*t10)-float64(t18*x[i]))))
 		t19 := -float64(t3*t15) - float64(t18*t)
 		part14[i&3] += float64(t10*t16) + float64(t12*(x[i]*t19))
@@ -11631,42 +12069,45 @@ func kirby2ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 	}
 }
 
-func kirby2JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4 []float64, xi, xi2,
-	xi3, xi4, xi5 float64) {
-	n := len(columns0)
-	x, columns1, columns2, columns3, columns4 = x[:n], columns1[:n], columns2[:n], columns3[:n], columns4[:n]
+func kirby2LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, xi2, xi3,
+	xi4, xi5 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5 = x[:n], r[:n], scratch[:n], scratch2[:n],
+		scratch3[:n], scratch4[:n], scratch5[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		kirby2JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
-			columns3[:half], columns4[:half], xi, xi2, xi3, xi4, xi5)
-		kirby2JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
-			columns3[half:], columns4[half:], xi, xi2, xi3, xi4, xi5)
+		kirby2LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], xi, xi2, xi3, xi4, xi5)
+		kirby2LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
-		kirby2JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], xi, xi2, xi3, xi4, xi5)
+		kirby2LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
-		kirby2JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], xi, xi2, xi3, xi4, xi5)
+		kirby2LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, xi2, xi3, xi4, xi5)
 	default:
-		kirby2JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, xi, xi2, xi3, xi4, xi5)
+		kirby2LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, xi, xi2, xi3, xi4, xi5)
 	}
 }
 
-func kirby2JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4 []float64, xi, xi2,
+func kirby2LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, xi2,
 	xi3, xi4, xi5 float64) {
-	x, columns1, columns2, columns3, columns4 = x[:len(columns0)], columns1[:len(columns0)],
-		columns2[:len(columns0)], columns3[:len(columns0)], columns4[:len(columns0)]
-	for i := range columns0 {
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5 = x[:len(y)], r[:len(y)], scratch[:len(y)],
+		scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)], scratch5[:len(y)]
+	for i := range y {
 		t := float64(x[i] * x[i])
-		t2 := 1 + float64(xi*x[i]) + float64(xi2*t)
-		t3 := 1 / t2
-		columns0[i] -= t3
-		columns1[i] -= float64(t3 * x[i])
-		columns2[i] -= float64(t3 * t)
-		t4 := (xi3 + float64(xi4*x[i]) + float64(xi5*t)) / t2 / t2
-		columns3[i] += float64(t4 * x[i])
-		columns4[i] += float64(t4 * t)
+		t2 := 1 + float64(xi4*x[i]) + float64(xi5*t)
+		t3 := (xi + float64(xi2*x[i]) + float64(xi3*t)) / t2
+		r[i] = y[i] - t3
+		t4 := 1 / t2
+		scratch[i] = -t4
+		scratch2[i] = -float64(t4 * x[i])
+		scratch3[i] = -float64(t4 * t)
+		t5 := float64(t3 * t4)
+		scratch4[i] = float64(t5 * x[i])
+		scratch5[i] = float64(t5 * t)
 	}
 }
 
@@ -11991,44 +12432,45 @@ func lanczos1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6 float64
 	}
 }
 
-func lanczos1JacobianColumns0(columns0, x, columns1, columns2, columns3, columns4, columns5 []float64,
+func lanczos1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 []float64,
 	xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	n := len(columns0)
-	x, columns1, columns2, columns3, columns4, columns5 = x[:n], columns1[:n], columns2[:n],
-		columns3[:n], columns4[:n], columns5[:n]
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 = x[:n], r[:n], scratch[:n],
+		scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		lanczos1JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
-			columns3[:half], columns4[:half], columns5[:half], xi, xi2, xi3, xi4, xi5, xi6)
-		lanczos1JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
-			columns3[half:], columns4[half:], columns5[half:], xi, xi2, xi3, xi4, xi5, xi6)
+		lanczos1LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], xi, xi2, xi3, xi4, xi5, xi6)
+		lanczos1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
-		lanczos1JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], xi, xi2, xi3, xi4, xi5, xi6)
+		lanczos1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
-		lanczos1JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			&columns4[0], &columns5[0], xi, xi2, xi3, xi4, xi5, xi6)
+		lanczos1LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], xi, xi2, xi3, xi4, xi5, xi6)
 	default:
-		lanczos1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5,
-			xi, xi2, xi3, xi4, xi5, xi6)
+		lanczos1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, xi,
+			xi2, xi3, xi4, xi5, xi6)
 	}
 }
 
-func lanczos1JacobianColumns0Go(columns0, x, columns1, columns2, columns3, columns4, columns5 []float64,
+func lanczos1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 []float64,
 	xi, xi2, xi3, xi4, xi5, xi6 float64) {
-	x, columns1, columns2, columns3, columns4, columns5 = x[:len(columns0)], columns1[:len(columns0)],
-		columns2[:len(columns0)], columns3[:len(columns0)], columns4[:len(columns0)], columns5[:len(columns0)]
-	for i := range columns0 {
-		t := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] -= t
-		columns1[i] += float64(xi2 * (t * x[i]))
-		t2 := fmath.Exp(-float64(xi3 * x[i]))
-		columns2[i] -= t2
-		columns3[i] += float64(xi4 * (t2 * x[i]))
-		t3 := fmath.Exp(-float64(xi5 * x[i]))
-		columns4[i] -= t3
-		columns5[i] += float64(xi6 * (t3 * x[i]))
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 = x[:len(y)], r[:len(y)],
+		scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)], scratch5[:len(y)], scratch6[:len(y)]
+	for i := range y {
+		t := fmath.Exp(-float64(xi2 * x[i]))
+		t2 := fmath.Exp(-float64(xi4 * x[i]))
+		t3 := fmath.Exp(-float64(xi6 * x[i]))
+		r[i] = y[i] - (float64(xi*t) + float64(xi3*t2) + float64(xi5*t3))
+		scratch[i] = -t
+		scratch2[i] = float64(xi * (t * x[i]))
+		scratch3[i] = -t2
+		scratch4[i] = float64(xi3 * (t2 * x[i]))
+		scratch5[i] = -t3
+		scratch6[i] = float64(xi5 * (t3 * x[i]))
 	}
 }
 
@@ -12115,7 +12557,7 @@ func mgh09EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, float6
 			t7 := 1 / t3
 			partLane2 -= float64(t6 * (t7 * t2))
 			partLane3 -= float64(t6 * (t7 * (xi * x[i])))
-			t8 := t4 / t3
+			t8 := float64(t4 * t7)
 			partLane4 += float64(t6 * (t8 * x[i]))
 			partLane5 += float64(t6 * t8)
 			t9 := float64(x[i+4] * x[i+4])
@@ -12128,7 +12570,7 @@ func mgh09EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, float6
 			t15 := 1 / t11
 			partLane2 -= float64(t14 * (t15 * t10))
 			partLane3 -= float64(t14 * (t15 * (xi * x[i+4])))
-			t16 := t12 / t11
+			t16 := float64(t12 * t15)
 			partLane4 += float64(t14 * (t16 * x[i+4]))
 			partLane5 += float64(t14 * t16)
 			part[i&3] = partLane
@@ -12149,7 +12591,7 @@ func mgh09EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, float6
 		t7 := 1 / t3
 		part2[i&3] -= float64(t6 * (t7 * t2))
 		part3[i&3] -= float64(t6 * (t7 * (xi * x[i])))
-		t8 := t4 / t3
+		t8 := float64(t4 * t7)
 		part4[i&3] += float64(t6 * (t8 * x[i]))
 		part5[i&3] += float64(t6 * t8)
 	}
@@ -12216,10 +12658,10 @@ func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 			t9 := float64(t3 * t8)
 			t10 := float64(2 * t9)
 			partLane2 -= float64(t7*(t3*x[i])) - float64(t5*t10)
-			t11 := t6 / t2
+			t11 := float64(t6 * t3)
 			t12 := float64(t11 * x[i])
 			t13 := float64(2 * t12)
-			t14 := t3 / t2
+			t14 := float64(t3 * t3)
 			t15 := float64(t14 * x[i])
 			partLane3 -= float64(t5*t13) - float64(t7*(t4*t15))
 			t16 := float64(2 * t11)
@@ -12227,9 +12669,9 @@ func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 			partLane5 += float64(t9 * t10)
 			partLane6 -= float64(t9*t13) - float64(t7*(t8*t15))
 			partLane7 -= float64(t9*t16) - float64(t7*(t8*t14))
-			t17 := t11 / t2
+			t17 := float64(t11 * t3)
 			partLane8 += float64(t12*t13) + float64(t7*(x[i]*(-float64(t3*t12)-float64(t17*x[i]))))
-			t18 := -float64(t3*t11) - t17
+			t18 := -t17 - t17
 			partLane9 += float64(t12*t16) + float64(t7*(x[i]*t18))
 			partLane10 += float64(t11*t16) + float64(t7*t18)
 			t19 := float64(x[i+4] * x[i+4])
@@ -12244,10 +12686,10 @@ func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 			t27 := float64(t21 * t26)
 			t28 := float64(2 * t27)
 			partLane2 -= float64(t25*(t21*x[i+4])) - float64(t23*t28)
-			t29 := t24 / t20
+			t29 := float64(t24 * t21)
 			t30 := float64(t29 * x[i+4])
 			t31 := float64(2 * t30)
-			t32 := t21 / t20
+			t32 := float64(t21 * t21)
 			t33 := float64(t32 * x[i+4])
 			partLane3 -= float64(t23*t31) - float64(t25*(t22*t33))
 			t34 := float64(2 * t29)
@@ -12255,9 +12697,9 @@ func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 			partLane5 += float64(t27 * t28)
 			partLane6 -= float64(t27*t31) - float64(t25*(t26*t33))
 			partLane7 -= float64(t27*t34) - float64(t25*(t26*t32))
-			t35 := t29 / t20
+			t35 := float64(t29 * t21)
 			partLane8 += float64(t30*t31) + float64(t25*(x[i+4]*(-float64(t21*t30)-float64(t35*x[i+4]))))
-			t36 := -float64(t21*t29) - t35
+			t36 := -t35 - t35
 			partLane9 += float64(t30*t34) + float64(t25*(x[i+4]*t36))
 			partLane10 += float64(t29*t34) + float64(t25*t36)
 			part[i&3] = partLane
@@ -12285,10 +12727,10 @@ func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 		t9 := float64(t3 * t8)
 		t10 := float64(2 * t9)
 		part2[i&3] -= float64(t7*(t3*x[i])) - float64(t5*t10)
-		t11 := t6 / t2
+		t11 := float64(t6 * t3)
 		t12 := float64(t11 * x[i])
 		t13 := float64(2 * t12)
-		t14 := t3 / t2
+		t14 := float64(t3 * t3)
 		t15 := float64(t14 * x[i])
 		part3[i&3] -= float64(t5*t13) - float64(t7*(t4*t15))
 		t16 := float64(2 * t11)
@@ -12296,9 +12738,9 @@ func mgh09HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 		part5[i&3] += float64(t9 * t10)
 		part6[i&3] -= float64(t9*t13) - float64(t7*(t8*t15))
 		part7[i&3] -= float64(t9*t16) - float64(t7*(t8*t14))
-		t17 := t11 / t2
+		t17 := float64(t11 * t3)
 		part8[i&3] += float64(t12*t13) + float64(t7*(x[i]*(-float64(t3*t12)-float64(t17*x[i]))))
-		t18 := -float64(t3*t11) - t17
+		t18 := -t17 - t17
 		part9[i&3] += float64(t12*t16) + float64(t7*(x[i]*t18))
 		part10[i&3] += float64(t11*t16) + float64(t7*t18)
 	}
@@ -12337,40 +12779,42 @@ func mgh09ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 	}
 }
 
-func mgh09JacobianColumns0(columns0, x, columns1, columns2, columns3 []float64, xi, xi2, xi3, xi4 float64) {
-	n := len(columns0)
-	x, columns1, columns2, columns3 = x[:n], columns1[:n], columns2[:n], columns3[:n]
+func mgh09LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4 []float64, xi, xi2, xi3, xi4 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4 = x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mgh09JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
-			columns3[:half], xi, xi2, xi3, xi4)
-		mgh09JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
-			columns3[half:], xi, xi2, xi3, xi4)
+		mgh09LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], xi, xi2, xi3, xi4)
+		mgh09LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
-		mgh09JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			xi, xi2, xi3, xi4)
+		mgh09LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
-		mgh09JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			xi, xi2, xi3, xi4)
+		mgh09LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, xi3, xi4)
 	default:
-		mgh09JacobianColumns0Go(columns0, x, columns1, columns2, columns3, xi, xi2, xi3, xi4)
+		mgh09LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, xi, xi2, xi3, xi4)
 	}
 }
 
-func mgh09JacobianColumns0Go(columns0, x, columns1, columns2, columns3 []float64, xi, xi2, xi3, xi4 float64) {
-	x, columns1, columns2, columns3 = x[:len(columns0)], columns1[:len(columns0)],
-		columns2[:len(columns0)], columns3[:len(columns0)]
-	for i := range columns0 {
+func mgh09LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4 []float64, xi, xi2, xi3, xi4 float64) {
+	x, r, scratch, scratch2, scratch3, scratch4 = x[:len(y)], r[:len(y)], scratch[:len(y)],
+		scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)]
+	for i := range y {
 		t := float64(x[i] * x[i])
-		t2 := t + float64(x[i]*xi) + xi2
-		t3 := 1 / t2
-		t4 := t + float64(x[i]*xi3)
-		columns0[i] -= float64(t3 * t4)
-		columns1[i] -= float64(t3 * (xi4 * x[i]))
-		t5 := xi4 * t4 / t2 / t2
-		columns2[i] += float64(t5 * x[i])
-		columns3[i] += t5
+		t2 := t + float64(x[i]*xi2)
+		t3 := t + float64(x[i]*xi3) + xi4
+		t4 := xi * t2 / t3
+		r[i] = y[i] - t4
+		t5 := 1 / t3
+		scratch[i] = -float64(t5 * t2)
+		scratch2[i] = -float64(t5 * (xi * x[i]))
+		t6 := float64(t4 * t5)
+		scratch3[i] = float64(t6 * x[i])
+		scratch4[i] = t6
 	}
 }
 
@@ -12439,17 +12883,19 @@ func mgh10EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, fl
 			partLane += float64(t4 * t4)
 			t5 := float64(2 * t4)
 			partLane2 -= float64(t5 * t3)
-			partLane3 -= float64(t5 * (xi * (t3 * (1 / t))))
-			partLane4 += float64(t5 * (xi * (t3 * (t2 / t))))
-			t6 := x[i+4] + xi3
-			t7 := xi2 / t6
-			t8 := fmath.Exp(t7)
-			t9 := y[i+4] - float64(xi*t8)
-			partLane += float64(t9 * t9)
-			t10 := float64(2 * t9)
-			partLane2 -= float64(t10 * t8)
-			partLane3 -= float64(t10 * (xi * (t8 * (1 / t6))))
-			partLane4 += float64(t10 * (xi * (t8 * (t7 / t6))))
+			t6 := 1 / t
+			partLane3 -= float64(t5 * (xi * (t3 * t6)))
+			partLane4 += float64(t5 * (xi * (t3 * (t2 * t6))))
+			t7 := x[i+4] + xi3
+			t8 := xi2 / t7
+			t9 := fmath.Exp(t8)
+			t10 := y[i+4] - float64(xi*t9)
+			partLane += float64(t10 * t10)
+			t11 := float64(2 * t10)
+			partLane2 -= float64(t11 * t9)
+			t12 := 1 / t7
+			partLane3 -= float64(t11 * (xi * (t9 * t12)))
+			partLane4 += float64(t11 * (xi * (t9 * (t8 * t12))))
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -12464,8 +12910,9 @@ func mgh10EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, fl
 		part[i&3] += float64(t4 * t4)
 		t5 := float64(2 * t4)
 		part2[i&3] -= float64(t5 * t3)
-		part3[i&3] -= float64(t5 * (xi * (t3 * (1 / t))))
-		part4[i&3] += float64(t5 * (xi * (t3 * (t2 / t))))
+		t6 := 1 / t
+		part3[i&3] -= float64(t5 * (xi * (t3 * t6)))
+		part4[i&3] += float64(t5 * (xi * (t3 * (t2 * t6))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
@@ -12509,14 +12956,15 @@ func mgh10HessianPartGo(x, y []float64, xi, xi2, xi3 float64) (float64, float64,
 		t7 := float64(xi3 * t6)
 		t8 := float64(2 * t7)
 		part2[i&3] -= float64(t4*t6) - float64(t3*t8)
-		t9 := t2 / t
+		t9 := float64(t2 * t5)
 		t10 := float64(t3 * t9)
 		t11 := float64(xi3 * t10)
 		t12 := float64(2 * t11)
 		part3[i&3] -= float64(t3*t12) - float64(t4*t10)
 		part4[i&3] -= float64(t4*(xi3*(t5*t6))) - float64(t7*t8)
-		part5[i&3] -= float64(t7*t12) + float64(t4*(xi3*(-float64(t5*t10)-float64(t3*(t5/t)))))
-		part6[i&3] += float64(t11*t12) + float64(t4*(xi3*(float64(t3*(-float64(t5*t9)-t9/t))-float64(t9*t10))))
+		part5[i&3] -= float64(t7*t12) + float64(t4*(xi3*(-float64(t5*t10)-float64(t3*(t5*t5)))))
+		t13 := float64(t5 * t9)
+		part6[i&3] += float64(t11*t12) + float64(t4*(xi3*(float64(t3*(-t13-t13))-float64(t9*t10))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6)
@@ -12546,32 +12994,34 @@ func mgh10ResidualsRGo(y, x, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func mgh10JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	n := len(columns0)
-	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
+func mgh10LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3 = x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mgh10JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
-		mgh10JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
+		mgh10LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], scratch3[:half], xi, xi2, xi3)
+		mgh10LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], scratch3[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		mgh10JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		mgh10LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		mgh10JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		mgh10LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	default:
-		mgh10JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, xi3)
+		mgh10LineariseRGo(y, x, r, scratch, scratch2, scratch3, xi, xi2, xi3)
 	}
 }
 
-func mgh10JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
-	for i := range columns0 {
-		t := x[i] + xi2
-		t2 := xi / t
+func mgh10LineariseRGo(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	x, r, scratch, scratch2, scratch3 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)]
+	for i := range y {
+		t := x[i] + xi3
+		t2 := xi2 / t
 		t3 := fmath.Exp(t2)
-		columns0[i] -= t3
-		columns1[i] -= float64(xi3 * (t3 * (1 / t)))
-		columns2[i] += float64(xi3 * (t3 * (t2 / t)))
+		r[i] = y[i] - float64(xi*t3)
+		scratch[i] = -t3
+		t4 := 1 / t
+		scratch2[i] = -float64(xi * (t3 * t4))
+		scratch3[i] = float64(xi * (t3 * (t2 * t4)))
 	}
 }
 
@@ -12871,39 +13321,42 @@ func mgh17ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 	}
 }
 
-func mgh17JacobianColumns0(columns0, columns1, x, columns2, columns3, columns4 []float64, xi, xi2, xi3, xi4 float64) {
-	n := len(columns0)
-	columns1, x, columns2, columns3, columns4 = columns1[:n], x[:n], columns2[:n], columns3[:n], columns4[:n]
+func mgh17LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, xi2, xi3,
+	xi4, xi5 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5 = x[:n], r[:n], scratch[:n], scratch2[:n],
+		scratch3[:n], scratch4[:n], scratch5[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		mgh17JacobianColumns0(columns0[:half], columns1[:half], x[:half], columns2[:half],
-			columns3[:half], columns4[:half], xi, xi2, xi3, xi4)
-		mgh17JacobianColumns0(columns0[half:], columns1[half:], x[half:], columns2[half:],
-			columns3[half:], columns4[half:], xi, xi2, xi3, xi4)
+		mgh17LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], xi, xi2, xi3, xi4, xi5)
+		mgh17LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
-		mgh17JacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
-			&columns4[0], xi, xi2, xi3, xi4)
+		mgh17LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
-		mgh17JacobianColumns0NEON(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0],
-			&columns4[0], xi, xi2, xi3, xi4)
+		mgh17LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, xi2, xi3, xi4, xi5)
 	default:
-		mgh17JacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4, xi, xi2, xi3, xi4)
+		mgh17LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, xi, xi2, xi3, xi4, xi5)
 	}
 }
 
-func mgh17JacobianColumns0Go(columns0, columns1, x, columns2, columns3, columns4 []float64, xi, xi2,
-	xi3, xi4 float64) {
-	columns1, x, columns2, columns3, columns4 = columns1[:len(columns0)], x[:len(columns0)],
-		columns2[:len(columns0)], columns3[:len(columns0)], columns4[:len(columns0)]
-	for i := range columns0 {
-		columns0[i] += -1
-		t := fmath.Exp(-float64(x[i] * xi))
-		columns1[i] -= t
-		t2 := fmath.Exp(-float64(x[i] * xi2))
-		columns2[i] -= t2
-		columns3[i] += float64(xi3 * (t * x[i]))
-		columns4[i] += float64(xi4 * (t2 * x[i]))
+func mgh17LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, xi2,
+	xi3, xi4, xi5 float64) {
+	x, r, scratch, scratch2, scratch3, scratch4, scratch5 = x[:len(y)], r[:len(y)], scratch[:len(y)],
+		scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)], scratch5[:len(y)]
+	for i := range y {
+		t := fmath.Exp(-float64(x[i] * xi3))
+		t2 := fmath.Exp(-float64(x[i] * xi5))
+		r[i] = y[i] - (xi + float64(xi2*t) + float64(xi4*t2))
+		scratch[i] = -1
+		scratch2[i] = -t
+		scratch3[i] = -t2
+		scratch4[i] = float64(xi2 * (t * x[i]))
+		scratch5[i] = float64(xi4 * (t2 * x[i]))
 	}
 }
 
@@ -13112,30 +13565,32 @@ func misra1bResidualsRGo(y, x, r []float64, xi, xi2 float64) {
 	}
 }
 
-func misra1bJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
-	n := len(columns0)
-	x, columns1 = x[:n], columns1[:n]
+func misra1bLineariseR(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	n := len(y)
+	x, r, scratch, scratch2 = x[:n], r[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		misra1bJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
-		misra1bJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
+		misra1bLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], xi, xi2)
+		misra1bLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		misra1bJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
+		misra1bLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		misra1bJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
+		misra1bLineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	default:
-		misra1bJacobianColumns0Go(columns0, x, columns1, xi, xi2)
+		misra1bLineariseRGo(y, x, r, scratch, scratch2, xi, xi2)
 	}
 }
 
-func misra1bJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2 float64) {
-	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
-	for i := range columns0 {
-		t := 1 + float64(0.5*(xi*x[i]))
+func misra1bLineariseRGo(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	x, r, scratch, scratch2 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)]
+	for i := range y {
+		t := 1 + float64(0.5*(xi2*x[i]))
 		t2 := float64(t * t)
-		columns0[i] -= 1 - 1/t2
-		columns1[i] -= float64(xi2 * (2 * (1 / (t2 * t)) * (0.5 * x[i])))
+		t3 := 1 - 1/t2
+		r[i] = y[i] - float64(xi*t3)
+		scratch[i] = -t3
+		scratch2[i] = -float64(xi * (2 * (1 / (t2 * t)) * (0.5 * x[i])))
 	}
 }
 
@@ -13342,30 +13797,32 @@ func misra1cResidualsRGo(y, x, r []float64, xi, t float64) {
 	}
 }
 
-func misra1cJacobianColumns0(columns0, x, columns1 []float64, t, xi float64) {
-	n := len(columns0)
-	x, columns1 = x[:n], columns1[:n]
+func misra1cLineariseR(y, x, r, scratch, scratch2 []float64, xi, t float64) {
+	n := len(y)
+	x, r, scratch, scratch2 = x[:n], r[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		misra1cJacobianColumns0(columns0[:half], x[:half], columns1[:half], t, xi)
-		misra1cJacobianColumns0(columns0[half:], x[half:], columns1[half:], t, xi)
+		misra1cLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], xi, t)
+		misra1cLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], xi, t)
 	case simd.AVX2 && n >= simd.Width:
-		misra1cJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], t, xi)
+		misra1cLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, t)
 	case simd.NEON && n >= simd.Width:
-		misra1cJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], t, xi)
+		misra1cLineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, t)
 	default:
-		misra1cJacobianColumns0Go(columns0, x, columns1, t, xi)
+		misra1cLineariseRGo(y, x, r, scratch, scratch2, xi, t)
 	}
 }
 
-func misra1cJacobianColumns0Go(columns0, x, columns1 []float64, t, xi float64) {
-	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
-	for i := range columns0 {
+func misra1cLineariseRGo(y, x, r, scratch, scratch2 []float64, xi, t float64) {
+	x, r, scratch, scratch2 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)]
+	for i := range y {
 		t2 := 1 + float64(t*x[i])
 		t3 := math.Sqrt(t2)
-		columns0[i] -= 1 - 1/t3
-		columns1[i] -= float64(xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2)))
+		t4 := 1 - 1/t3
+		r[i] = y[i] - float64(xi*t4)
+		scratch[i] = -t4
+		scratch2[i] = -float64(xi * (0.5 * (1 / (t2 * t3)) * (x[i] * 2)))
 	}
 }
 
@@ -13547,31 +14004,33 @@ func misra1dResidualsRGo(y, x, r []float64, t, xi float64) {
 	}
 }
 
-func misra1dJacobianColumns0(columns0, x, columns1 []float64, xi, xi2, t float64) {
-	n := len(columns0)
-	x, columns1 = x[:n], columns1[:n]
+func misra1dLineariseR(y, x, r, scratch, scratch2 []float64, t, xi, xi2 float64) {
+	n := len(y)
+	x, r, scratch, scratch2 = x[:n], r[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		misra1dJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2, t)
-		misra1dJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2, t)
+		misra1dLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], t, xi, xi2)
+		misra1dLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], t, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		misra1dJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2, t)
+		misra1dLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], t, xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		misra1dJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2, t)
+		misra1dLineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], t, xi, xi2)
 	default:
-		misra1dJacobianColumns0Go(columns0, x, columns1, xi, xi2, t)
+		misra1dLineariseRGo(y, x, r, scratch, scratch2, t, xi, xi2)
 	}
 }
 
-func misra1dJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2, t float64) {
-	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
-	for i := range columns0 {
-		t2 := float64(xi * x[i])
-		t3 := 1 + t2
-		t4 := 1 / t3
-		columns0[i] -= float64(t4 * t2)
-		columns1[i] -= float64(t4*(x[i]*xi2)) - float64(t*x[i]*(1/(t3*t3)*x[i]))
+func misra1dLineariseRGo(y, x, r, scratch, scratch2 []float64, t, xi, xi2 float64) {
+	x, r, scratch, scratch2 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)]
+	for i := range y {
+		t2 := float64(t * x[i])
+		t3 := float64(xi * x[i])
+		t4 := 1 + t3
+		t5 := 1 / t4
+		r[i] = y[i] - float64(t2*t5)
+		scratch[i] = -float64(t5 * t3)
+		scratch2[i] = -(float64(t5*(x[i]*xi2)) - float64(t2*(1/(t4*t4)*x[i])))
 	}
 }
 
@@ -13713,31 +14172,35 @@ func nelsonResidualsRGo(y, x1, x2, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func nelsonJacobianColumns0(columns0, columns1, x2, x1, columns2 []float64, xi, xi2 float64) {
-	n := len(columns0)
-	columns1, x2, x1, columns2 = columns1[:n], x2[:n], x1[:n], columns2[:n]
+func nelsonLineariseR(y, x1, x2, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	n := len(y)
+	x1, x2, r, scratch, scratch2, scratch3 = x1[:n], x2[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		nelsonJacobianColumns0(columns0[:half], columns1[:half], x2[:half], x1[:half], columns2[:half], xi, xi2)
-		nelsonJacobianColumns0(columns0[half:], columns1[half:], x2[half:], x1[half:], columns2[half:], xi, xi2)
+		nelsonLineariseR(y[:half], x1[:half], x2[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], xi, xi2, xi3)
+		nelsonLineariseR(y[half:], x1[half:], x2[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		nelsonJacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x2[0], &x1[0], &columns2[0], xi, xi2)
+		nelsonLineariseRAVX2(n, &y[0], &x1[0], &x2[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		nelsonJacobianColumns0NEON(n, &columns0[0], &columns1[0], &x2[0], &x1[0], &columns2[0], xi, xi2)
+		nelsonLineariseRNEON(n, &y[0], &x1[0], &x2[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	default:
-		nelsonJacobianColumns0Go(columns0, columns1, x2, x1, columns2, xi, xi2)
+		nelsonLineariseRGo(y, x1, x2, r, scratch, scratch2, scratch3, xi, xi2, xi3)
 	}
 }
 
-func nelsonJacobianColumns0Go(columns0, columns1, x2, x1, columns2 []float64, xi, xi2 float64) {
-	columns1, x2, x1, columns2 = columns1[:len(columns0)], x2[:len(columns0)], x1[:len(columns0)],
-		columns2[:len(columns0)]
-	for i := range columns0 {
-		columns0[i] += -1
-		t := fmath.Exp(-float64(xi * x2[i]))
-		columns1[i] += float64(t * x1[i])
-		columns2[i] -= float64(xi2 * x1[i] * (t * x2[i]))
+func nelsonLineariseRGo(y, x1, x2, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	x1, x2, r, scratch, scratch2, scratch3 = x1[:len(y)], x2[:len(y)], r[:len(y)], scratch[:len(y)],
+		scratch2[:len(y)], scratch3[:len(y)]
+	for i := range y {
+		t := float64(xi2 * x1[i])
+		t2 := fmath.Exp(-float64(xi3 * x2[i]))
+		r[i] = fmath.Log(y[i]) - (xi - float64(t*t2))
+		scratch[i] = -1
+		scratch2[i] = float64(t2 * x1[i])
+		scratch3[i] = -float64(t * (t2 * x2[i]))
 	}
 }
 
@@ -13805,20 +14268,22 @@ func rat42EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, fl
 			t4 := y[i] - t3
 			partLane += float64(t4 * t4)
 			t5 := float64(2 * t4)
-			partLane2 -= float64(t5 * (1 / t2))
-			t6 := t3 / t2
-			partLane3 += float64(t5 * (t6 * t))
-			partLane4 -= float64(t5 * (t6 * (t * x[i])))
-			t7 := fmath.Exp(xi2 - float64(xi3*x[i+4]))
-			t8 := 1 + t7
-			t9 := xi / t8
-			t10 := y[i+4] - t9
-			partLane += float64(t10 * t10)
-			t11 := float64(2 * t10)
-			partLane2 -= float64(t11 * (1 / t8))
-			t12 := t9 / t8
-			partLane3 += float64(t11 * (t12 * t7))
-			partLane4 -= float64(t11 * (t12 * (t7 * x[i+4])))
+			t6 := 1 / t2
+			partLane2 -= float64(t5 * t6)
+			t7 := float64(t3 * t6)
+			partLane3 += float64(t5 * (t7 * t))
+			partLane4 -= float64(t5 * (t7 * (t * x[i])))
+			t8 := fmath.Exp(xi2 - float64(xi3*x[i+4]))
+			t9 := 1 + t8
+			t10 := xi / t9
+			t11 := y[i+4] - t10
+			partLane += float64(t11 * t11)
+			t12 := float64(2 * t11)
+			t13 := 1 / t9
+			partLane2 -= float64(t12 * t13)
+			t14 := float64(t10 * t13)
+			partLane3 += float64(t12 * (t14 * t8))
+			partLane4 -= float64(t12 * (t14 * (t8 * x[i+4])))
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -13832,10 +14297,11 @@ func rat42EvalPartGo(y, x []float64, xi, xi2, xi3 float64) (float64, float64, fl
 		t4 := y[i] - t3
 		part[i&3] += float64(t4 * t4)
 		t5 := float64(2 * t4)
-		part2[i&3] -= float64(t5 * (1 / t2))
-		t6 := t3 / t2
-		part3[i&3] += float64(t5 * (t6 * t))
-		part4[i&3] -= float64(t5 * (t6 * (t * x[i])))
+		t6 := 1 / t2
+		part2[i&3] -= float64(t5 * t6)
+		t7 := float64(t3 * t6)
+		part3[i&3] += float64(t5 * (t7 * t))
+		part4[i&3] -= float64(t5 * (t7 * (t * x[i])))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
@@ -13874,17 +14340,17 @@ func rat42HessianPartGo(x, y []float64, xi, xi2, xi3 float64) (float64, float64,
 		t3 := 1 / t2
 		part[i&3] += float64(t3 * (2 * t3))
 		t4 := xi3 / t2
-		t5 := t4 / t2
+		t5 := float64(t4 * t3)
 		t6 := float64(t5 * t)
 		t7 := float64(2 * t6)
 		t8 := float64(2 * (y[i] - t4))
-		t9 := t3 / t2
+		t9 := float64(t3 * t3)
 		part2[i&3] -= float64(t3*t7) - float64(t8*(t9*t))
 		t10 := float64(t * x[i])
 		t11 := float64(t5 * t10)
 		t12 := float64(2 * t11)
 		part3[i&3] -= float64(t8*(t9*t10)) - float64(t3*t12)
-		t13 := t5 / t2
+		t13 := float64(t5 * t3)
 		part4[i&3] += float64(t6*t7) + float64(t8*(float64(t*(-float64(t3*t6)-float64(t13*t)))+t6))
 		t14 := float64(t3*t11) + float64(t13*t10)
 		part5[i&3] += float64(t8*(float64(t*t14)-t11)) - float64(t6*t12)
@@ -13918,38 +14384,89 @@ func rat42ResidualsRGo(y, x, r []float64, xi, xi2, xi3 float64) {
 	}
 }
 
-func rat42JacobianColumns0(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	n := len(columns0)
-	x, columns1, columns2 = x[:n], columns1[:n], columns2[:n]
+func rat42LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3 = x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		rat42JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half], xi, xi2, xi3)
-		rat42JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:], xi, xi2, xi3)
+		rat42LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], scratch3[:half], xi, xi2, xi3)
+		rat42LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], scratch3[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		rat42JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		rat42LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		rat42JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], xi, xi2, xi3)
+		rat42LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	default:
-		rat42JacobianColumns0Go(columns0, x, columns1, columns2, xi, xi2, xi3)
+		rat42LineariseRGo(y, x, r, scratch, scratch2, scratch3, xi, xi2, xi3)
 	}
 }
 
-func rat42JacobianColumns0Go(columns0, x, columns1, columns2 []float64, xi, xi2, xi3 float64) {
-	x, columns1, columns2 = x[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
-	for i := range columns0 {
-		t := fmath.Exp(xi - float64(xi2*x[i]))
+func rat42LineariseRGo(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi3 float64) {
+	x, r, scratch, scratch2, scratch3 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)], scratch3[:len(y)]
+	for i := range y {
+		t := fmath.Exp(xi2 - float64(xi3*x[i]))
 		t2 := 1 + t
-		columns0[i] -= 1 / t2
-		t3 := xi3 / t2 / t2
-		columns1[i] += float64(t3 * t)
-		columns2[i] -= float64(t3 * (t * x[i]))
+		t3 := xi / t2
+		r[i] = y[i] - t3
+		t4 := 1 / t2
+		scratch[i] = -t4
+		t5 := float64(t3 * t4)
+		scratch2[i] = float64(t5 * t)
+		scratch3[i] = -float64(t5 * (t * x[i]))
 	}
 }
 
-func rat43ValuePart(y, x []float64, xi, t, xi2, xi3 float64) (part float64) {
+func rat43ValueScratch(x, scratch []float64, xi, xi2 float64) {
+	n := len(x)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		rat43ValueScratch(x[:half], scratch[:half], xi, xi2)
+		rat43ValueScratch(x[half:], scratch[half:], xi, xi2)
+	case simd.AVX2 && n >= simd.Width:
+		rat43ValueScratchAVX2(n, &x[0], &scratch[0], xi, xi2)
+	case simd.NEON && n >= simd.Width:
+		rat43ValueScratchNEON(n, &x[0], &scratch[0], xi, xi2)
+	default:
+		rat43ValueScratchGo(x, scratch, xi, xi2)
+	}
+}
+
+func rat43ValueScratchGo(x, scratch []float64, xi, xi2 float64) {
+	scratch = scratch[:len(x)]
+	for i := range x {
+		scratch[i] = fmath.Exp(xi - float64(xi2*x[i]))
+	}
+}
+
+func rat43ValueScratch2(scratch, scratch2 []float64) {
+	n := len(scratch)
+	scratch2 = scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		rat43ValueScratch2(scratch[:half], scratch2[:half])
+		rat43ValueScratch2(scratch[half:], scratch2[half:])
+	case simd.AVX2 && n >= simd.Width:
+		rat43ValueScratch2AVX2(n, &scratch[0], &scratch2[0])
+	case simd.NEON && n >= simd.Width:
+		rat43ValueScratch2NEON(n, &scratch[0], &scratch2[0])
+	default:
+		rat43ValueScratch2Go(scratch, scratch2)
+	}
+}
+
+func rat43ValueScratch2Go(scratch, scratch2 []float64) {
+	scratch2 = scratch2[:len(scratch)]
+	for i := range scratch {
+		scratch2[i] = fmath.Log(math.Abs(1 + scratch[i]))
+	}
+}
+
+func rat43ValuePart(y, scratch, scratch2 []float64, xi, t float64) (part float64) {
 	n := len(y)
-	x = x[:n]
+	scratch, scratch2 = scratch[:n], scratch2[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -13957,34 +14474,34 @@ func rat43ValuePart(y, x []float64, xi, t, xi2, xi3 float64) (part float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = rat43ValuePart(y[:half], x[:half], xi, t, xi2, xi3)
-		partRest := rat43ValuePart(y[half:], x[half:], xi, t, xi2, xi3)
+		part = rat43ValuePart(y[:half], scratch[:half], scratch2[:half], xi, t)
+		partRest := rat43ValuePart(y[half:], scratch[half:], scratch2[half:], xi, t)
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return rat43ValuePartAVX2(n, &y[0], &x[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+		return rat43ValuePartAVX2(n, &y[0], &scratch[0], &scratch2[0], xi, t, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
-		return rat43ValuePartNEON(n, &y[0], &x[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+		return rat43ValuePartNEON(n, &y[0], &scratch[0], &scratch2[0], xi, t, t3, t2, t5, t4)
 	default:
-		return rat43ValuePartGo(y, x, xi, t, xi2, xi3, t3, t2, t5, t4)
+		return rat43ValuePartGo(y, scratch, scratch2, xi, t, t3, t2, t5, t4)
 	}
 }
 
-func rat43ValuePartGo(y, x []float64, xi, t, xi2, xi3, c, c2, c3, c4 float64) float64 {
-	x = x[:len(y)]
+func rat43ValuePartGo(y, scratch, scratch2 []float64, xi, t, c, c2, c3, c4 float64) float64 {
+	scratch, scratch2 = scratch[:len(y)], scratch2[:len(y)]
 	part := [4]float64{}
 	for i := range y {
-		t2 := 1 + fmath.Exp(xi2-float64(xi3*x[i]))
-		t3 := fmath.Exp(float64(t * fmath.Log(math.Abs(t2))))
-		t4 := y[i] - xi/fmath.If(t == 0, 1, fmath.If(t2 < 0,
-			fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
-		part[i&3] += float64(t4 * t4)
+		t2 := fmath.Exp(float64(t * scratch2[i]))
+		t3 := y[i] - xi/fmath.If(t == 0, 1, fmath.If(1+scratch[i] < 0,
+			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))
+		part[i&3] += float64(t3 * t3)
 	}
 	return simd.Sum4(&part)
 }
 
-func rat43EvalPart(y, x []float64, xi, t, xi2, xi3, holds, t2 float64) (part, part2, part3, part4, part5 float64) {
+func rat43EvalPart(y, scratch, scratch2, x []float64, xi, t, holds, t2 float64) (part, part2, part3,
+	part4, part5 float64) {
 	n := len(y)
-	x = x[:n]
+	scratch, scratch2, x = scratch[:n], scratch2[:n], x[:n]
 	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -13993,53 +14510,54 @@ func rat43EvalPart(y, x []float64, xi, t, xi2, xi3, holds, t2 float64) (part, pa
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4, part5 = rat43EvalPart(y[:half], x[:half], xi, t, xi2, xi3, holds, t2)
+		part, part2, part3, part4, part5 = rat43EvalPart(y[:half], scratch[:half], scratch2[:half],
+			x[:half], xi, t, holds, t2)
 		partRest, partRest2, partRest3, partRest4, partRest5 :=
-			rat43EvalPart(y[half:], x[half:], xi, t, xi2, xi3, holds, t2)
+			rat43EvalPart(y[half:], scratch[half:], scratch2[half:], x[half:], xi, t, holds, t2)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
 	case simd.AVX2 && n >= simd.Width:
-		return rat43EvalPartAVX2(n, &y[0], &x[0], xi, t, xi2, xi3, t4, t3, t6, t5, holds, t7, t2)
+		return rat43EvalPartAVX2(n, &y[0], &scratch[0], &scratch2[0], &x[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
-		return rat43EvalPartNEON(n, &y[0], &x[0], xi, t, xi2, xi3, t4, t3, t6, t5, holds, t7, t2)
+		return rat43EvalPartNEON(n, &y[0], &scratch[0], &scratch2[0], &x[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	default:
-		return rat43EvalPartGo(y, x, xi, t, xi2, xi3, t4, t3, t6, t5, holds, t7, t2)
+		return rat43EvalPartGo(y, scratch, scratch2, x, xi, t, t4, t3, t6, t5, holds, t7, t2)
 	}
 }
 
-func rat43EvalPartGo(y, x []float64, xi, t, xi2, xi3, c, c2, c3, c4, holds, c5, t2 float64) (float64,
-	float64, float64, float64, float64) {
-	x = x[:len(y)]
+func rat43EvalPartGo(y, scratch, scratch2, x []float64, xi, t, c, c2, c3, c4, holds, c5,
+	t2 float64) (float64, float64, float64, float64, float64) {
+	scratch, scratch2, x = scratch[:len(y)], scratch2[:len(y)], x[:len(y)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	part4 := [4]float64{}
 	part5 := [4]float64{}
 	for i := range y {
-		t3 := fmath.Exp(xi2 - float64(xi3*x[i]))
-		t4 := 1 + t3
-		t5 := t4 < 0
-		t6 := fmath.Log(math.Abs(t4))
-		t7 := fmath.Exp(float64(t * t6))
-		t8 := fmath.If(t == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		t9 := xi / t8
-		t10 := y[i] - t9
-		part[i&3] += float64(t10 * t10)
-		t11 := float64(2 * t10)
-		part2[i&3] -= float64(t11 * (1 / t8))
-		t12 := t9 / t8
-		t13 := t4 == 0
-		t14 := fmath.If(t13 && holds > 0, 0, float64(t*fmath.If(t13, c5, t8/t4)))
-		part3[i&3] += float64(t11 * (t12 * (t14 * t3)))
-		part4[i&3] -= float64(t11 * (t12 * (t14 * (t3 * x[i]))))
-		part5[i&3] -= float64(t11 * (t12 * (fmath.If(t13, 0, float64(t8*fmath.If(t5, math.NaN(), t6))) * t2)))
+		t3 := 1 + scratch[i]
+		t4 := t3 < 0
+		t5 := fmath.Exp(float64(t * scratch2[i]))
+		t6 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t5, fmath.If(c3 == c4, -t5, math.NaN())), t5))
+		t7 := xi / t6
+		t8 := y[i] - t7
+		part[i&3] += float64(t8 * t8)
+		t9 := float64(2 * t8)
+		t10 := 1 / t6
+		part2[i&3] -= float64(t9 * t10)
+		t11 := float64(t7 * t10)
+		t12 := t3 == 0
+		t13 := fmath.If(t12 && holds > 0, 0, float64(t*fmath.If(t12, c5, t6/t3)))
+		part3[i&3] += float64(t9 * (t11 * (t13 * scratch[i])))
+		part4[i&3] -= float64(t9 * (t11 * (t13 * (scratch[i] * x[i]))))
+		part5[i&3] -= float64(t9 * (t11 * (fmath.If(t12, 0,
+			float64(t6*fmath.If(t4, math.NaN(), scratch2[i]))) * t2)))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
 }
 
-func rat43HessianPart(x, y []float64, t, xi, xi2, xi3, holds, t2, holds2, t3, t4 float64) (part, part2,
-	part3, part4, part5, part6, part7, part8, part9, part10 float64) {
-	n := len(x)
-	y = y[:n]
+func rat43HessianPart(scratch, scratch2, y, x []float64, t, xi, holds, t2, holds2, t3,
+	t4 float64) (part, part2, part3, part4, part5, part6, part7, part8, part9, part10 float64) {
+	n := len(scratch)
+	scratch2, y, x = scratch2[:n], y[:n], x[:n]
 	t5 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t7 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -14050,26 +14568,27 @@ func rat43HessianPart(x, y []float64, t, xi, xi2, xi3, holds, t2, holds2, t3, t4
 	case n > simd.Block:
 		half := simd.Half(n)
 		part, part2, part3, part4, part5, part6, part7, part8, part9, part10 =
-			rat43HessianPart(x[:half], y[:half], t, xi, xi2, xi3, holds, t2, holds2, t3, t4)
+			rat43HessianPart(scratch[:half], scratch2[:half], y[:half], x[:half], t, xi, holds, t2, holds2, t3, t4)
 		partRest, partRest2, partRest3, partRest4, partRest5, partRest6, partRest7, partRest8,
-			partRest9, partRest10 := rat43HessianPart(x[half:], y[half:], t, xi, xi2, xi3, holds, t2, holds2, t3, t4)
+			partRest9, partRest10 := rat43HessianPart(scratch[half:], scratch2[half:], y[half:], x[half:],
+			t, xi, holds, t2, holds2, t3, t4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
 	case simd.AVX2 && n >= simd.Width:
-		return rat43HessianPartAVX2(n, &x[0], &y[0], t, xi, xi2, t6, t5, t8, t7, xi3, holds, t9, t2,
-			holds2, t3, t10, t4)
+		return rat43HessianPartAVX2(n, &scratch[0], &scratch2[0], &y[0], &x[0], t, t6, t5, t8, t7,
+			xi, holds, t9, t2, holds2, t3, t10, t4)
 	case simd.NEON && n >= simd.Width:
-		return rat43HessianPartNEON(n, &x[0], &y[0], t, xi, xi2, t6, t5, t8, t7, xi3, holds, t9, t2,
-			holds2, t3, t10, t4)
+		return rat43HessianPartNEON(n, &scratch[0], &scratch2[0], &y[0], &x[0], t, t6, t5, t8, t7,
+			xi, holds, t9, t2, holds2, t3, t10, t4)
 	default:
-		return rat43HessianPartGo(x, y, t, xi, xi2, t6, t5, t8, t7, xi3, holds, t9, t2, holds2, t3, t10, t4)
+		return rat43HessianPartGo(scratch, scratch2, y, x, t, t6, t5, t8, t7, xi, holds, t9, t2, holds2, t3, t10, t4)
 	}
 }
 
-func rat43HessianPartGo(x, y []float64, t, xi, xi2, c, c2, c3, c4, xi3, holds, c5, t2, holds2, t3, c6,
-	t4 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
-	y = y[:len(x)]
+func rat43HessianPartGo(scratch, scratch2, y, x []float64, t, c, c2, c3, c4, xi, holds, c5, t2, holds2,
+	t3, c6, t4 float64) (float64, float64, float64, float64, float64, float64, float64, float64, float64, float64) {
+	scratch2, y, x = scratch2[:len(scratch)], y[:len(scratch)], x[:len(scratch)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
@@ -14080,61 +14599,60 @@ func rat43HessianPartGo(x, y []float64, t, xi, xi2, c, c2, c3, c4, xi3, holds, c
 	part8 := [4]float64{}
 	part9 := [4]float64{}
 	part10 := [4]float64{}
-	for i := range x {
-		t5 := fmath.Exp(xi - float64(xi2*x[i]))
-		t6 := 1 + t5
-		t7 := t6 < 0
-		t8 := fmath.Log(math.Abs(t6))
-		t9 := fmath.Exp(float64(t * t8))
-		t10 := fmath.If(t == 0, 1, fmath.If(t7, fmath.If(c == c2, t9, fmath.If(c3 == c4, -t9, math.NaN())), t9))
-		t11 := 1 / t10
-		part[i&3] += float64(t11 * (2 * t11))
-		t12 := xi3 / t10
-		t13 := t12 / t10
-		t14 := t6 == 0
-		t15 := t14 && holds > 0
-		t16 := fmath.If(t14, c5, t10/t6)
-		t17 := fmath.If(t15, 0, float64(t*t16))
-		t18 := float64(t17 * t5)
-		t19 := float64(t13 * t18)
-		t20 := float64(2 * t19)
-		t21 := float64(2 * (y[i] - t12))
-		t22 := t11 / t10
-		part2[i&3] -= float64(t11*t20) - float64(t21*(t22*t18))
-		t23 := float64(t5 * x[i])
-		t24 := float64(t17 * t23)
-		t25 := float64(t13 * t24)
-		t26 := float64(2 * t25)
-		part3[i&3] -= float64(t21*(t22*t24)) - float64(t11*t26)
-		t27 := fmath.If(t7, math.NaN(), t8)
-		t28 := fmath.If(t14, 0, float64(t10*t27))
-		t29 := float64(t28 * t2)
-		t30 := float64(t13 * t29)
-		t31 := float64(2 * t30)
-		part4[i&3] -= float64(t21*(t22*t29)) - float64(t11*t31)
-		t32 := t13 / t10
-		t33 := fmath.If(t14 && holds2 > 0, 0, float64(t3*fmath.If(t14, c6, t16/t6)))
-		part5[i&3] += float64(t19*t20) + float64(t21*(float64(t18*
-			(-float64(t11*t19)-float64(t32*t18)))+float64(t13*(float64(t5*fmath.If(t15, 0, float64(t*(t33*t5))))+t18))))
-		t34 := float64(t11*t25) + float64(t32*t24)
-		t35 := fmath.If(t15, 0, -float64(t*(t33*t23)))
-		part6[i&3] += float64(t21*(float64(t18*t34)+float64(t13*(float64(t5*t35)-t24)))) - float64(t19*t26)
-		t36 := float64(t11*t30) + float64(t32*t29)
-		t37 := fmath.If(t15, 0, -float64(t16*t2)-float64(t*(fmath.If(t14, 0, float64(t16*t27))*t2)))
-		part7[i&3] += float64(t21*(float64(t18*t36)+float64(t13*(t5*t37)))) - float64(t19*t31)
-		part8[i&3] -= float64(t21*(float64(t24*t34)+float64(t13*
-			(float64(t23*t35)-float64(t17*(x[i]*t23)))))) - float64(t25*t26)
-		part9[i&3] -= float64(t21*(float64(t24*t36)+float64(t13*(t23*t37)))) - float64(t25*t31)
-		part10[i&3] -= float64(t21*(float64(t29*t36)+float64(t13*
-			(float64(t2*fmath.If(t14, 0, -float64(t27*t29)))+float64(t28*t4))))) - float64(t30*t31)
+	for i := range scratch {
+		t5 := 1 + scratch[i]
+		t6 := t5 < 0
+		t7 := fmath.Exp(float64(t * scratch2[i]))
+		t8 := fmath.If(t == 0, 1, fmath.If(t6, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		t9 := 1 / t8
+		part[i&3] += float64(t9 * (2 * t9))
+		t10 := xi / t8
+		t11 := float64(t10 * t9)
+		t12 := t5 == 0
+		t13 := t12 && holds > 0
+		t14 := fmath.If(t12, c5, t8/t5)
+		t15 := fmath.If(t13, 0, float64(t*t14))
+		t16 := float64(t15 * scratch[i])
+		t17 := float64(t11 * t16)
+		t18 := float64(2 * t17)
+		t19 := float64(2 * (y[i] - t10))
+		t20 := float64(t9 * t9)
+		part2[i&3] -= float64(t9*t18) - float64(t19*(t20*t16))
+		t21 := float64(scratch[i] * x[i])
+		t22 := float64(t15 * t21)
+		t23 := float64(t11 * t22)
+		t24 := float64(2 * t23)
+		part3[i&3] -= float64(t19*(t20*t22)) - float64(t9*t24)
+		t25 := fmath.If(t6, math.NaN(), scratch2[i])
+		t26 := fmath.If(t12, 0, float64(t8*t25))
+		t27 := float64(t26 * t2)
+		t28 := float64(t11 * t27)
+		t29 := float64(2 * t28)
+		part4[i&3] -= float64(t19*(t20*t27)) - float64(t9*t29)
+		t30 := float64(t11 * t9)
+		t31 := fmath.If(t12 && holds2 > 0, 0, float64(t3*fmath.If(t12, c6, t14/t5)))
+		part5[i&3] += float64(t17*t18) + float64(t19*(float64(t16*
+			(-float64(t9*t17)-float64(t30*t16)))+float64(t11*
+			(float64(scratch[i]*fmath.If(t13, 0, float64(t*(t31*scratch[i]))))+t16))))
+		t32 := float64(t9*t23) + float64(t30*t22)
+		t33 := fmath.If(t13, 0, -float64(t*(t31*t21)))
+		part6[i&3] += float64(t19*(float64(t16*t32)+float64(t11*(float64(scratch[i]*t33)-t22)))) - float64(t17*t24)
+		t34 := float64(t9*t28) + float64(t30*t27)
+		t35 := fmath.If(t13, 0, -float64(t14*t2)-float64(t*(fmath.If(t12, 0, float64(t14*t25))*t2)))
+		part7[i&3] += float64(t19*(float64(t16*t34)+float64(t11*(scratch[i]*t35)))) - float64(t17*t29)
+		part8[i&3] -= float64(t19*(float64(t22*t32)+float64(t11*
+			(float64(t21*t33)-float64(t15*(x[i]*t21)))))) - float64(t23*t24)
+		part9[i&3] -= float64(t19*(float64(t22*t34)+float64(t11*(t21*t35)))) - float64(t23*t29)
+		part10[i&3] -= float64(t19*(float64(t27*t34)+float64(t11*
+			(float64(t2*fmath.If(t12, 0, -float64(t25*t27)))+float64(t26*t4))))) - float64(t28*t29)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
 }
 
-func rat43ResidualsR(y, x, r []float64, xi, t, xi2, xi3 float64) {
+func rat43ResidualsR(y, scratch, scratch2, r []float64, xi, t float64) {
 	n := len(y)
-	x, r = x[:n], r[:n]
+	scratch, scratch2, r = scratch[:n], scratch2[:n], r[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -14142,30 +14660,31 @@ func rat43ResidualsR(y, x, r []float64, xi, t, xi2, xi3 float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		rat43ResidualsR(y[:half], x[:half], r[:half], xi, t, xi2, xi3)
-		rat43ResidualsR(y[half:], x[half:], r[half:], xi, t, xi2, xi3)
+		rat43ResidualsR(y[:half], scratch[:half], scratch2[:half], r[:half], xi, t)
+		rat43ResidualsR(y[half:], scratch[half:], scratch2[half:], r[half:], xi, t)
 	case simd.AVX2 && n >= simd.Width:
-		rat43ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+		rat43ResidualsRAVX2(n, &y[0], &scratch[0], &scratch2[0], &r[0], xi, t, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
-		rat43ResidualsRNEON(n, &y[0], &x[0], &r[0], xi, t, xi2, xi3, t3, t2, t5, t4)
+		rat43ResidualsRNEON(n, &y[0], &scratch[0], &scratch2[0], &r[0], xi, t, t3, t2, t5, t4)
 	default:
-		rat43ResidualsRGo(y, x, r, xi, t, xi2, xi3, t3, t2, t5, t4)
+		rat43ResidualsRGo(y, scratch, scratch2, r, xi, t, t3, t2, t5, t4)
 	}
 }
 
-func rat43ResidualsRGo(y, x, r []float64, xi, t, xi2, xi3, c, c2, c3, c4 float64) {
-	x, r = x[:len(y)], r[:len(y)]
+func rat43ResidualsRGo(y, scratch, scratch2, r []float64, xi, t, c, c2, c3, c4 float64) {
+	scratch, scratch2, r = scratch[:len(y)], scratch2[:len(y)], r[:len(y)]
 	for i := range y {
-		t2 := 1 + fmath.Exp(xi2-float64(xi3*x[i]))
-		t3 := fmath.Exp(float64(t * fmath.Log(math.Abs(t2))))
-		r[i] = y[i] - xi/fmath.If(t == 0, 1, fmath.If(t2 < 0,
-			fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		t2 := fmath.Exp(float64(t * scratch2[i]))
+		r[i] = y[i] - xi/fmath.If(t == 0, 1, fmath.If(1+scratch[i] < 0,
+			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))
 	}
 }
 
-func rat43JacobianColumns0(columns0, x, columns1, columns2, columns3 []float64, t, xi, xi2, xi3, holds, t2 float64) {
-	n := len(columns0)
-	x, columns1, columns2, columns3 = x[:n], columns1[:n], columns2[:n], columns3[:n]
+func rat43LineariseR(y, scratch, scratch2, r, scratch3, scratch4, x, scratch5, scratch6 []float64, xi,
+	t, holds, t2 float64) {
+	n := len(y)
+	scratch, scratch2, r, scratch3, scratch4, x, scratch5, scratch6 = scratch[:n], scratch2[:n],
+		r[:n], scratch3[:n], scratch4[:n], x[:n], scratch5[:n], scratch6[:n]
 	t3 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t4 := t3 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t5 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -14174,40 +14693,42 @@ func rat43JacobianColumns0(columns0, x, columns1, columns2, columns3 []float64, 
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		rat43JacobianColumns0(columns0[:half], x[:half], columns1[:half], columns2[:half],
-			columns3[:half], t, xi, xi2, xi3, holds, t2)
-		rat43JacobianColumns0(columns0[half:], x[half:], columns1[half:], columns2[half:],
-			columns3[half:], t, xi, xi2, xi3, holds, t2)
+		rat43LineariseR(y[:half], scratch[:half], scratch2[:half], r[:half], scratch3[:half],
+			scratch4[:half], x[:half], scratch5[:half], scratch6[:half], xi, t, holds, t2)
+		rat43LineariseR(y[half:], scratch[half:], scratch2[half:], r[half:], scratch3[half:],
+			scratch4[half:], x[half:], scratch5[half:], scratch6[half:], xi, t, holds, t2)
 	case simd.AVX2 && n >= simd.Width:
-		rat43JacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			t, xi, xi2, t4, t3, t6, t5, xi3, holds, t7, t2)
+		rat43LineariseRAVX2(n, &y[0], &scratch[0], &scratch2[0], &r[0], &scratch3[0], &scratch4[0],
+			&x[0], &scratch5[0], &scratch6[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
-		rat43JacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], &columns2[0], &columns3[0],
-			t, xi, xi2, t4, t3, t6, t5, xi3, holds, t7, t2)
+		rat43LineariseRNEON(n, &y[0], &scratch[0], &scratch2[0], &r[0], &scratch3[0], &scratch4[0],
+			&x[0], &scratch5[0], &scratch6[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	default:
-		rat43JacobianColumns0Go(columns0, x, columns1, columns2, columns3, t, xi, xi2, t4, t3, t6,
-			t5, xi3, holds, t7, t2)
+		rat43LineariseRGo(y, scratch, scratch2, r, scratch3, scratch4, x, scratch5, scratch6, xi,
+			t, t4, t3, t6, t5, holds, t7, t2)
 	}
 }
 
-func rat43JacobianColumns0Go(columns0, x, columns1, columns2, columns3 []float64, t, xi, xi2, c, c2,
-	c3, c4, xi3, holds, c5, t2 float64) {
-	x, columns1, columns2, columns3 = x[:len(columns0)], columns1[:len(columns0)],
-		columns2[:len(columns0)], columns3[:len(columns0)]
-	for i := range columns0 {
-		t3 := fmath.Exp(xi - float64(xi2*x[i]))
-		t4 := 1 + t3
-		t5 := t4 < 0
-		t6 := fmath.Log(math.Abs(t4))
-		t7 := fmath.Exp(float64(t * t6))
-		t8 := fmath.If(t == 0, 1, fmath.If(t5, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		columns0[i] -= 1 / t8
-		t9 := xi3 / t8 / t8
-		t10 := t4 == 0
-		t11 := fmath.If(t10 && holds > 0, 0, float64(t*fmath.If(t10, c5, t8/t4)))
-		columns1[i] += float64(t9 * (t11 * t3))
-		columns2[i] -= float64(t9 * (t11 * (t3 * x[i])))
-		columns3[i] -= float64(t9 * (fmath.If(t10, 0, float64(t8*fmath.If(t5, math.NaN(), t6))) * t2))
+func rat43LineariseRGo(y, scratch, scratch2, r, scratch3, scratch4, x, scratch5, scratch6 []float64,
+	xi, t, c, c2, c3, c4, holds, c5, t2 float64) {
+	scratch, scratch2, r, scratch3, scratch4, x, scratch5, scratch6 = scratch[:len(y)],
+		scratch2[:len(y)], r[:len(y)], scratch3[:len(y)], scratch4[:len(y)], x[:len(y)],
+		scratch5[:len(y)], scratch6[:len(y)]
+	for i := range y {
+		t3 := 1 + scratch[i]
+		t4 := t3 < 0
+		t5 := fmath.Exp(float64(t * scratch2[i]))
+		t6 := fmath.If(t == 0, 1, fmath.If(t4, fmath.If(c == c2, t5, fmath.If(c3 == c4, -t5, math.NaN())), t5))
+		t7 := xi / t6
+		r[i] = y[i] - t7
+		t8 := 1 / t6
+		scratch3[i] = -t8
+		t9 := float64(t7 * t8)
+		t10 := t3 == 0
+		t11 := fmath.If(t10 && holds > 0, 0, float64(t*fmath.If(t10, c5, t6/t3)))
+		scratch4[i] = float64(t9 * (t11 * scratch[i]))
+		scratch5[i] = -float64(t9 * (t11 * (scratch[i] * x[i])))
+		scratch6[i] = -float64(t9 * (fmath.If(t10, 0, float64(t6*fmath.If(t4, math.NaN(), scratch2[i]))) * t2))
 	}
 }
 
@@ -14280,18 +14801,20 @@ func roszman1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 			partLane2 -= t4
 			partLane3 += float64(t4 * x[i])
 			t5 := 1 / (1 + float64(t2*t2))
-			partLane4 += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
-			partLane5 += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
-			t6 := x[i+4] - xi4
-			t7 := xi3 / t6
-			t8 := y[i+4] - (xi - float64(xi2*x[i+4]) - elementary.Atan(t7)/3.141592653589793)
-			partLane += float64(t8 * t8)
-			t9 := float64(2 * t8)
-			partLane2 -= t9
-			partLane3 += float64(t9 * x[i+4])
-			t10 := 1 / (1 + float64(t7*t7))
-			partLane4 += float64(t9 * (0.3183098861837907 * (t10 * (1 / t6))))
-			partLane5 += float64(t9 * (0.3183098861837907 * (t10 * (t7 / t6))))
+			t6 := 1 / t
+			partLane4 += float64(t4 * (0.3183098861837907 * (t5 * t6)))
+			partLane5 += float64(t4 * (0.3183098861837907 * (t5 * (t2 * t6))))
+			t7 := x[i+4] - xi4
+			t8 := xi3 / t7
+			t9 := y[i+4] - (xi - float64(xi2*x[i+4]) - elementary.Atan(t8)/3.141592653589793)
+			partLane += float64(t9 * t9)
+			t10 := float64(2 * t9)
+			partLane2 -= t10
+			partLane3 += float64(t10 * x[i+4])
+			t11 := 1 / (1 + float64(t8*t8))
+			t12 := 1 / t7
+			partLane4 += float64(t10 * (0.3183098861837907 * (t11 * t12)))
+			partLane5 += float64(t10 * (0.3183098861837907 * (t11 * (t8 * t12))))
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -14308,8 +14831,9 @@ func roszman1EvalPartGo(y, x []float64, xi, xi2, xi3, xi4 float64) (float64, flo
 		part2[i&3] -= t4
 		part3[i&3] += float64(t4 * x[i])
 		t5 := 1 / (1 + float64(t2*t2))
-		part4[i&3] += float64(t4 * (0.3183098861837907 * (t5 * (1 / t))))
-		part5[i&3] += float64(t4 * (0.3183098861837907 * (t5 * (t2 / t))))
+		t6 := 1 / t
+		part4[i&3] += float64(t4 * (0.3183098861837907 * (t5 * t6)))
+		part5[i&3] += float64(t4 * (0.3183098861837907 * (t5 * (t2 * t6))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4), simd.Sum4(&part5)
 }
@@ -14367,54 +14891,54 @@ func roszman1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, 
 			partLane2 -= t
 			t2 := x[i] - xi2
 			t3 := xi / t2
-			t4 := 1 + float64(t3*t3)
-			t5 := 1 / t4
-			t6 := 1 / t2
-			t7 := float64(0.3183098861837907 * (t5 * t6))
-			t8 := float64(2 * t7)
-			partLane3 -= t8
-			t9 := t3 / t2
-			t10 := float64(0.3183098861837907 * (t5 * t9))
-			t11 := float64(2 * t10)
-			partLane4 -= t11
+			t4 := 1 / (1 + float64(t3*t3))
+			t5 := 1 / t2
+			t6 := float64(0.3183098861837907 * (t4 * t5))
+			t7 := float64(2 * t6)
+			partLane3 -= t7
+			t8 := float64(t3 * t5)
+			t9 := float64(0.3183098861837907 * (t4 * t8))
+			t10 := float64(2 * t9)
+			partLane4 -= t10
 			partLane5 += float64(x[i] * t)
-			partLane6 += float64(x[i] * t8)
-			partLane7 += float64(x[i] * t11)
-			t12 := float64(2 * (y[i] - (xi3 - float64(xi4*x[i]) - elementary.Atan(t3)/3.141592653589793)))
-			t13 := t5 / t4
-			t14 := float64(2 * t3)
-			partLane8 += float64(t7*t8) - float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6)))))
-			t15 := float64(t13 * (t14 * t9))
-			partLane9 += float64(t7*t11) + float64(t12*(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15))))
-			partLane10 += float64(t10*t11) + float64(t12*
-				(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15))))
+			partLane6 += float64(x[i] * t7)
+			partLane7 += float64(x[i] * t10)
+			t11 := float64(2 * (y[i] - (xi3 - float64(xi4*x[i]) - elementary.Atan(t3)/3.141592653589793)))
+			t12 := float64(t4 * t4)
+			t13 := float64(2 * t3)
+			partLane8 += float64(t6*t7) - float64(t11*(0.3183098861837907*(t5*(t12*(t13*t5)))))
+			t14 := float64(t12 * (t13 * t8))
+			partLane9 += float64(t6*t10) + float64(t11*(0.3183098861837907*(float64(t4*(t5*t5))-float64(t5*t14))))
+			t15 := float64(t5 * t8)
+			partLane10 += float64(t9*t10) + float64(t11*
+				(0.3183098861837907*(float64(t4*(t15+t15))-float64(t8*t14))))
 			partLane += 2
 			t16 := float64(2 * x[i+4])
 			partLane2 -= t16
 			t17 := x[i+4] - xi2
 			t18 := xi / t17
-			t19 := 1 + float64(t18*t18)
-			t20 := 1 / t19
-			t21 := 1 / t17
-			t22 := float64(0.3183098861837907 * (t20 * t21))
-			t23 := float64(2 * t22)
-			partLane3 -= t23
-			t24 := t18 / t17
-			t25 := float64(0.3183098861837907 * (t20 * t24))
-			t26 := float64(2 * t25)
-			partLane4 -= t26
+			t19 := 1 / (1 + float64(t18*t18))
+			t20 := 1 / t17
+			t21 := float64(0.3183098861837907 * (t19 * t20))
+			t22 := float64(2 * t21)
+			partLane3 -= t22
+			t23 := float64(t18 * t20)
+			t24 := float64(0.3183098861837907 * (t19 * t23))
+			t25 := float64(2 * t24)
+			partLane4 -= t25
 			partLane5 += float64(x[i+4] * t16)
-			partLane6 += float64(x[i+4] * t23)
-			partLane7 += float64(x[i+4] * t26)
-			t27 := float64(2 * (y[i+4] - (xi3 - float64(xi4*x[i+4]) - elementary.Atan(t18)/3.141592653589793)))
-			t28 := t20 / t19
-			t29 := float64(2 * t18)
-			partLane8 += float64(t22*t23) - float64(t27*(0.3183098861837907*(t21*(t28*(t29*t21)))))
-			t30 := float64(t28 * (t29 * t24))
-			partLane9 += float64(t22*t26) + float64(t27*
-				(0.3183098861837907*(float64(t20*(t21/t17))-float64(t21*t30))))
-			partLane10 += float64(t25*t26) + float64(t27*
-				(0.3183098861837907*(float64(t20*(float64(t21*t24)+t24/t17))-float64(t24*t30))))
+			partLane6 += float64(x[i+4] * t22)
+			partLane7 += float64(x[i+4] * t25)
+			t26 := float64(2 * (y[i+4] - (xi3 - float64(xi4*x[i+4]) - elementary.Atan(t18)/3.141592653589793)))
+			t27 := float64(t19 * t19)
+			t28 := float64(2 * t18)
+			partLane8 += float64(t21*t22) - float64(t26*(0.3183098861837907*(t20*(t27*(t28*t20)))))
+			t29 := float64(t27 * (t28 * t23))
+			partLane9 += float64(t21*t25) + float64(t26*
+				(0.3183098861837907*(float64(t19*(t20*t20))-float64(t20*t29))))
+			t30 := float64(t20 * t23)
+			partLane10 += float64(t24*t25) + float64(t26*
+				(0.3183098861837907*(float64(t19*(t30+t30))-float64(t23*t29))))
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -14433,27 +14957,26 @@ func roszman1HessianPartGo(x, y []float64, xi, xi2, xi3, xi4 float64) (float64, 
 		part2[i&3] -= t
 		t2 := x[i] - xi2
 		t3 := xi / t2
-		t4 := 1 + float64(t3*t3)
-		t5 := 1 / t4
-		t6 := 1 / t2
-		t7 := float64(0.3183098861837907 * (t5 * t6))
-		t8 := float64(2 * t7)
-		part3[i&3] -= t8
-		t9 := t3 / t2
-		t10 := float64(0.3183098861837907 * (t5 * t9))
-		t11 := float64(2 * t10)
-		part4[i&3] -= t11
+		t4 := 1 / (1 + float64(t3*t3))
+		t5 := 1 / t2
+		t6 := float64(0.3183098861837907 * (t4 * t5))
+		t7 := float64(2 * t6)
+		part3[i&3] -= t7
+		t8 := float64(t3 * t5)
+		t9 := float64(0.3183098861837907 * (t4 * t8))
+		t10 := float64(2 * t9)
+		part4[i&3] -= t10
 		part5[i&3] += float64(x[i] * t)
-		part6[i&3] += float64(x[i] * t8)
-		part7[i&3] += float64(x[i] * t11)
-		t12 := float64(2 * (y[i] - (xi3 - float64(xi4*x[i]) - elementary.Atan(t3)/3.141592653589793)))
-		t13 := t5 / t4
-		t14 := float64(2 * t3)
-		part8[i&3] += float64(t7*t8) - float64(t12*(0.3183098861837907*(t6*(t13*(t14*t6)))))
-		t15 := float64(t13 * (t14 * t9))
-		part9[i&3] += float64(t7*t11) + float64(t12*(0.3183098861837907*(float64(t5*(t6/t2))-float64(t6*t15))))
-		part10[i&3] += float64(t10*t11) + float64(t12*
-			(0.3183098861837907*(float64(t5*(float64(t6*t9)+t9/t2))-float64(t9*t15))))
+		part6[i&3] += float64(x[i] * t7)
+		part7[i&3] += float64(x[i] * t10)
+		t11 := float64(2 * (y[i] - (xi3 - float64(xi4*x[i]) - elementary.Atan(t3)/3.141592653589793)))
+		t12 := float64(t4 * t4)
+		t13 := float64(2 * t3)
+		part8[i&3] += float64(t6*t7) - float64(t11*(0.3183098861837907*(t5*(t12*(t13*t5)))))
+		t14 := float64(t12 * (t13 * t8))
+		part9[i&3] += float64(t6*t10) + float64(t11*(0.3183098861837907*(float64(t4*(t5*t5))-float64(t5*t14))))
+		t15 := float64(t5 * t8)
+		part10[i&3] += float64(t9*t10) + float64(t11*(0.3183098861837907*(float64(t4*(t15+t15))-float64(t8*t14))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6), simd.Sum4(&part7), simd.Sum4(&part8), simd.Sum4(&part9), simd.Sum4(&part10)
@@ -14483,36 +15006,40 @@ func roszman1ResidualsRGo(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 	}
 }
 
-func roszman1JacobianColumns0(columns0, columns1, x, columns2, columns3 []float64, xi, xi2 float64) {
-	n := len(columns0)
-	columns1, x, columns2, columns3 = columns1[:n], x[:n], columns2[:n], columns3[:n]
+func roszman1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4 []float64, xi, xi2, xi3, xi4 float64) {
+	n := len(y)
+	x, r, scratch, scratch2, scratch3, scratch4 = x[:n], r[:n], scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		roszman1JacobianColumns0(columns0[:half], columns1[:half], x[:half], columns2[:half],
-			columns3[:half], xi, xi2)
-		roszman1JacobianColumns0(columns0[half:], columns1[half:], x[half:], columns2[half:],
-			columns3[half:], xi, xi2)
+		roszman1LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], xi, xi2, xi3, xi4)
+		roszman1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
-		roszman1JacobianColumns0AVX2(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0], xi, xi2)
+		roszman1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
-		roszman1JacobianColumns0NEON(n, &columns0[0], &columns1[0], &x[0], &columns2[0], &columns3[0], xi, xi2)
+		roszman1LineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, xi3, xi4)
 	default:
-		roszman1JacobianColumns0Go(columns0, columns1, x, columns2, columns3, xi, xi2)
+		roszman1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4, xi, xi2, xi3, xi4)
 	}
 }
 
-func roszman1JacobianColumns0Go(columns0, columns1, x, columns2, columns3 []float64, xi, xi2 float64) {
-	columns1, x, columns2, columns3 = columns1[:len(columns0)], x[:len(columns0)],
-		columns2[:len(columns0)], columns3[:len(columns0)]
-	for i := range columns0 {
-		columns0[i] += -1
-		columns1[i] += x[i]
-		t := x[i] - xi2
-		t2 := xi / t
+func roszman1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4 []float64, xi, xi2, xi3, xi4 float64) {
+	x, r, scratch, scratch2, scratch3, scratch4 = x[:len(y)], r[:len(y)], scratch[:len(y)],
+		scratch2[:len(y)], scratch3[:len(y)], scratch4[:len(y)]
+	for i := range y {
+		t := x[i] - xi4
+		t2 := xi3 / t
+		r[i] = y[i] - (xi - float64(xi2*x[i]) - elementary.Atan(t2)/3.141592653589793)
+		scratch[i] = -1
+		scratch2[i] = x[i]
 		t3 := 1 / (1 + float64(t2*t2))
-		columns2[i] += float64(0.3183098861837907 * (t3 * (1 / t)))
-		columns3[i] += float64(0.3183098861837907 * (t3 * (t2 / t)))
+		t4 := 1 / t
+		scratch3[i] = float64(0.3183098861837907 * (t3 * t4))
+		scratch4[i] = float64(0.3183098861837907 * (t3 * (t2 * t4)))
 	}
 }
 
@@ -14999,6 +15526,30 @@ var Kernels = []simd.Kernel{
 		AVX2: discreteIntegralHessianProductProduct2AVX2,
 	},
 	{
+		Name: "extendedRosenbrockValuePart",
+		Go:   extendedRosenbrockValuePartGo,
+		NEON: extendedRosenbrockValuePartNEON,
+		AVX2: extendedRosenbrockValuePartAVX2,
+	},
+	{
+		Name: "extendedRosenbrockEvalPart",
+		Go:   extendedRosenbrockEvalPartGo,
+		NEON: extendedRosenbrockEvalPartNEON,
+		AVX2: extendedRosenbrockEvalPartAVX2,
+	},
+	{
+		Name: "extendedRosenbrockHessianProductProduct",
+		Go:   extendedRosenbrockHessianProductProductGo,
+		NEON: extendedRosenbrockHessianProductProductNEON,
+		AVX2: extendedRosenbrockHessianProductProductAVX2,
+	},
+	{
+		Name: "extendedRosenbrockTransposedProductProduct",
+		Go:   extendedRosenbrockTransposedProductProductGo,
+		NEON: extendedRosenbrockTransposedProductProductNEON,
+		AVX2: extendedRosenbrockTransposedProductProductAVX2,
+	},
+	{
 		Name: "gaussianValuePart",
 		Go:   gaussianValuePartGo,
 		NEON: gaussianValuePartNEON,
@@ -15045,6 +15596,36 @@ var Kernels = []simd.Kernel{
 		Go:   gaussianTransposedProductPartGo,
 		NEON: gaussianTransposedProductPartNEON,
 		AVX2: gaussianTransposedProductPartAVX2,
+	},
+	{
+		Name: "gulfValueScratch",
+		Go:   gulfValueScratchGo,
+		NEON: gulfValueScratchNEON,
+		AVX2: gulfValueScratchAVX2,
+	},
+	{
+		Name: "gulfValueScratch2",
+		Go:   gulfValueScratch2Go,
+		NEON: gulfValueScratch2NEON,
+		AVX2: gulfValueScratch2AVX2,
+	},
+	{
+		Name: "gulfValueScratch3",
+		Go:   gulfValueScratch3Go,
+		NEON: gulfValueScratch3NEON,
+		AVX2: gulfValueScratch3AVX2,
+	},
+	{
+		Name: "gulfValueScratch4",
+		Go:   gulfValueScratch4Go,
+		NEON: gulfValueScratch4NEON,
+		AVX2: gulfValueScratch4AVX2,
+	},
+	{
+		Name: "gulfValueScratch5",
+		Go:   gulfValueScratch5Go,
+		NEON: gulfValueScratch5NEON,
+		AVX2: gulfValueScratch5AVX2,
 	},
 	{
 		Name: "gulfValuePart",
@@ -15779,6 +16360,12 @@ var Kernels = []simd.Kernel{
 		AVX2: watsonHessianProductProductAVX2,
 	},
 	{
+		Name: "bennett5ValueScratch",
+		Go:   bennett5ValueScratchGo,
+		NEON: bennett5ValueScratchNEON,
+		AVX2: bennett5ValueScratchAVX2,
+	},
+	{
 		Name: "bennett5ValuePart",
 		Go:   bennett5ValuePartGo,
 		NEON: bennett5ValuePartNEON,
@@ -15803,10 +16390,10 @@ var Kernels = []simd.Kernel{
 		AVX2: bennett5ResidualsRAVX2,
 	},
 	{
-		Name: "bennett5JacobianColumns0",
-		Go:   bennett5JacobianColumns0Go,
-		NEON: bennett5JacobianColumns0NEON,
-		AVX2: bennett5JacobianColumns0AVX2,
+		Name: "bennett5LineariseR",
+		Go:   bennett5LineariseRGo,
+		NEON: bennett5LineariseRNEON,
+		AVX2: bennett5LineariseRAVX2,
 	},
 	{
 		Name: "boxbodValuePart",
@@ -15833,10 +16420,10 @@ var Kernels = []simd.Kernel{
 		AVX2: boxbodResidualsRAVX2,
 	},
 	{
-		Name: "boxbodJacobianColumns0",
-		Go:   boxbodJacobianColumns0Go,
-		NEON: boxbodJacobianColumns0NEON,
-		AVX2: boxbodJacobianColumns0AVX2,
+		Name: "boxbodLineariseR",
+		Go:   boxbodLineariseRGo,
+		NEON: boxbodLineariseRNEON,
+		AVX2: boxbodLineariseRAVX2,
 	},
 	{
 		Name: "chwirut1ValuePart",
@@ -15863,10 +16450,16 @@ var Kernels = []simd.Kernel{
 		AVX2: chwirut1ResidualsRAVX2,
 	},
 	{
-		Name: "chwirut1JacobianColumns0",
-		Go:   chwirut1JacobianColumns0Go,
-		NEON: chwirut1JacobianColumns0NEON,
-		AVX2: chwirut1JacobianColumns0AVX2,
+		Name: "chwirut1LineariseR",
+		Go:   chwirut1LineariseRGo,
+		NEON: chwirut1LineariseRNEON,
+		AVX2: chwirut1LineariseRAVX2,
+	},
+	{
+		Name: "danwoodValueScratch",
+		Go:   danwoodValueScratchGo,
+		NEON: danwoodValueScratchNEON,
+		AVX2: danwoodValueScratchAVX2,
 	},
 	{
 		Name: "danwoodValuePart",
@@ -15893,10 +16486,10 @@ var Kernels = []simd.Kernel{
 		AVX2: danwoodResidualsRAVX2,
 	},
 	{
-		Name: "danwoodJacobianColumns0",
-		Go:   danwoodJacobianColumns0Go,
-		NEON: danwoodJacobianColumns0NEON,
-		AVX2: danwoodJacobianColumns0AVX2,
+		Name: "danwoodLineariseR",
+		Go:   danwoodLineariseRGo,
+		NEON: danwoodLineariseRNEON,
+		AVX2: danwoodLineariseRAVX2,
 	},
 	{
 		Name: "eckerle4ValuePart",
@@ -15923,10 +16516,10 @@ var Kernels = []simd.Kernel{
 		AVX2: eckerle4ResidualsRAVX2,
 	},
 	{
-		Name: "eckerle4JacobianColumns0",
-		Go:   eckerle4JacobianColumns0Go,
-		NEON: eckerle4JacobianColumns0NEON,
-		AVX2: eckerle4JacobianColumns0AVX2,
+		Name: "eckerle4LineariseR",
+		Go:   eckerle4LineariseRGo,
+		NEON: eckerle4LineariseRNEON,
+		AVX2: eckerle4LineariseRAVX2,
 	},
 	{
 		Name: "ensoValuePart",
@@ -15953,10 +16546,10 @@ var Kernels = []simd.Kernel{
 		AVX2: ensoResidualsRAVX2,
 	},
 	{
-		Name: "ensoJacobianColumns0",
-		Go:   ensoJacobianColumns0Go,
-		NEON: ensoJacobianColumns0NEON,
-		AVX2: ensoJacobianColumns0AVX2,
+		Name: "ensoLineariseR",
+		Go:   ensoLineariseRGo,
+		NEON: ensoLineariseRNEON,
+		AVX2: ensoLineariseRAVX2,
 	},
 	{
 		Name: "gauss1ValuePart",
@@ -15983,10 +16576,10 @@ var Kernels = []simd.Kernel{
 		AVX2: gauss1ResidualsRAVX2,
 	},
 	{
-		Name: "gauss1JacobianColumns0",
-		Go:   gauss1JacobianColumns0Go,
-		NEON: gauss1JacobianColumns0NEON,
-		AVX2: gauss1JacobianColumns0AVX2,
+		Name: "gauss1LineariseR",
+		Go:   gauss1LineariseRGo,
+		NEON: gauss1LineariseRNEON,
+		AVX2: gauss1LineariseRAVX2,
 	},
 	{
 		Name: "hahn1ValuePart",
@@ -16013,10 +16606,10 @@ var Kernels = []simd.Kernel{
 		AVX2: hahn1ResidualsRAVX2,
 	},
 	{
-		Name: "hahn1JacobianColumns0",
-		Go:   hahn1JacobianColumns0Go,
-		NEON: hahn1JacobianColumns0NEON,
-		AVX2: hahn1JacobianColumns0AVX2,
+		Name: "hahn1LineariseR",
+		Go:   hahn1LineariseRGo,
+		NEON: hahn1LineariseRNEON,
+		AVX2: hahn1LineariseRAVX2,
 	},
 	{
 		Name: "kirby2ValuePart",
@@ -16043,10 +16636,10 @@ var Kernels = []simd.Kernel{
 		AVX2: kirby2ResidualsRAVX2,
 	},
 	{
-		Name: "kirby2JacobianColumns0",
-		Go:   kirby2JacobianColumns0Go,
-		NEON: kirby2JacobianColumns0NEON,
-		AVX2: kirby2JacobianColumns0AVX2,
+		Name: "kirby2LineariseR",
+		Go:   kirby2LineariseRGo,
+		NEON: kirby2LineariseRNEON,
+		AVX2: kirby2LineariseRAVX2,
 	},
 	{
 		Name: "lanczos1ValuePart",
@@ -16073,10 +16666,10 @@ var Kernels = []simd.Kernel{
 		AVX2: lanczos1ResidualsRAVX2,
 	},
 	{
-		Name: "lanczos1JacobianColumns0",
-		Go:   lanczos1JacobianColumns0Go,
-		NEON: lanczos1JacobianColumns0NEON,
-		AVX2: lanczos1JacobianColumns0AVX2,
+		Name: "lanczos1LineariseR",
+		Go:   lanczos1LineariseRGo,
+		NEON: lanczos1LineariseRNEON,
+		AVX2: lanczos1LineariseRAVX2,
 	},
 	{
 		Name: "mgh09ValuePart",
@@ -16103,10 +16696,10 @@ var Kernels = []simd.Kernel{
 		AVX2: mgh09ResidualsRAVX2,
 	},
 	{
-		Name: "mgh09JacobianColumns0",
-		Go:   mgh09JacobianColumns0Go,
-		NEON: mgh09JacobianColumns0NEON,
-		AVX2: mgh09JacobianColumns0AVX2,
+		Name: "mgh09LineariseR",
+		Go:   mgh09LineariseRGo,
+		NEON: mgh09LineariseRNEON,
+		AVX2: mgh09LineariseRAVX2,
 	},
 	{
 		Name: "mgh10ValuePart",
@@ -16133,10 +16726,10 @@ var Kernels = []simd.Kernel{
 		AVX2: mgh10ResidualsRAVX2,
 	},
 	{
-		Name: "mgh10JacobianColumns0",
-		Go:   mgh10JacobianColumns0Go,
-		NEON: mgh10JacobianColumns0NEON,
-		AVX2: mgh10JacobianColumns0AVX2,
+		Name: "mgh10LineariseR",
+		Go:   mgh10LineariseRGo,
+		NEON: mgh10LineariseRNEON,
+		AVX2: mgh10LineariseRAVX2,
 	},
 	{
 		Name: "mgh17ValuePart",
@@ -16163,10 +16756,10 @@ var Kernels = []simd.Kernel{
 		AVX2: mgh17ResidualsRAVX2,
 	},
 	{
-		Name: "mgh17JacobianColumns0",
-		Go:   mgh17JacobianColumns0Go,
-		NEON: mgh17JacobianColumns0NEON,
-		AVX2: mgh17JacobianColumns0AVX2,
+		Name: "mgh17LineariseR",
+		Go:   mgh17LineariseRGo,
+		NEON: mgh17LineariseRNEON,
+		AVX2: mgh17LineariseRAVX2,
 	},
 	{
 		Name: "misra1bValuePart",
@@ -16193,10 +16786,10 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1bResidualsRAVX2,
 	},
 	{
-		Name: "misra1bJacobianColumns0",
-		Go:   misra1bJacobianColumns0Go,
-		NEON: misra1bJacobianColumns0NEON,
-		AVX2: misra1bJacobianColumns0AVX2,
+		Name: "misra1bLineariseR",
+		Go:   misra1bLineariseRGo,
+		NEON: misra1bLineariseRNEON,
+		AVX2: misra1bLineariseRAVX2,
 	},
 	{
 		Name: "misra1cValuePart",
@@ -16223,10 +16816,10 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1cResidualsRAVX2,
 	},
 	{
-		Name: "misra1cJacobianColumns0",
-		Go:   misra1cJacobianColumns0Go,
-		NEON: misra1cJacobianColumns0NEON,
-		AVX2: misra1cJacobianColumns0AVX2,
+		Name: "misra1cLineariseR",
+		Go:   misra1cLineariseRGo,
+		NEON: misra1cLineariseRNEON,
+		AVX2: misra1cLineariseRAVX2,
 	},
 	{
 		Name: "misra1dValuePart",
@@ -16253,10 +16846,10 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1dResidualsRAVX2,
 	},
 	{
-		Name: "misra1dJacobianColumns0",
-		Go:   misra1dJacobianColumns0Go,
-		NEON: misra1dJacobianColumns0NEON,
-		AVX2: misra1dJacobianColumns0AVX2,
+		Name: "misra1dLineariseR",
+		Go:   misra1dLineariseRGo,
+		NEON: misra1dLineariseRNEON,
+		AVX2: misra1dLineariseRAVX2,
 	},
 	{
 		Name: "nelsonValuePart",
@@ -16283,10 +16876,10 @@ var Kernels = []simd.Kernel{
 		AVX2: nelsonResidualsRAVX2,
 	},
 	{
-		Name: "nelsonJacobianColumns0",
-		Go:   nelsonJacobianColumns0Go,
-		NEON: nelsonJacobianColumns0NEON,
-		AVX2: nelsonJacobianColumns0AVX2,
+		Name: "nelsonLineariseR",
+		Go:   nelsonLineariseRGo,
+		NEON: nelsonLineariseRNEON,
+		AVX2: nelsonLineariseRAVX2,
 	},
 	{
 		Name: "rat42ValuePart",
@@ -16313,10 +16906,22 @@ var Kernels = []simd.Kernel{
 		AVX2: rat42ResidualsRAVX2,
 	},
 	{
-		Name: "rat42JacobianColumns0",
-		Go:   rat42JacobianColumns0Go,
-		NEON: rat42JacobianColumns0NEON,
-		AVX2: rat42JacobianColumns0AVX2,
+		Name: "rat42LineariseR",
+		Go:   rat42LineariseRGo,
+		NEON: rat42LineariseRNEON,
+		AVX2: rat42LineariseRAVX2,
+	},
+	{
+		Name: "rat43ValueScratch",
+		Go:   rat43ValueScratchGo,
+		NEON: rat43ValueScratchNEON,
+		AVX2: rat43ValueScratchAVX2,
+	},
+	{
+		Name: "rat43ValueScratch2",
+		Go:   rat43ValueScratch2Go,
+		NEON: rat43ValueScratch2NEON,
+		AVX2: rat43ValueScratch2AVX2,
 	},
 	{
 		Name: "rat43ValuePart",
@@ -16343,10 +16948,10 @@ var Kernels = []simd.Kernel{
 		AVX2: rat43ResidualsRAVX2,
 	},
 	{
-		Name: "rat43JacobianColumns0",
-		Go:   rat43JacobianColumns0Go,
-		NEON: rat43JacobianColumns0NEON,
-		AVX2: rat43JacobianColumns0AVX2,
+		Name: "rat43LineariseR",
+		Go:   rat43LineariseRGo,
+		NEON: rat43LineariseRNEON,
+		AVX2: rat43LineariseRAVX2,
 	},
 	{
 		Name: "roszman1ValuePart",
@@ -16373,9 +16978,9 @@ var Kernels = []simd.Kernel{
 		AVX2: roszman1ResidualsRAVX2,
 	},
 	{
-		Name: "roszman1JacobianColumns0",
-		Go:   roszman1JacobianColumns0Go,
-		NEON: roszman1JacobianColumns0NEON,
-		AVX2: roszman1JacobianColumns0AVX2,
+		Name: "roszman1LineariseR",
+		Go:   roszman1LineariseRGo,
+		NEON: roszman1LineariseRNEON,
+		AVX2: roszman1LineariseRAVX2,
 	},
 }

@@ -575,6 +575,34 @@ func discreteIntegralHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _
 //go:noescape
 func discreteIntegralHessianProductProduct2AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+func extendedRosenbrockValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func extendedRosenbrockValuePartAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func extendedRosenbrockEvalPartNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func extendedRosenbrockEvalPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func extendedRosenbrockHessianProductProductNEON(_ int, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func extendedRosenbrockHessianProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64)
+
+func extendedRosenbrockTransposedProductProductNEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func extendedRosenbrockTransposedProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+
 func gaussianValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -632,69 +660,106 @@ func gaussianTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64)
 //go:noescape
 func gaussianTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
 
-func gulfValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func gulfValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func gulfValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+func gulfValueScratchAVX2(n0 int, a0, a1 *float64, s0 float64)
 
-func gulfEvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func gulfValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func gulfEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0,
-	r1, r2, r3 float64)
+func gulfValueScratch2AVX2(n0 int, a0, a1 *float64)
 
-func gulfHessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2, r3, r4, r5 float64) {
+func gulfValueScratch3NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func gulfHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
-	s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+func gulfValueScratch3AVX2(n0 int, a0, a1 *float64)
 
-func gulfHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gulfValueScratch4NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfValueScratch4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+func gulfValueScratch5NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfValueScratch5AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+func gulfValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfValuePartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func gulfEvalPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfEvalPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3 float64)
+
+func gulfHessianPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfHessianPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func gulfHessianProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfHessianProductPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
+
+func gulfResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfResidualsRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func gulfJacobianColumns1NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfJacobianColumns1AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10 float64)
+
+func gulfProductProductNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func gulfProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11, s12, s13 float64)
+
+func gulfTransposedProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func gulfHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
-
-func gulfResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func gulfResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
-
-func gulfJacobianColumns1NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func gulfJacobianColumns1AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)
-
-func gulfProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func gulfProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13 float64)
-
-func gulfTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2 float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func gulfTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
-	s10 float64) (r0, r1, r2 float64)
+func gulfTransposedProductPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10 float64) (r0, r1, r2 float64)
 
 func hilbertValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1519,43 +1584,51 @@ func watsonHessianProductProductNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func watsonHessianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
-func bennett5ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func bennett5ValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func bennett5ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+func bennett5ValueScratchAVX2(n0 int, a0, a1 *float64, s0 float64)
 
-func bennett5EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func bennett5ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func bennett5EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+func bennett5ValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func bennett5EvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func bennett5EvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9 float64) (r0, r1, r2, r3 float64)
 
-func bennett5HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func bennett5HessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func bennett5HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+func bennett5HessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
 
-func bennett5ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func bennett5ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func bennett5ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+func bennett5ResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
-func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func bennett5JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+func bennett5LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9 float64)
 
 func boxbodValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1585,12 +1658,12 @@ func boxbodResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func boxbodResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
-func boxbodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func boxbodLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func boxbodJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func boxbodLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func chwirut1ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1620,47 +1693,54 @@ func chwirut1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func chwirut1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
-func chwirut1JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func chwirut1LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func chwirut1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+func chwirut1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
-func danwoodValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+func danwoodValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func danwoodValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+func danwoodValueScratchAVX2(n0 int, a0, a1 *float64)
 
-func danwoodEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func danwoodEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+func danwoodValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
-func danwoodHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func danwoodHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+func danwoodEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
-func danwoodResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func danwoodResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+func danwoodHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
-func danwoodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func danwoodJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+func danwoodResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func danwoodLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func danwoodLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1669,21 +1749,21 @@ func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func eckerle4ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
-func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func eckerle4EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
+func eckerle4EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3 float64)
 
-func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5 float64) {
+func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func eckerle4HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
-	s9 float64) (r0, r1, r2, r3, r4, r5 float64)
+func eckerle4HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1692,12 +1772,12 @@ func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func eckerle4ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
-func eckerle4JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func eckerle4LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func eckerle4JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64)
+func eckerle4LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func ensoValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1706,24 +1786,24 @@ func ensoValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) 
 //go:noescape
 func ensoValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0 float64)
 
-func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
-	r5, r6, r7, r8, r9 float64) {
+func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func ensoEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0, r1,
-	r2, r3, r4, r5, r6, r7, r8, r9 float64)
+func ensoEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
-func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
-	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23,
+	r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func ensoHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
-	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
+func ensoHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
 	r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38,
 	r39, r40, r41, r42, r43, r44 float64)
 
@@ -1734,12 +1814,13 @@ func ensoResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float
 //go:noescape
 func ensoResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
 
-func ensoJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func ensoLineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func ensoJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2, s3, s4, s5 float64)
+func ensoLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10 float64)
 
 func gauss1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1748,16 +1829,16 @@ func gauss1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (
 //go:noescape
 func gauss1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
 
-func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8 float64) {
+func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func gauss1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
-	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
+func gauss1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
+	s13 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
 
-func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
 	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
 	panic("no NEON in this build")
@@ -1765,8 +1846,8 @@ func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _
 
 //go:noescape
 func gauss1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15,
-	r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
+	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13,
+	r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
 
 func gauss1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1775,14 +1856,14 @@ func gauss1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float6
 //go:noescape
 func gauss1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
-func gauss1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
-	_, _, _ float64) {
+func gauss1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func gauss1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
-	s4, s5, s6, s7, s8, s9, s10, s11 float64)
+func gauss1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13 float64)
 
 func hahn1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1816,12 +1897,12 @@ func hahn1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 //go:noescape
 func hahn1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
-func hahn1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func hahn1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func hahn1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+func hahn1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func kirby2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1853,12 +1934,12 @@ func kirby2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 //go:noescape
 func kirby2ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
-func kirby2JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func kirby2LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func kirby2JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
+func kirby2LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4 float64)
 
 func lanczos1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1890,12 +1971,12 @@ func lanczos1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 //go:noescape
 func lanczos1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
-func lanczos1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func lanczos1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func lanczos1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64)
+func lanczos1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func mgh09ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1926,12 +2007,12 @@ func mgh09ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func mgh09ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
-func mgh09JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh09LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func mgh09JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+func mgh09LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
 
 func mgh10ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1961,12 +2042,12 @@ func mgh10ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func mgh10ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
-func mgh10JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func mgh10LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func mgh10JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+func mgh10LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
 func mgh17ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1998,12 +2079,12 @@ func mgh17ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 //go:noescape
 func mgh17ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
-func mgh17JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh17LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func mgh17JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64)
+func mgh17LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4 float64)
 
 func misra1bValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2033,12 +2114,12 @@ func misra1bResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func misra1bResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
-func misra1bJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func misra1bLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func misra1bJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func misra1bLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func misra1cValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2068,12 +2149,12 @@ func misra1cResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func misra1cResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
-func misra1cJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func misra1cLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func misra1cJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func misra1cLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func misra1dValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2103,12 +2184,12 @@ func misra1dResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func misra1dResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
-func misra1dJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+func misra1dLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func misra1dJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+func misra1dLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
 
 func nelsonValuePartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2138,12 +2219,12 @@ func nelsonResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func nelsonResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
-func nelsonJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func nelsonLineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func nelsonJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+func nelsonLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64)
 
 func rat42ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2173,51 +2254,65 @@ func rat42ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func rat42ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
-func rat42JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func rat42LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat42JacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+func rat42LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
-func rat43ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func rat43ValueScratchNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat43ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+func rat43ValueScratchAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
 
-func rat43EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+func rat43ValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat43EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
-	s10 float64) (r0, r1, r2, r3, r4 float64)
+func rat43ValueScratch2AVX2(n0 int, a0, a1 *float64)
 
-func rat43HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func rat43ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat43ValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+func rat43EvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func rat43EvalPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8 float64) (r0, r1, r2, r3, r4 float64)
+
+func rat43HessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat43HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+func rat43HessianPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
-func rat43ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func rat43ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat43ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+func rat43ResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
-func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func rat43JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
-	s8, s9, s10 float64)
+func rat43LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8 float64)
 
 func roszman1ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2249,9 +2344,9 @@ func roszman1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func roszman1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
-func roszman1JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func roszman1LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func roszman1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+func roszman1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)

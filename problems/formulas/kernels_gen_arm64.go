@@ -576,6 +576,34 @@ func discreteIntegralHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _, _
 }
 
 //go:noescape
+func extendedRosenbrockValuePartNEON(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func extendedRosenbrockValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func extendedRosenbrockEvalPartNEON(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+func extendedRosenbrockEvalPartAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func extendedRosenbrockHessianProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64)
+
+func extendedRosenbrockHessianProductProductAVX2(_ int, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func extendedRosenbrockTransposedProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+
+func extendedRosenbrockTransposedProductProductAVX2(_ int, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func gaussianValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func gaussianValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
@@ -633,66 +661,103 @@ func gaussianTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64)
 }
 
 //go:noescape
-func gulfValuePartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+func gulfValueScratchNEON(n0 int, a0, a1 *float64, s0 float64)
 
-func gulfValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func gulfValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func gulfEvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0,
-	r1, r2, r3 float64)
+func gulfValueScratch2NEON(n0 int, a0, a1 *float64)
 
-func gulfEvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func gulfValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func gulfHessianPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
-	s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+func gulfValueScratch3NEON(n0 int, a0, a1 *float64)
 
-func gulfHessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2, r3, r4, r5 float64) {
+func gulfValueScratch3AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func gulfHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+func gulfValueScratch4NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
-func gulfHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gulfValueScratch4AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfValueScratch5NEON(n0 int, a0, a1 *float64, s0 float64)
+
+func gulfValueScratch5AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfValuePartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+func gulfValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfEvalPartNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3 float64)
+
+func gulfEvalPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfHessianPartNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+func gulfHessianPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfHessianProductPartNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
+
+func gulfHessianProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfResidualsRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func gulfResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfJacobianColumns1NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10 float64)
+
+func gulfJacobianColumns1AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfProductProductNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11, s12, s13 float64)
+
+func gulfProductProductAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func gulfTransposedProductPartNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10 float64) (r0, r1, r2 float64)
+
+func gulfTransposedProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2 float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
-func gulfResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
-
-func gulfResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
-func gulfJacobianColumns1NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)
-
-func gulfJacobianColumns1AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
-func gulfProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13 float64)
-
-func gulfProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
-func gulfTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
-	s10 float64) (r0, r1, r2 float64)
-
-func gulfTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1520,40 +1585,48 @@ func watsonHessianProductProductAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 }
 
 //go:noescape
-func bennett5ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+func bennett5ValueScratchNEON(n0 int, a0, a1 *float64, s0 float64)
 
-func bennett5ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func bennett5ValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func bennett5EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+func bennett5ValuePartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
+func bennett5ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func bennett5EvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9 float64) (r0, r1, r2, r3 float64)
 
-func bennett5EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func bennett5EvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func bennett5HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+func bennett5HessianPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
 
-func bennett5HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func bennett5HessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func bennett5ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+func bennett5ResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
-func bennett5ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func bennett5ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func bennett5JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+func bennett5LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9 float64)
 
-func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1586,9 +1659,9 @@ func boxbodResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
-func boxbodJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func boxbodLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
-func boxbodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func boxbodLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1621,44 +1694,51 @@ func chwirut1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
-func chwirut1JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+func chwirut1LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
-func chwirut1JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func chwirut1LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func danwoodValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+func danwoodValueScratchNEON(n0 int, a0, a1 *float64)
 
-func danwoodValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+func danwoodValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func danwoodEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+func danwoodValuePartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
-func danwoodEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func danwoodHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+func danwoodEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
-func danwoodHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func danwoodResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+func danwoodHessianPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
-func danwoodResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func danwoodJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+func danwoodResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
-func danwoodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func danwoodLineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func danwoodLineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1670,18 +1750,18 @@ func eckerle4ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 }
 
 //go:noescape
-func eckerle4EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
+func eckerle4EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3 float64)
 
-func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func eckerle4HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
-	s9 float64) (r0, r1, r2, r3, r4, r5 float64)
+func eckerle4HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5 float64)
 
-func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5 float64) {
+func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1693,9 +1773,9 @@ func eckerle4ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
-func eckerle4JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64)
+func eckerle4LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
 
-func eckerle4JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func eckerle4LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1707,23 +1787,23 @@ func ensoValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) 
 }
 
 //go:noescape
-func ensoEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0, r1,
-	r2, r3, r4, r5, r6, r7, r8, r9 float64)
+func ensoEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
-func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
-	r5, r6, r7, r8, r9 float64) {
+func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func ensoHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
-	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
+func ensoHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
 	r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38,
 	r39, r40, r41, r42, r43, r44 float64)
 
-func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
-	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23,
+	r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1735,9 +1815,10 @@ func ensoResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float
 }
 
 //go:noescape
-func ensoJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2, s3, s4, s5 float64)
+func ensoLineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10 float64)
 
-func ensoJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func ensoLineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1749,20 +1830,20 @@ func gauss1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (
 }
 
 //go:noescape
-func gauss1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
-	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
+func gauss1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
+	s13 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
 
-func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8 float64) {
+func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
 func gauss1HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15,
-	r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
+	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13,
+	r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
 
-func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
 	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
 	panic("no AVX2 in this build")
@@ -1776,11 +1857,11 @@ func gauss1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float6
 }
 
 //go:noescape
-func gauss1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
-	s4, s5, s6, s7, s8, s9, s10, s11 float64)
+func gauss1LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13 float64)
 
-func gauss1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
-	_, _, _ float64) {
+func gauss1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1817,9 +1898,9 @@ func hahn1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 }
 
 //go:noescape
-func hahn1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+func hahn1LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
-func hahn1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func hahn1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1854,9 +1935,9 @@ func kirby2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 }
 
 //go:noescape
-func kirby2JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
+func kirby2LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4 float64)
 
-func kirby2JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func kirby2LineariseRAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1891,9 +1972,9 @@ func lanczos1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 }
 
 //go:noescape
-func lanczos1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5 float64)
+func lanczos1LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5 float64)
 
-func lanczos1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func lanczos1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1927,9 +2008,9 @@ func mgh09ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 }
 
 //go:noescape
-func mgh09JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64)
+func mgh09LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
 
-func mgh09JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh09LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1962,9 +2043,9 @@ func mgh10ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
-func mgh10JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+func mgh10LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
-func mgh10JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func mgh10LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1999,9 +2080,9 @@ func mgh17ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 }
 
 //go:noescape
-func mgh17JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64)
+func mgh17LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4 float64)
 
-func mgh17JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh17LineariseRAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2034,9 +2115,9 @@ func misra1bResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
-func misra1bJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func misra1bLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
-func misra1bJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func misra1bLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2069,9 +2150,9 @@ func misra1cResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
-func misra1cJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func misra1cLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
-func misra1cJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func misra1cLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2104,9 +2185,9 @@ func misra1dResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
-func misra1dJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+func misra1dLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
 
-func misra1dJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+func misra1dLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2139,9 +2220,9 @@ func nelsonResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
-func nelsonJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+func nelsonLineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64)
 
-func nelsonJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func nelsonLineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2174,48 +2255,62 @@ func rat42ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 }
 
 //go:noescape
-func rat42JacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+func rat42LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
-func rat42JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func rat42LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func rat43ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+func rat43ValueScratchNEON(n0 int, a0, a1 *float64, s0, s1 float64)
 
-func rat43ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func rat43ValueScratchAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func rat43EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
-	s10 float64) (r0, r1, r2, r3, r4 float64)
+func rat43ValueScratch2NEON(n0 int, a0, a1 *float64)
 
-func rat43EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+func rat43ValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func rat43HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
-	s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+func rat43ValuePartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
-func rat43HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func rat43ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat43EvalPartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8 float64) (r0, r1, r2, r3, r4 float64)
+
+func rat43EvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func rat43HessianPartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
+func rat43HessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func rat43ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+func rat43ResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
-func rat43ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func rat43ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func rat43JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
-	s8, s9, s10 float64)
+func rat43LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8 float64)
 
-func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2250,8 +2345,8 @@ func roszman1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 }
 
 //go:noescape
-func roszman1JacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+func roszman1LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
 
-func roszman1JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func roszman1LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }

@@ -651,6 +651,38 @@ func discreteIntegralHessianProductProduct2AVX2(_ int, _, _, _, _ *float64, _, _
 	panic("no AVX2 in this build")
 }
 
+func extendedRosenbrockValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func extendedRosenbrockValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func extendedRosenbrockEvalPartNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func extendedRosenbrockEvalPartAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func extendedRosenbrockHessianProductProductNEON(_ int, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func extendedRosenbrockHessianProductProductAVX2(_ int, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func extendedRosenbrockTransposedProductProductNEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func extendedRosenbrockTransposedProductProductAVX2(_ int, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
 func gaussianValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -715,73 +747,115 @@ func gaussianTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
-func gulfValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func gulfValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
-func gulfValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func gulfValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func gulfEvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func gulfValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func gulfEvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func gulfValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func gulfHessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2, r3, r4, r5 float64) {
+func gulfValueScratch3NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func gulfHessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2, r3, r4, r5 float64) {
+func gulfValueScratch3AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func gulfHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gulfValueScratch4NEON(_ int, _, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfValueScratch4AVX2(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfValueScratch5NEON(_ int, _, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfValueScratch5AVX2(_ int, _, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfEvalPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfEvalPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfHessianPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfHessianPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfHessianProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func gulfHessianProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfJacobianColumns1NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfJacobianColumns1AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfProductProductNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func gulfProductProductAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func gulfTransposedProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
-func gulfHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gulfTransposedProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2 float64) {
-	panic("no AVX2 in this build")
-}
-
-func gulfResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
-	panic("no NEON in this build")
-}
-
-func gulfResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func gulfJacobianColumns1NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no NEON in this build")
-}
-
-func gulfJacobianColumns1AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func gulfProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no NEON in this build")
-}
-
-func gulfProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
-	panic("no AVX2 in this build")
-}
-
-func gulfTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2 float64) {
-	panic("no NEON in this build")
-}
-
-func gulfTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
-	r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1719,45 +1793,53 @@ func watsonHessianProductProductAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func bennett5ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func bennett5ValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
-func bennett5ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func bennett5ValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func bennett5EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func bennett5ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func bennett5EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func bennett5ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func bennett5HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func bennett5EvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func bennett5EvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func bennett5HessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
-func bennett5HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func bennett5HessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
-func bennett5ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func bennett5ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func bennett5ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func bennett5ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func bennett5JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func bennett5JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+func bennett5LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1793,11 +1875,11 @@ func boxbodResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func boxbodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func boxbodLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func boxbodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func boxbodLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1833,51 +1915,59 @@ func chwirut1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func chwirut1JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func chwirut1LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func chwirut1JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func chwirut1LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func danwoodValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+func danwoodValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func danwoodValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+func danwoodValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func danwoodEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func danwoodEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func danwoodHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
-func danwoodHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func danwoodEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func danwoodResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
-func danwoodResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
-func danwoodJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func danwoodJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func danwoodResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func danwoodLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func danwoodLineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1889,21 +1979,21 @@ func eckerle4ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
-func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5 float64) {
+func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
-func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5 float64) {
+func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1915,11 +2005,11 @@ func eckerle4ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func eckerle4JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func eckerle4LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func eckerle4JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func eckerle4LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1931,25 +2021,25 @@ func ensoValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
-func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
-	r5, r6, r7, r8, r9 float64) {
+func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
 }
 
-func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
-	r5, r6, r7, r8, r9 float64) {
+func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
 }
 
-func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
-	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23,
+	r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
 	panic("no NEON in this build")
 }
 
-func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
-	r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
+func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23,
+	r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1961,11 +2051,11 @@ func ensoResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float
 	panic("no AVX2 in this build")
 }
 
-func ensoJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func ensoLineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func ensoJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func ensoLineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -1977,23 +2067,23 @@ func gauss1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (
 	panic("no AVX2 in this build")
 }
 
-func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8 float64) {
+func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
 	panic("no NEON in this build")
 }
 
-func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
-	r3, r4, r5, r6, r7, r8 float64) {
+func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
 	panic("no AVX2 in this build")
 }
 
-func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
 	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
 	panic("no NEON in this build")
 }
 
-func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
 	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
 	panic("no AVX2 in this build")
@@ -2007,13 +2097,13 @@ func gauss1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float6
 	panic("no AVX2 in this build")
 }
 
-func gauss1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
-	_, _, _ float64) {
+func gauss1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func gauss1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
-	_, _, _ float64) {
+func gauss1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2051,11 +2141,11 @@ func hahn1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func hahn1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func hahn1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func hahn1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func hahn1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2093,11 +2183,11 @@ func kirby2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func kirby2JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func kirby2LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func kirby2JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+func kirby2LineariseRAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2135,11 +2225,11 @@ func lanczos1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func lanczos1JacobianColumns0NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func lanczos1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func lanczos1JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func lanczos1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2175,11 +2265,11 @@ func mgh09ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mgh09JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh09LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func mgh09JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh09LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2215,11 +2305,11 @@ func mgh10ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mgh10JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func mgh10LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func mgh10JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func mgh10LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2257,11 +2347,11 @@ func mgh17ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func mgh17JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh17LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func mgh17JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+func mgh17LineariseRAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2297,11 +2387,11 @@ func misra1bResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func misra1bJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func misra1bLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func misra1bJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func misra1bLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2337,11 +2427,11 @@ func misra1cResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func misra1cJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func misra1cLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func misra1cJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func misra1cLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2377,11 +2467,11 @@ func misra1dResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func misra1dJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
+func misra1dLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func misra1dJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
+func misra1dLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2417,11 +2507,11 @@ func nelsonResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func nelsonJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func nelsonLineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func nelsonJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func nelsonLineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2457,53 +2547,69 @@ func rat42ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func rat42JacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func rat42LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func rat42JacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
+func rat42LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func rat43ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func rat43ValueScratchNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func rat43ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+func rat43ValueScratchAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func rat43EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+func rat43ValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func rat43EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+func rat43ValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func rat43HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func rat43ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func rat43ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat43EvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no NEON in this build")
+}
+
+func rat43EvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX2 in this build")
+}
+
+func rat43HessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
 }
 
-func rat43HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+func rat43HessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
 }
 
-func rat43ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func rat43ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func rat43ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+func rat43ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func rat43JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func rat43JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+func rat43LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -2541,10 +2647,10 @@ func roszman1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func roszman1JacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func roszman1LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func roszman1JacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
+func roszman1LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }

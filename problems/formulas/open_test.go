@@ -34,7 +34,7 @@ func writeTable(t *testing.T, text string) string {
 }
 
 func TestAwkwardFormulas(t *testing.T) {
-	for _, name := range []string{"names", "functions", "guards", "nested", "long"} {
+	for _, name := range []string{"names", "functions", "guards", "nested", "long", "blocks"} {
 		t.Run(name, func(t *testing.T) { checkSpec(t, load(t, "testdata/"+name+".yaml")) })
 	}
 }

@@ -3932,6 +3932,14 @@ func extendedRosenbrockValue(_ *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
+		if last-i+1 >= 16 {
+			count := min(last-i+1, 0.5*compiled.Block)
+			part := extendedRosenbrockValuePart(compiled.Parity[:2*count-1],
+				x[2*i-1:2*i-1+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)])
+			sum += part
+			i += count - 1
+			continue
+		}
 		xi := x[2*i-2]
 		t := float64(10 * (x[2*i-1] - float64(xi*xi)))
 		t2 := 1 - xi
@@ -3940,11 +3948,21 @@ func extendedRosenbrockValue(_ *compiled.Work, x []float64) float64 {
 	return sum
 }
 
-func extendedRosenbrockEval(_ *compiled.Work, x, g []float64) float64 {
+func extendedRosenbrockEval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
+		if last-i+1 >= 16 {
+			count := min(last-i+1, 0.5*compiled.Block)
+			scratch := w.Scratch(0, 2*count-1)
+			part := extendedRosenbrockEvalPart(compiled.Parity[:2*count-1],
+				x[2*i-1:2*i-1+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)], g[2*i-1:2*i-1+(2*count-1)], scratch)
+			sum += part
+			broydenTridiagonalEvalG(g[2*i-2:2*i-2+(2*count-1)], scratch)
+			i += count - 1
+			continue
+		}
 		xi := x[2*i-2]
 		t := float64(10 * (x[2*i-1] - float64(xi*xi)))
 		t2 := 1 - xi
@@ -3969,10 +3987,20 @@ func extendedRosenbrockHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-func extendedRosenbrockHessianProduct(_ *compiled.Work, x, v, product []float64) {
+func extendedRosenbrockHessianProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
+		if last-i+1 >= 16 {
+			count := min(last-i+1, 0.5*compiled.Block)
+			scratch := w.Scratch(0, 2*count-1)
+			extendedRosenbrockHessianProductProduct(product[2*i-1:2*i-1+(2*count-1)],
+				compiled.Parity[:2*count-1], v[2*i-1:2*i-1+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)],
+				v[2*i-2:2*i-2+(2*count-1)], x[2*i-1:2*i-1+(2*count-1)], scratch)
+			broydenTridiagonalEvalG(product[2*i-2:2*i-2+(2*count-1)], scratch)
+			i += count - 1
+			continue
+		}
 		xi := x[2*i-2]
 		t := float64(2 * xi)
 		vi := v[2*i-2]
@@ -4022,11 +4050,22 @@ func extendedRosenbrockProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 }
 
-func extendedRosenbrockTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+func extendedRosenbrockTransposedProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
 	row := 0
 	last := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last; i++ {
+		if last-i+1 >= 16 {
+			count := min(last-i+1, 0.5*compiled.Block)
+			scratch := w.Scratch(0, 2*count-1)
+			extendedRosenbrockTransposedProductProduct(product[2*i-1:2*i-1+(2*count-1)],
+				compiled.Parity[:2*count-1], v[row:row+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)],
+				v[row+1:row+1+(2*count-1)], scratch)
+			broydenTridiagonalEvalG(product[2*i-2:2*i-2+(2*count-1)], scratch)
+			row += 2 * count
+			i += count - 1
+			continue
+		}
 		weight := v[row]
 		product[2*i-1] += float64(weight * 10)
 		product[2*i-2] -= float64(weight * (10 * (2 * x[2*i-2])))
@@ -4396,7 +4435,7 @@ func gaussianTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 //
 //	sum(i = 1..99, (exp(-(abs(25 + (-(50*log(i/100)))^0.6666666666666666 -
 //	x[2])^x[3]/x[1])) - i/100)^2)
-func gulfValue(_ *compiled.Work, x []float64) float64 {
+func gulfValue(w *compiled.Work, x []float64) float64 {
 	sum := 0.0
 	xi := x[1]
 	xi2 := x[2]
@@ -4404,7 +4443,17 @@ func gulfValue(_ *compiled.Work, x []float64) float64 {
 	for i := 1; i <= 99; i++ {
 		if 99-i+1 >= 4 {
 			count := min(99-i+1, compiled.Block)
-			part := gulfValuePart(compiled.Counting[:count], xi2, float64(i), xi, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			part := gulfValuePart(scratch, scratch3, scratch5, compiled.Counting[:count], xi2, xi, xi3, float64(i))
 			sum += part
 			i += count - 1
 			continue
@@ -4417,7 +4466,7 @@ func gulfValue(_ *compiled.Work, x []float64) float64 {
 	return sum
 }
 
-func gulfEval(_ *compiled.Work, x, g []float64) float64 {
+func gulfEval(w *compiled.Work, x, g []float64) float64 {
 	sum := 0.0
 	xi := x[1]
 	xi2 := x[2]
@@ -4429,7 +4478,18 @@ func gulfEval(_ *compiled.Work, x, g []float64) float64 {
 		if 99-i+1 >= 4 {
 			count := min(99-i+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
-			part, part2, part3, part4 := gulfEvalPart(compiled.Counting[:count], xi2, float64(i), xi, xi3, t, holds)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			part, part2, part3, part4 := gulfEvalPart(scratch, scratch3, scratch5,
+				compiled.Counting[:count], scratch4, xi2, xi, xi3, float64(i), t, holds)
 			sum += part
 			g[1] += part2
 			g[2] += part3
@@ -4455,7 +4515,7 @@ func gulfEval(_ *compiled.Work, x, g []float64) float64 {
 	return sum
 }
 
-func gulfHessian(_ *compiled.Work, x, h []float64) {
+func gulfHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
 	xi := x[1]
 	xi2 := x[2]
@@ -4471,8 +4531,18 @@ func gulfHessian(_ *compiled.Work, x, h []float64) {
 			count := min(99-i+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
 			holds2 := fmath.If(t4, 1, 0)
-			part, part2, part3, part4, part5, part6 := gulfHessianPart(compiled.Counting[:count],
-				xi2, float64(i), xi, xi3, t, holds, holds2, t3, t6)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			part, part2, part3, part4, part5, part6 := gulfHessianPart(scratch, scratch3, scratch5,
+				compiled.Counting[:count], scratch4, xi2, xi, xi3, t, holds, float64(i), holds2, t3, t6)
 			compiled.AddDiagonal(h, n, 1, part)
 			compiled.AddPair(h, n, 1, 2, part2)
 			compiled.AddPair(h, n, 1, 0, part3)
@@ -4519,7 +4589,7 @@ func gulfHessian(_ *compiled.Work, x, h []float64) {
 	}
 }
 
-func gulfHessianProduct(_ *compiled.Work, x, v, product []float64) {
+func gulfHessianProduct(w *compiled.Work, x, v, product []float64) {
 	xi := x[1]
 	xi2 := x[2]
 	xi3 := x[0]
@@ -4537,8 +4607,18 @@ func gulfHessianProduct(_ *compiled.Work, x, v, product []float64) {
 			count := min(99-i+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
 			holds2 := fmath.If(t4, 1, 0)
-			part, part2, part3 := gulfHessianProductPart(compiled.Counting[:count], xi2,
-				float64(i), xi, xi3, t, vi, holds, vi2, vi3, holds2, t3, t6)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			part, part2, part3 := gulfHessianProductPart(scratch, scratch3, scratch5, scratch4,
+				compiled.Counting[:count], xi2, xi, xi3, t, vi, holds, vi2, vi3, float64(i), holds2, t3, t6)
 			product[1] += part
 			product[2] += part2
 			product[0] += part3
@@ -4583,7 +4663,7 @@ func gulfHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 }
 
-func gulfResiduals(_ *compiled.Work, x, r []float64) {
+func gulfResiduals(w *compiled.Work, x, r []float64) {
 	row := 0
 	xi := x[1]
 	xi2 := x[2]
@@ -4591,7 +4671,18 @@ func gulfResiduals(_ *compiled.Work, x, r []float64) {
 	for i := 1; i <= 99; i++ {
 		if 99-i+1 >= 4 {
 			count := min(99-i+1, compiled.Block)
-			gulfResidualsR(compiled.Counting[:count], r[row:row+count], xi2, float64(i), xi, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			gulfResidualsR(scratch, scratch3, scratch5, compiled.Counting[:count], r[row:row+count],
+				xi2, xi, xi3, float64(i))
 			row += count
 			i += count - 1
 			continue
@@ -4603,7 +4694,7 @@ func gulfResiduals(_ *compiled.Work, x, r []float64) {
 	}
 }
 
-func gulfJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
+func gulfJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	row := 0
 	xi := x[1]
 	xi2 := x[2]
@@ -4615,8 +4706,18 @@ func gulfJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 		if 99-i+1 >= 4 {
 			count := min(99-i+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
-			gulfJacobianColumns1(columns[1][row:row+count], compiled.Counting[:count],
-				columns[2][row:row+count], columns[0][row:row+count], xi2, float64(i), xi, xi3, t, holds)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			gulfJacobianColumns1(columns[1][row:row+count], scratch, scratch3, scratch5,
+				columns[2][row:row+count], scratch4, columns[0][row:row+count], xi2, xi, xi3, t, holds)
 			row += count
 			i += count - 1
 			continue
@@ -4635,7 +4736,7 @@ func gulfJacobian(_ *compiled.Work, x []float64, columns [][]float64) {
 	}
 }
 
-func gulfProduct(_ *compiled.Work, x, v, product []float64) {
+func gulfProduct(w *compiled.Work, x, v, product []float64) {
 	row := 0
 	xi := x[1]
 	xi2 := x[2]
@@ -4650,7 +4751,17 @@ func gulfProduct(_ *compiled.Work, x, v, product []float64) {
 		if 99-i+1 >= 4 {
 			count := min(99-i+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
-			gulfProductProduct(compiled.Counting[:count], product[row:row+count], xi2, float64(i),
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			gulfProductProduct(scratch, scratch3, scratch5, scratch4, product[row:row+count], xi2,
 				xi, xi3, t, vi, holds, vi2, vi3)
 			row += count
 			i += count - 1
@@ -4669,7 +4780,7 @@ func gulfProduct(_ *compiled.Work, x, v, product []float64) {
 	}
 }
 
-func gulfTransposedProduct(_ *compiled.Work, x, v, product []float64) {
+func gulfTransposedProduct(w *compiled.Work, x, v, product []float64) {
 	row := 0
 	xi := x[1]
 	xi2 := x[2]
@@ -4681,8 +4792,18 @@ func gulfTransposedProduct(_ *compiled.Work, x, v, product []float64) {
 		if 99-i+1 >= 4 {
 			count := min(99-i+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
-			part, part2, part3 := gulfTransposedProductPart(v[row:row+count],
-				compiled.Counting[:count], xi2, float64(i), xi, xi3, t, holds)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			gulfValueScratch(compiled.Counting[:count], scratch, float64(i))
+			gulfValueScratch2(scratch, scratch2)
+			gulfValueScratch3(scratch2, scratch3)
+			gulfValueScratch4(scratch, scratch3, scratch4, xi)
+			gulfValueScratch5(scratch4, scratch5, xi2)
+			part, part2, part3 := gulfTransposedProductPart(v[row:row+count], scratch, scratch3,
+				scratch5, scratch4, xi2, xi, xi3, t, holds)
 			product[1] += part
 			product[2] += part2
 			product[0] += part3
@@ -9565,7 +9686,9 @@ func bennett5Value(w *compiled.Work, x []float64) float64 {
 	for row := 1; row <= w.Rows; row++ {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
-			part := bennett5ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, t, xi2)
+			scratch := w.Scratch(0, count)
+			bennett5ValueScratch(x2[row-1:row-1+count], scratch, xi2)
+			part := bennett5ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], scratch, xi, t, xi2)
 			sum += part
 			row += count - 1
 			continue
@@ -9592,8 +9715,10 @@ func bennett5Eval(w *compiled.Work, x, g []float64) float64 {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
 			holds := fmath.If(t3, 1, 0)
+			scratch := w.Scratch(0, count)
+			bennett5ValueScratch(x2[row-1:row-1+count], scratch, xi2)
 			part, part2, part3, part4 := bennett5EvalPart(y[row-1:row-1+count],
-				x2[row-1:row-1+count], xi, t2, xi2, holds, t5)
+				x2[row-1:row-1+count], scratch, xi, t2, xi2, holds, t5)
 			sum += part
 			g[0] += part2
 			g[1] += part3
@@ -9634,8 +9759,10 @@ func bennett5Hessian(w *compiled.Work, x, h []float64) {
 			count := min(w.Rows-row+1, compiled.Block)
 			holds := fmath.If(t3, 1, 0)
 			holds2 := fmath.If(t6, 1, 0)
+			scratch := w.Scratch(0, count)
+			bennett5ValueScratch(x2[row-1:row-1+count], scratch, xi)
 			part, part2, part3, part4, part5, part6 := bennett5HessianPart(x2[row-1:row-1+count],
-				y[row-1:row-1+count], t2, xi, xi3, holds, t5, t, holds2, t4, t8)
+				scratch, y[row-1:row-1+count], t2, xi, xi3, holds, t5, t, holds2, t4, t8)
 			compiled.AddDiagonal(h, n, 0, part)
 			compiled.AddPair(h, n, 0, 1, part2)
 			compiled.AddPair(h, n, 0, 2, part3)
@@ -9681,7 +9808,10 @@ func bennett5Residuals(w *compiled.Work, x, r []float64) {
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			bennett5ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, t, xi2)
+			scratch := w.Scratch(0, count)
+			bennett5ValueScratch(x2[row2-1:row2-1+count], scratch, xi2)
+			bennett5ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], scratch,
+				r[row:row+count], xi, t, xi2)
 			row += count
 			row2 += count - 1
 			continue
@@ -9691,33 +9821,43 @@ func bennett5Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func bennett5Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func bennett5Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[2]
-	t := 1 / xi2
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	t := 1 / xi3
 	t2 := -t
-	xi3 := x[0]
 	t3 := t2 < 1
 	t4 := t2 - 1
-	t5 := t / xi2
+	t5 := t / xi3
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
+			scratch := w.Scratch(0, count)
 			holds := fmath.If(t3, 1, 0)
-			bennett5JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], t2, xi, xi3, holds, t5)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			bennett5ValueScratch(x2[row2-1:row2-1+count], scratch4, xi2)
+			bennett5LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], scratch4,
+				r[row:row+count], scratch, scratch2, scratch3, xi, t2, xi2, holds, t5)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
 			row += count
 			row2 += count - 1
 			continue
 		}
-		t6 := xi + x2[row2-1]
+		t6 := xi2 + x2[row2-1]
 		t7 := fmath.Pow(t6, t2)
+		r[row] = y[row2-1] - float64(xi*t7)
 		columns[0][row] -= t7
 		t8 := t6 == 0
-		columns[1][row] -= float64(xi3 * fmath.If(t8 && t3, 0, float64(t2*fmath.Pow(t6, t4))))
-		columns[2][row] -= float64(xi3 * (fmath.If(t8, 0, float64(t7*fmath.Log(t6))) * t5))
+		columns[1][row] -= float64(xi * fmath.If(t8 && t3, 0, float64(t2*fmath.Pow(t6, t4))))
+		columns[2][row] -= float64(xi * (fmath.If(t8, 0, float64(t7*fmath.Log(t6))) * t5))
 		row++
 	}
 }
@@ -9823,24 +9963,31 @@ func boxbodResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func boxbodJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func boxbodLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
+	xi := x[0]
+	xi2 := x[1]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			boxbodJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			boxbodLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, xi, xi2)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi3 := x2[row2-1]
-		t := fmath.Exp(-float64(xi * xi3))
-		columns[0][row] -= 1 - t
-		columns[1][row] -= float64(xi2 * (t * xi3))
+		t := fmath.Exp(-float64(xi2 * xi3))
+		t2 := 1 - t
+		r[row] = y[row2-1] - float64(xi*t2)
+		columns[0][row] -= t2
+		columns[1][row] -= float64(xi * (t * xi3))
 		row++
 	}
 }
@@ -9972,28 +10119,37 @@ func chwirut1Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func chwirut1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func chwirut1Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[0]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			chwirut1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			chwirut1LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, xi, xi2, xi3)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi4 := x2[row2-1]
-		t := xi + float64(xi2*xi4)
-		t2 := fmath.Exp(-float64(xi3 * xi4))
-		columns[0][row] += float64(1 / t * (t2 * xi4))
-		t3 := t2 / t / t
-		columns[1][row] += t3
-		columns[2][row] += float64(t3 * xi4)
+		t := fmath.Exp(-float64(xi * xi4))
+		t2 := xi2 + float64(xi3*xi4)
+		t3 := t / t2
+		r[row] = y[row2-1] - t3
+		columns[0][row] += float64(1 / t2 * (t * xi4))
+		t4 := t3 / t2
+		columns[1][row] += t4
+		columns[2][row] += float64(t4 * xi4)
 		row++
 	}
 }
@@ -10012,7 +10168,9 @@ func danwoodValue(w *compiled.Work, x []float64) float64 {
 	for row := 1; row <= w.Rows; row++ {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
-			part := danwoodValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			danwoodValueScratch(x2[row-1:row-1+count], scratch)
+			part := danwoodValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], scratch, xi, xi2)
 			sum += part
 			row += count - 1
 			continue
@@ -10032,7 +10190,9 @@ func danwoodEval(w *compiled.Work, x, g []float64) float64 {
 	for row := 1; row <= w.Rows; row++ {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
-			part, part2, part3 := danwoodEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			danwoodValueScratch(x2[row-1:row-1+count], scratch)
+			part, part2, part3 := danwoodEvalPart(y[row-1:row-1+count], x2[row-1:row-1+count], scratch, xi, xi2)
 			sum += part
 			g[0] += part2
 			g[1] += part3
@@ -10059,7 +10219,9 @@ func danwoodHessian(w *compiled.Work, x, h []float64) {
 	for row := 1; row <= w.Rows; row++ {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
-			part, part2, part3 := danwoodHessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			danwoodValueScratch(x2[row-1:row-1+count], scratch)
+			part, part2, part3 := danwoodHessianPart(x2[row-1:row-1+count], scratch, y[row-1:row-1+count], xi, xi2)
 			compiled.AddDiagonal(h, n, 0, part)
 			compiled.AddPair(h, n, 0, 1, part2)
 			compiled.AddDiagonal(h, n, 1, part3)
@@ -10089,7 +10251,9 @@ func danwoodResiduals(w *compiled.Work, x, r []float64) {
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			danwoodResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			danwoodValueScratch(x2[row2-1:row2-1+count], scratch)
+			danwoodResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], scratch, r[row:row+count], xi, xi2)
 			row += count
 			row2 += count - 1
 			continue
@@ -10099,24 +10263,32 @@ func danwoodResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func danwoodJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func danwoodLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
+	xi := x[0]
+	xi2 := x[1]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			danwoodJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			danwoodValueScratch(x2[row2-1:row2-1+count], scratch3)
+			danwoodLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], scratch3,
+				r[row:row+count], scratch, scratch2, xi, xi2)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi3 := x2[row2-1]
-		t := fmath.Pow(xi3, xi)
+		t := fmath.Pow(xi3, xi2)
+		r[row] = y[row2-1] - float64(xi*t)
 		columns[0][row] -= t
-		columns[1][row] -= float64(xi2 * fmath.If(xi3 == 0, 0, float64(t*fmath.Log(xi3))))
+		columns[1][row] -= float64(xi * fmath.If(xi3 == 0, 0, float64(t*fmath.Log(xi3))))
 		row++
 	}
 }
@@ -10261,29 +10433,37 @@ func eckerle4Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func eckerle4Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func eckerle4Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[2]
-	xi2 := x[1]
-	t := 1 / xi2
-	t2 := x[0] / xi2
-	t3 := t2 / xi2
+	xi := x[1]
+	t := x[0] / xi
+	xi2 := x[2]
+	t2 := 1 / xi
+	t3 := t / xi
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			eckerle4JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, t, t2, t3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			eckerle4LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, t, xi2, xi, t2, t3)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
 			row += count
 			row2 += count - 1
 			continue
 		}
-		t4 := (x2[row2-1] - xi) / xi2
+		t4 := (x2[row2-1] - xi2) / xi
 		t5 := fmath.Exp(-float64(0.5 * (t4 * t4)))
-		columns[0][row] -= float64(t5 * t)
+		r[row] = y[row2-1] - float64(t*t5)
+		columns[0][row] -= float64(t5 * t2)
 		t6 := float64(2 * t4)
-		columns[1][row] -= float64(t2*(t5*(0.5*(t6*(t4/xi2))))) - float64(t5*t3)
-		columns[2][row] -= float64(t2 * (t5 * (0.5 * (t6 * t))))
+		columns[1][row] -= float64(t*(t5*(0.5*(t6*(t4/xi))))) - float64(t5*t3)
+		columns[2][row] -= float64(t * (t5 * (0.5 * (t6 * t2))))
 		row++
 	}
 }
@@ -10582,45 +10762,70 @@ func ensoResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func ensoJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func ensoLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[4]
-	xi2 := x[3]
-	xi3 := x[5]
-	xi4 := x[7]
-	xi5 := x[6]
-	xi6 := x[8]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[4]
+	xi5 := x[3]
+	xi6 := x[5]
+	xi7 := x[7]
+	xi8 := x[6]
+	xi9 := x[8]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			ensoJacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
-				x2[row2-1:row2-1+count], columns[2][row:row+count], columns[3][row:row+count],
-				columns[4][row:row+count], columns[5][row:row+count], columns[6][row:row+count],
-				columns[7][row:row+count], columns[8][row:row+count], xi, xi2, xi3, xi4, xi5, xi6)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			scratch7 := w.Scratch(6, count)
+			scratch8 := w.Scratch(7, count)
+			scratch9 := w.Scratch(8, count)
+			ensoLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9,
+				xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
+			broydenTridiagonalEvalG(columns[4][row:row+count], scratch5)
+			broydenTridiagonalEvalG(columns[5][row:row+count], scratch6)
+			broydenTridiagonalEvalG(columns[6][row:row+count], scratch7)
+			broydenTridiagonalEvalG(columns[7][row:row+count], scratch8)
+			broydenTridiagonalEvalG(columns[8][row:row+count], scratch9)
 			row += count
 			row2 += count - 1
 			continue
 		}
-		columns[0][row] += -1
 		t := float64(6.283185307179586 * x2[row2-1])
 		t2 := t / 12
-		columns[1][row] -= elementary.Cos(t2)
-		columns[2][row] -= elementary.Sin(t2)
-		t3 := t / xi2
-		t4 := elementary.Sin(t3)
-		t5 := t3 / xi2
-		t6 := elementary.Cos(t3)
-		columns[3][row] -= float64(xi*(t4*t5)) - float64(xi3*(t6*t5))
+		t3 := elementary.Cos(t2)
+		t4 := elementary.Sin(t2)
+		t5 := t / xi5
+		t6 := elementary.Cos(t5)
+		t7 := elementary.Sin(t5)
+		t8 := t / xi8
+		t9 := elementary.Cos(t8)
+		t10 := elementary.Sin(t8)
+		r[row] = y[row2-1] - (xi + float64(xi2*t3) + float64(xi3*t4) + float64(xi4*t6) +
+			float64(xi6*t7) + float64(xi7*t9) + float64(xi9*t10))
+		columns[0][row] += -1
+		columns[1][row] -= t3
+		columns[2][row] -= t4
+		t11 := t5 / xi5
+		columns[3][row] -= float64(xi4*(t7*t11)) - float64(xi6*(t6*t11))
 		columns[4][row] -= t6
-		columns[5][row] -= t4
-		t7 := t / xi5
-		t8 := elementary.Sin(t7)
-		t9 := t7 / xi5
-		t10 := elementary.Cos(t7)
-		columns[6][row] -= float64(xi4*(t8*t9)) - float64(xi6*(t10*t9))
-		columns[7][row] -= t10
-		columns[8][row] -= t8
+		columns[5][row] -= t7
+		t12 := t8 / xi8
+		columns[6][row] -= float64(xi7*(t10*t12)) - float64(xi9*(t9*t12))
+		columns[7][row] -= t9
+		columns[8][row] -= t10
 		row++
 	}
 }
@@ -10908,50 +11113,67 @@ func gauss1Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func gauss1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func gauss1Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
-	xi3 := x[3]
-	xi4 := x[4]
-	t := float64(xi4 * xi4)
-	xi5 := x[2]
-	t2 := 1 / t
-	t3 := float64(2 * xi4)
-	xi6 := x[6]
-	xi7 := x[7]
-	t4 := float64(xi7 * xi7)
-	xi8 := x[5]
-	t5 := 1 / t4
-	t6 := float64(2 * xi7)
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	t := float64(xi5 * xi5)
+	xi6 := x[5]
+	xi7 := x[6]
+	xi8 := x[7]
+	t2 := float64(xi8 * xi8)
+	t3 := 1 / t
+	t4 := float64(2 * xi5)
+	t5 := 1 / t2
+	t6 := float64(2 * xi8)
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			gauss1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
-				columns[4][row:row+count], columns[5][row:row+count], columns[6][row:row+count],
-				columns[7][row:row+count], xi, xi2, xi3, t, xi5, t2, t3, xi6, t4, xi8, t5, t6)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			scratch7 := w.Scratch(6, count)
+			scratch8 := w.Scratch(7, count)
+			gauss1LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, xi, xi2,
+				xi3, xi4, t, xi6, xi7, t2, t3, t4, t5, t6)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
+			broydenTridiagonalEvalG(columns[4][row:row+count], scratch5)
+			broydenTridiagonalEvalG(columns[5][row:row+count], scratch6)
+			broydenTridiagonalEvalG(columns[6][row:row+count], scratch7)
+			broydenTridiagonalEvalG(columns[7][row:row+count], scratch8)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi9 := x2[row2-1]
-		t7 := fmath.Exp(-float64(xi * xi9))
-		columns[0][row] -= t7
-		columns[1][row] += float64(xi2 * (t7 * xi9))
-		t8 := xi9 - xi3
+		t7 := fmath.Exp(-float64(xi2 * xi9))
+		t8 := xi9 - xi4
 		t9 := t8 * t8 / t
 		t10 := fmath.Exp(-t9)
-		columns[2][row] -= t10
-		columns[3][row] -= float64(xi5 * (t10 * (t2 * (2 * t8))))
-		columns[4][row] -= float64(xi5 * (t10 * (t9 / t * t3)))
-		t11 := xi9 - xi6
-		t12 := t11 * t11 / t4
+		t11 := xi9 - xi7
+		t12 := t11 * t11 / t2
 		t13 := fmath.Exp(-t12)
+		r[row] = y[row2-1] - (float64(xi*t7) + float64(xi3*t10) + float64(xi6*t13))
+		columns[0][row] -= t7
+		columns[1][row] += float64(xi * (t7 * xi9))
+		columns[2][row] -= t10
+		columns[3][row] -= float64(xi3 * (t10 * (t3 * (2 * t8))))
+		columns[4][row] -= float64(xi3 * (t10 * (t9 / t * t4)))
 		columns[5][row] -= t13
-		columns[6][row] -= float64(xi8 * (t13 * (t5 * (2 * t11))))
-		columns[7][row] -= float64(xi8 * (t13 * (t12 / t4 * t6)))
+		columns[6][row] -= float64(xi6 * (t13 * (t5 * (2 * t11))))
+		columns[7][row] -= float64(xi6 * (t13 * (t12 / t2 * t6)))
 		row++
 	}
 }
@@ -11180,23 +11402,36 @@ func hahn1Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func hahn1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func hahn1Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[4]
-	xi2 := x[5]
-	xi3 := x[6]
-	xi4 := x[0]
-	xi5 := x[1]
-	xi6 := x[2]
-	xi7 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
+	xi7 := x[6]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			hahn1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
-				columns[4][row:row+count], columns[5][row:row+count], columns[6][row:row+count], xi, xi2,
-				xi3, xi4, xi5, xi6, xi7)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			scratch7 := w.Scratch(6, count)
+			hahn1LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, xi, xi2, xi3, xi4, xi5, xi6, xi7)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
+			broydenTridiagonalEvalG(columns[4][row:row+count], scratch5)
+			broydenTridiagonalEvalG(columns[5][row:row+count], scratch6)
+			broydenTridiagonalEvalG(columns[6][row:row+count], scratch7)
 			row += count
 			row2 += count - 1
 			continue
@@ -11204,16 +11439,18 @@ func hahn1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
 		xi8 := x2[row2-1]
 		t := float64(xi8 * xi8)
 		t2 := float64(t * xi8)
-		t3 := 1 + float64(xi*xi8) + float64(xi2*t) + float64(xi3*t2)
-		t4 := 1 / t3
-		columns[0][row] -= t4
-		columns[1][row] -= float64(t4 * xi8)
-		columns[2][row] -= float64(t4 * t)
-		columns[3][row] -= float64(t4 * t2)
-		t5 := (xi4 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)) / t3 / t3
-		columns[4][row] += float64(t5 * xi8)
-		columns[5][row] += float64(t5 * t)
-		columns[6][row] += float64(t5 * t2)
+		t3 := 1 + float64(xi5*xi8) + float64(xi6*t) + float64(xi7*t2)
+		t4 := (xi + float64(xi2*xi8) + float64(xi3*t) + float64(xi4*t2)) / t3
+		r[row] = y[row2-1] - t4
+		t5 := 1 / t3
+		columns[0][row] -= t5
+		columns[1][row] -= float64(t5 * xi8)
+		columns[2][row] -= float64(t5 * t)
+		columns[3][row] -= float64(t5 * t2)
+		t6 := t4 / t3
+		columns[4][row] += float64(t6 * xi8)
+		columns[5][row] += float64(t6 * t)
+		columns[6][row] += float64(t6 * t2)
 		row++
 	}
 }
@@ -11389,34 +11626,46 @@ func kirby2Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func kirby2Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func kirby2Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[3]
-	xi2 := x[4]
-	xi3 := x[0]
-	xi4 := x[1]
-	xi5 := x[2]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			kirby2JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
-				columns[4][row:row+count], xi, xi2, xi3, xi4, xi5)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			kirby2LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, scratch5, xi, xi2, xi3, xi4, xi5)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
+			broydenTridiagonalEvalG(columns[4][row:row+count], scratch5)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi6 := x2[row2-1]
 		t := float64(xi6 * xi6)
-		t2 := 1 + float64(xi*xi6) + float64(xi2*t)
-		t3 := 1 / t2
-		columns[0][row] -= t3
-		columns[1][row] -= float64(t3 * xi6)
-		columns[2][row] -= float64(t3 * t)
-		t4 := (xi3 + float64(xi4*xi6) + float64(xi5*t)) / t2 / t2
-		columns[3][row] += float64(t4 * xi6)
-		columns[4][row] += float64(t4 * t)
+		t2 := 1 + float64(xi4*xi6) + float64(xi5*t)
+		t3 := (xi + float64(xi2*xi6) + float64(xi3*t)) / t2
+		r[row] = y[row2-1] - t3
+		t4 := 1 / t2
+		columns[0][row] -= t4
+		columns[1][row] -= float64(t4 * xi6)
+		columns[2][row] -= float64(t4 * t)
+		t5 := t3 / t2
+		columns[3][row] += float64(t5 * xi6)
+		columns[4][row] += float64(t5 * t)
 		row++
 	}
 }
@@ -11605,35 +11854,48 @@ func lanczos1Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func lanczos1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func lanczos1Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
-	xi3 := x[3]
-	xi4 := x[2]
-	xi5 := x[5]
-	xi6 := x[4]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	xi5 := x[4]
+	xi6 := x[5]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			lanczos1JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count],
-				columns[4][row:row+count], columns[5][row:row+count], xi, xi2, xi3, xi4, xi5, xi6)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			lanczos1LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, scratch5, scratch6, xi, xi2, xi3, xi4, xi5, xi6)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
+			broydenTridiagonalEvalG(columns[4][row:row+count], scratch5)
+			broydenTridiagonalEvalG(columns[5][row:row+count], scratch6)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi7 := x2[row2-1]
-		t := fmath.Exp(-float64(xi * xi7))
+		t := fmath.Exp(-float64(xi2 * xi7))
+		t2 := fmath.Exp(-float64(xi4 * xi7))
+		t3 := fmath.Exp(-float64(xi6 * xi7))
+		r[row] = y[row2-1] - (float64(xi*t) + float64(xi3*t2) + float64(xi5*t3))
 		columns[0][row] -= t
-		columns[1][row] += float64(xi2 * (t * xi7))
-		t2 := fmath.Exp(-float64(xi3 * xi7))
+		columns[1][row] += float64(xi * (t * xi7))
 		columns[2][row] -= t2
-		columns[3][row] += float64(xi4 * (t2 * xi7))
-		t3 := fmath.Exp(-float64(xi5 * xi7))
+		columns[3][row] += float64(xi3 * (t2 * xi7))
 		columns[4][row] -= t3
-		columns[5][row] += float64(xi6 * (t3 * xi7))
+		columns[5][row] += float64(xi5 * (t3 * xi7))
 		row++
 	}
 }
@@ -11789,32 +12051,43 @@ func mgh09Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func mgh09Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func mgh09Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[2]
-	xi2 := x[3]
-	xi3 := x[1]
-	xi4 := x[0]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			mgh09JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], xi, xi2, xi3, xi4)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			mgh09LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, xi, xi2, xi3, xi4)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi5 := x2[row2-1]
 		t := float64(xi5 * xi5)
-		t2 := t + float64(xi5*xi) + xi2
-		t3 := 1 / t2
-		t4 := t + float64(xi5*xi3)
-		columns[0][row] -= float64(t3 * t4)
-		columns[1][row] -= float64(t3 * (xi4 * xi5))
-		t5 := xi4 * t4 / t2 / t2
-		columns[2][row] += float64(t5 * xi5)
-		columns[3][row] += t5
+		t2 := t + float64(xi5*xi2)
+		t3 := t + float64(xi5*xi3) + xi4
+		t4 := xi * t2 / t3
+		r[row] = y[row2-1] - t4
+		t5 := 1 / t3
+		columns[0][row] -= float64(t5 * t2)
+		columns[1][row] -= float64(t5 * (xi * xi5))
+		t6 := t4 / t3
+		columns[2][row] += float64(t6 * xi5)
+		columns[3][row] += t6
 		row++
 	}
 }
@@ -11940,27 +12213,35 @@ func mgh10Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func mgh10Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func mgh10Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[0]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			mgh10JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			mgh10LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, xi, xi2, xi3)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
 			row += count
 			row2 += count - 1
 			continue
 		}
-		t := x2[row2-1] + xi2
-		t2 := xi / t
+		t := x2[row2-1] + xi3
+		t2 := xi2 / t
 		t3 := fmath.Exp(t2)
+		r[row] = y[row2-1] - float64(xi*t3)
 		columns[0][row] -= t3
-		columns[1][row] -= float64(xi3 * (t3 * (1 / t)))
-		columns[2][row] += float64(xi3 * (t3 * (t2 / t)))
+		columns[1][row] -= float64(xi * (t3 * (1 / t)))
+		columns[2][row] += float64(xi * (t3 * (t2 / t)))
 		row++
 	}
 }
@@ -12123,31 +12404,43 @@ func mgh17Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func mgh17Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func mgh17Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[3]
-	xi2 := x[4]
-	xi3 := x[1]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[3]
 	xi4 := x[2]
+	xi5 := x[4]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			mgh17JacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
-				x2[row2-1:row2-1+count], columns[2][row:row+count], columns[3][row:row+count],
-				columns[4][row:row+count], xi, xi2, xi3, xi4)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			mgh17LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, scratch5, xi, xi2, xi3, xi4, xi5)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
+			broydenTridiagonalEvalG(columns[4][row:row+count], scratch5)
 			row += count
 			row2 += count - 1
 			continue
 		}
+		xi6 := x2[row2-1]
+		t := fmath.Exp(-float64(xi6 * xi3))
+		t2 := fmath.Exp(-float64(xi6 * xi5))
+		r[row] = y[row2-1] - (xi + float64(xi2*t) + float64(xi4*t2))
 		columns[0][row] += -1
-		xi5 := x2[row2-1]
-		t := fmath.Exp(-float64(xi5 * xi))
 		columns[1][row] -= t
-		t2 := fmath.Exp(-float64(xi5 * xi2))
 		columns[2][row] -= t2
-		columns[3][row] += float64(xi3 * (t * xi5))
-		columns[4][row] += float64(xi4 * (t2 * xi5))
+		columns[3][row] += float64(xi2 * (t * xi6))
+		columns[4][row] += float64(xi4 * (t2 * xi6))
 		row++
 	}
 }
@@ -12258,25 +12551,32 @@ func misra1bResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func misra1bJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func misra1bLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
+	xi := x[0]
+	xi2 := x[1]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			misra1bJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			misra1bLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, xi, xi2)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi3 := x2[row2-1]
-		t := 1 + float64(0.5*(xi*xi3))
+		t := 1 + float64(0.5*(xi2*xi3))
 		t2 := float64(t * t)
-		columns[0][row] -= 1 - 1/t2
-		columns[1][row] -= float64(xi2 * (2 * (1 / (t2 * t)) * (0.5 * xi3)))
+		t3 := 1 - 1/t2
+		r[row] = y[row2-1] - float64(xi*t3)
+		columns[0][row] -= t3
+		columns[1][row] -= float64(xi * (2 * (1 / (t2 * t)) * (0.5 * xi3)))
 		row++
 	}
 }
@@ -12385,16 +12685,21 @@ func misra1cResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func misra1cJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func misra1cLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	t := float64(2 * x[1])
 	xi := x[0]
+	t := float64(2 * x[1])
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			misra1cJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], t, xi)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			misra1cLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, xi, t)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
@@ -12402,7 +12707,9 @@ func misra1cJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 		xi2 := x2[row2-1]
 		t2 := 1 + float64(t*xi2)
 		t3 := math.Sqrt(t2)
-		columns[0][row] -= 1 - 1/t3
+		t4 := 1 - 1/t3
+		r[row] = y[row2-1] - float64(xi*t4)
+		columns[0][row] -= t4
 		columns[1][row] -= float64(xi * (0.5 * (1 / (t2 * t3)) * (xi2 * 2)))
 		row++
 	}
@@ -12522,27 +12829,34 @@ func misra1dResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func misra1dJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func misra1dLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
-	t := float64(xi2 * xi)
+	xi := x[0]
+	xi2 := x[1]
+	t := float64(xi * xi2)
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			misra1dJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], xi, xi2, t)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			misra1dLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, t, xi2, xi)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi3 := x2[row2-1]
-		t2 := float64(xi * xi3)
-		t3 := 1 + t2
-		t4 := 1 / t3
-		columns[0][row] -= float64(t4 * t2)
-		columns[1][row] -= float64(t4*(xi3*xi2)) - float64(t*xi3*(1/(t3*t3)*xi3))
+		t2 := float64(t * xi3)
+		t3 := float64(xi2 * xi3)
+		t4 := 1 + t3
+		t5 := 1 / t4
+		r[row] = y[row2-1] - float64(t2*t5)
+		columns[0][row] -= float64(t5 * t3)
+		columns[1][row] -= float64(t5*(xi3*xi)) - float64(t2*(1/(t4*t4)*xi3))
 		row++
 	}
 }
@@ -12673,27 +12987,37 @@ func nelsonResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func nelsonJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func nelsonLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x1 := w.Tables[1]
 	x2 := w.Tables[2]
 	row := 0
-	xi := x[2]
+	xi := x[0]
 	xi2 := x[1]
+	xi3 := x[2]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			nelsonJacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
-				x2[row2-1:row2-1+count], x1[row2-1:row2-1+count], columns[2][row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			nelsonLineariseR(y[row2-1:row2-1+count], x1[row2-1:row2-1+count],
+				x2[row2-1:row2-1+count], r[row:row+count], scratch, scratch2, scratch3, xi, xi2, xi3)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
 			row += count
 			row2 += count - 1
 			continue
 		}
-		columns[0][row] += -1
-		x2i := x2[row2-1]
-		t := fmath.Exp(-float64(xi * x2i))
 		x1i := x1[row2-1]
-		columns[1][row] += float64(t * x1i)
-		columns[2][row] -= float64(xi2 * x1i * (t * x2i))
+		t := float64(xi2 * x1i)
+		x2i := x2[row2-1]
+		t2 := fmath.Exp(-float64(xi3 * x2i))
+		r[row] = fmath.Log(y[row2-1]) - (xi - float64(t*t2))
+		columns[0][row] += -1
+		columns[1][row] += float64(t2 * x1i)
+		columns[2][row] -= float64(t * (t2 * x2i))
 		row++
 	}
 }
@@ -12823,28 +13147,37 @@ func rat42Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func rat42Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func rat42Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[0]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			rat42JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], xi, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			rat42LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, xi, xi2, xi3)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi4 := x2[row2-1]
-		t := fmath.Exp(xi - float64(xi2*xi4))
+		t := fmath.Exp(xi2 - float64(xi3*xi4))
 		t2 := 1 + t
+		t3 := xi / t2
+		r[row] = y[row2-1] - t3
 		columns[0][row] -= 1 / t2
-		t3 := xi3 / t2 / t2
-		columns[1][row] += float64(t3 * t)
-		columns[2][row] -= float64(t3 * (t * xi4))
+		t4 := t3 / t2
+		columns[1][row] += float64(t4 * t)
+		columns[2][row] -= float64(t4 * (t * xi4))
 		row++
 	}
 }
@@ -12867,7 +13200,11 @@ func rat43Value(w *compiled.Work, x []float64) float64 {
 	for row := 1; row <= w.Rows; row++ {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
-			part := rat43ValuePart(y[row-1:row-1+count], x2[row-1:row-1+count], xi, t, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			rat43ValueScratch(x2[row-1:row-1+count], scratch, xi2, xi3)
+			rat43ValueScratch2(scratch, scratch2)
+			part := rat43ValuePart(y[row-1:row-1+count], scratch, scratch2, xi, t)
 			sum += part
 			row += count - 1
 			continue
@@ -12894,8 +13231,12 @@ func rat43Eval(w *compiled.Work, x, g []float64) float64 {
 		if w.Rows-row+1 >= 4 {
 			count := min(w.Rows-row+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
-			part, part2, part3, part4, part5 := rat43EvalPart(y[row-1:row-1+count],
-				x2[row-1:row-1+count], xi, t, xi2, xi3, holds, t4)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			rat43ValueScratch(x2[row-1:row-1+count], scratch, xi2, xi3)
+			rat43ValueScratch2(scratch, scratch2)
+			part, part2, part3, part4, part5 := rat43EvalPart(y[row-1:row-1+count], scratch,
+				scratch2, x2[row-1:row-1+count], xi, t, holds, t4)
 			sum += part
 			g[0] += part2
 			g[1] += part3
@@ -12943,8 +13284,13 @@ func rat43Hessian(w *compiled.Work, x, h []float64) {
 			count := min(w.Rows-row+1, compiled.Block)
 			holds := fmath.If(t2, 1, 0)
 			holds2 := fmath.If(t5, 1, 0)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			rat43ValueScratch(x2[row-1:row-1+count], scratch, xi, xi2)
+			rat43ValueScratch2(scratch, scratch2)
 			part, part2, part3, part4, part5, part6, part7, part8, part9, part10 :=
-				rat43HessianPart(x2[row-1:row-1+count], y[row-1:row-1+count], t, xi, xi2, xi4, holds, t4, holds2, t3, t7)
+				rat43HessianPart(scratch, scratch2, y[row-1:row-1+count], x2[row-1:row-1+count], t, xi4,
+					holds, t4, holds2, t3, t7)
 			compiled.AddDiagonal(h, n, 0, part)
 			compiled.AddPair(h, n, 0, 1, part2)
 			compiled.AddPair(h, n, 0, 2, part3)
@@ -13018,7 +13364,11 @@ func rat43Residuals(w *compiled.Work, x, r []float64) {
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			rat43ResidualsR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count], xi, t, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			rat43ValueScratch(x2[row2-1:row2-1+count], scratch, xi2, xi3)
+			rat43ValueScratch2(scratch, scratch2)
+			rat43ResidualsR(y[row2-1:row2-1+count], scratch, scratch2, r[row:row+count], xi, t)
 			row += count
 			row2 += count - 1
 			continue
@@ -13028,39 +13378,53 @@ func rat43Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func rat43Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func rat43Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[2]
-	xi3 := x[3]
-	t := 1 / xi3
-	xi4 := x[0]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
+	t := 1 / xi4
 	t2 := t < 1
 	t3 := t - 1
-	t4 := t / xi3
+	t4 := t / xi4
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
+			scratch := w.Scratch(0, count)
 			holds := fmath.If(t2, 1, 0)
-			rat43JacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], columns[2][row:row+count], columns[3][row:row+count], t, xi,
-				xi2, xi4, holds, t4)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			rat43ValueScratch(x2[row2-1:row2-1+count], scratch5, xi2, xi3)
+			rat43ValueScratch2(scratch5, scratch6)
+			rat43LineariseR(y[row2-1:row2-1+count], scratch5, scratch6, r[row:row+count], scratch,
+				scratch2, x2[row2-1:row2-1+count], scratch3, scratch4, xi, t, holds, t4)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi5 := x2[row2-1]
-		t5 := fmath.Exp(xi - float64(xi2*xi5))
+		t5 := fmath.Exp(xi2 - float64(xi3*xi5))
 		t6 := 1 + t5
 		t7 := fmath.Pow(t6, t)
+		t8 := xi / t7
+		r[row] = y[row2-1] - t8
 		columns[0][row] -= 1 / t7
-		t8 := xi4 / t7 / t7
-		t9 := t6 == 0
-		t10 := fmath.If(t9 && t2, 0, float64(t*fmath.Pow(t6, t3)))
-		columns[1][row] += float64(t8 * (t10 * t5))
-		columns[2][row] -= float64(t8 * (t10 * (t5 * xi5)))
-		columns[3][row] -= float64(t8 * (fmath.If(t9, 0, float64(t7*fmath.Log(t6))) * t4))
+		t9 := t8 / t7
+		t10 := t6 == 0
+		t11 := fmath.If(t10 && t2, 0, float64(t*fmath.Pow(t6, t3)))
+		columns[1][row] += float64(t9 * (t11 * t5))
+		columns[2][row] -= float64(t9 * (t11 * (t5 * xi5)))
+		columns[3][row] -= float64(t9 * (fmath.If(t10, 0, float64(t7*fmath.Log(t6))) * t4))
 		row++
 	}
 }
@@ -13211,25 +13575,37 @@ func roszman1Residuals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func roszman1Jacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func roszman1Linearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[2]
-	xi2 := x[3]
+	xi := x[0]
+	xi2 := x[1]
+	xi3 := x[2]
+	xi4 := x[3]
 	for row2 := 1; row2 <= w.Rows; row2++ {
-		if w.Rows-row2+1 >= 16 {
+		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			roszman1JacobianColumns0(columns[0][row:row+count], columns[1][row:row+count],
-				x2[row2-1:row2-1+count], columns[2][row:row+count], columns[3][row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			roszman1LineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, scratch3, scratch4, xi, xi2, xi3, xi4)
+			broydenTridiagonalEvalG(columns[0][row:row+count], scratch)
+			broydenTridiagonalEvalG(columns[1][row:row+count], scratch2)
+			broydenTridiagonalEvalG(columns[2][row:row+count], scratch3)
+			broydenTridiagonalEvalG(columns[3][row:row+count], scratch4)
 			row += count
 			row2 += count - 1
 			continue
 		}
+		xi5 := x2[row2-1]
+		t := xi5 - xi4
+		t2 := xi3 / t
+		r[row] = y[row2-1] - (xi - float64(xi2*xi5) - elementary.Atan(t2)/3.141592653589793)
 		columns[0][row] += -1
-		xi3 := x2[row2-1]
-		columns[1][row] += xi3
-		t := xi3 - xi2
-		t2 := xi / t
+		columns[1][row] += xi5
 		t3 := 1 / (1 + float64(t2*t2))
 		columns[2][row] += float64(0.3183098861837907 * (t3 * (1 / t)))
 		columns[3][row] += float64(0.3183098861837907 * (t3 * (t2 / t)))
@@ -13601,139 +13977,139 @@ func init() {
 		Eval:      bennett5Eval,
 		Hessian:   bennett5Hessian,
 		Residuals: bennett5Residuals,
-		Jacobian:  bennett5Jacobian,
+		Linearise: bennett5Linearise,
 	})
 	compiled.Register("d4d059dd7fb26284b4bfcae2e35d1aad", compiled.Code{
 		Value:     boxbodValue,
 		Eval:      boxbodEval,
 		Hessian:   boxbodHessian,
 		Residuals: boxbodResiduals,
-		Jacobian:  boxbodJacobian,
+		Linearise: boxbodLinearise,
 	})
 	compiled.Register("75eb863eb5c2644e85f643ef84b0a1f1", compiled.Code{
 		Value:     chwirut1Value,
 		Eval:      chwirut1Eval,
 		Hessian:   chwirut1Hessian,
 		Residuals: chwirut1Residuals,
-		Jacobian:  chwirut1Jacobian,
+		Linearise: chwirut1Linearise,
 	})
 	compiled.Register("1850f4d246ffe81b81cd11ec3d4330b7", compiled.Code{
 		Value:     danwoodValue,
 		Eval:      danwoodEval,
 		Hessian:   danwoodHessian,
 		Residuals: danwoodResiduals,
-		Jacobian:  danwoodJacobian,
+		Linearise: danwoodLinearise,
 	})
 	compiled.Register("408fc322860665059cc05fd1fc0fac77", compiled.Code{
 		Value:     eckerle4Value,
 		Eval:      eckerle4Eval,
 		Hessian:   eckerle4Hessian,
 		Residuals: eckerle4Residuals,
-		Jacobian:  eckerle4Jacobian,
+		Linearise: eckerle4Linearise,
 	})
 	compiled.Register("91c90abdc500319bc65f825a4a89a5df", compiled.Code{
 		Value:     ensoValue,
 		Eval:      ensoEval,
 		Hessian:   ensoHessian,
 		Residuals: ensoResiduals,
-		Jacobian:  ensoJacobian,
+		Linearise: ensoLinearise,
 	})
 	compiled.Register("97e8398b75da879210c39f72ed1ffb44", compiled.Code{
 		Value:     gauss1Value,
 		Eval:      gauss1Eval,
 		Hessian:   gauss1Hessian,
 		Residuals: gauss1Residuals,
-		Jacobian:  gauss1Jacobian,
+		Linearise: gauss1Linearise,
 	})
 	compiled.Register("53e021836206f231ef115ccebfc452b3", compiled.Code{
 		Value:     hahn1Value,
 		Eval:      hahn1Eval,
 		Hessian:   hahn1Hessian,
 		Residuals: hahn1Residuals,
-		Jacobian:  hahn1Jacobian,
+		Linearise: hahn1Linearise,
 	})
 	compiled.Register("bebf3def9a1f3e00d54ec4fd9ccc6982", compiled.Code{
 		Value:     kirby2Value,
 		Eval:      kirby2Eval,
 		Hessian:   kirby2Hessian,
 		Residuals: kirby2Residuals,
-		Jacobian:  kirby2Jacobian,
+		Linearise: kirby2Linearise,
 	})
 	compiled.Register("3f0b1d59a8ee92f1f0e3b3a2cea596f9", compiled.Code{
 		Value:     lanczos1Value,
 		Eval:      lanczos1Eval,
 		Hessian:   lanczos1Hessian,
 		Residuals: lanczos1Residuals,
-		Jacobian:  lanczos1Jacobian,
+		Linearise: lanczos1Linearise,
 	})
 	compiled.Register("d99d8225bcaa8e980344accd975631c2", compiled.Code{
 		Value:     mgh09Value,
 		Eval:      mgh09Eval,
 		Hessian:   mgh09Hessian,
 		Residuals: mgh09Residuals,
-		Jacobian:  mgh09Jacobian,
+		Linearise: mgh09Linearise,
 	})
 	compiled.Register("f77700b596e4cb09cb4197fd694d0204", compiled.Code{
 		Value:     mgh10Value,
 		Eval:      mgh10Eval,
 		Hessian:   mgh10Hessian,
 		Residuals: mgh10Residuals,
-		Jacobian:  mgh10Jacobian,
+		Linearise: mgh10Linearise,
 	})
 	compiled.Register("b91d687445d1ad3a68ecf600b6e7b67b", compiled.Code{
 		Value:     mgh17Value,
 		Eval:      mgh17Eval,
 		Hessian:   mgh17Hessian,
 		Residuals: mgh17Residuals,
-		Jacobian:  mgh17Jacobian,
+		Linearise: mgh17Linearise,
 	})
 	compiled.Register("81924ddb1e9ec2fcd66dd0487e67aa02", compiled.Code{
 		Value:     misra1bValue,
 		Eval:      misra1bEval,
 		Hessian:   misra1bHessian,
 		Residuals: misra1bResiduals,
-		Jacobian:  misra1bJacobian,
+		Linearise: misra1bLinearise,
 	})
 	compiled.Register("4844cef87fc8c441ff71f4fcd1e75258", compiled.Code{
 		Value:     misra1cValue,
 		Eval:      misra1cEval,
 		Hessian:   misra1cHessian,
 		Residuals: misra1cResiduals,
-		Jacobian:  misra1cJacobian,
+		Linearise: misra1cLinearise,
 	})
 	compiled.Register("12516eb66ad25f4c195eb7a7b8a4e40b", compiled.Code{
 		Value:     misra1dValue,
 		Eval:      misra1dEval,
 		Hessian:   misra1dHessian,
 		Residuals: misra1dResiduals,
-		Jacobian:  misra1dJacobian,
+		Linearise: misra1dLinearise,
 	})
 	compiled.Register("7eb7416e3981e88dd68a9abbe0fe22eb", compiled.Code{
 		Value:     nelsonValue,
 		Eval:      nelsonEval,
 		Hessian:   nelsonHessian,
 		Residuals: nelsonResiduals,
-		Jacobian:  nelsonJacobian,
+		Linearise: nelsonLinearise,
 	})
 	compiled.Register("5873d26f016b1e39c98072565a117209", compiled.Code{
 		Value:     rat42Value,
 		Eval:      rat42Eval,
 		Hessian:   rat42Hessian,
 		Residuals: rat42Residuals,
-		Jacobian:  rat42Jacobian,
+		Linearise: rat42Linearise,
 	})
 	compiled.Register("3911e41e59b6f12fffa4bb63b2a9b71e", compiled.Code{
 		Value:     rat43Value,
 		Eval:      rat43Eval,
 		Hessian:   rat43Hessian,
 		Residuals: rat43Residuals,
-		Jacobian:  rat43Jacobian,
+		Linearise: rat43Linearise,
 	})
 	compiled.Register("058e25201cee893ab059c7f48a44bfce", compiled.Code{
 		Value:     roszman1Value,
 		Eval:      roszman1Eval,
 		Hessian:   roszman1Hessian,
 		Residuals: roszman1Residuals,
-		Jacobian:  roszman1Jacobian,
+		Linearise: roszman1Linearise,
 	})
 }

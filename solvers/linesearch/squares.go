@@ -3,6 +3,7 @@ package linesearch
 import (
 	"math"
 
+	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/linalg"
@@ -19,8 +20,8 @@ type squares struct {
 	normal    linalg.Normal
 	hasNormal bool
 	unit      []float64
-	// streams says that the gradient and J'·J come from blocks of the Jacobian's rows, which block and cut hold in turn.
-	// probing says that the point being evaluated will not become X.
+	// streams says that the value, the gradient and J'·J all come from one pass over blocks of the Jacobian's rows, which block and cut hold in turn.
+	// probing says that the point being evaluated will not become X, so that J'·J is not wanted.
 	streams, probing bool
 	block, cut       [][]float64
 }
@@ -29,8 +30,8 @@ type linearisation struct {
 	r           []float64
 	columns     [][]float64
 	hasJacobian bool
-	// gram is J'·J from the blocks, unless it is empty.
-	gram []float64
+	// slopes is J'·r from the blocks, and gram J'·J.
+	slopes, gram []float64
 }
 
 func (o *objective) resetSquares() {
@@ -38,7 +39,7 @@ func (o *objective) resetSquares() {
 	o.formed = r != nil && (r.Product == nil || o.traits.Jacobian && r.Jacobian != nil)
 	o.streams = o.formed && o.squared && o.traits.Jacobian && r.Streams()
 	for _, at := range [...]*linearisation{&o.here, &o.elsewhere} {
-		at.hasJacobian, at.gram = false, at.gram[:0]
+		at.hasJacobian = false
 		if o.squared {
 			at.r = store.Resize(at.r, r.Count)
 		}
@@ -47,7 +48,10 @@ func (o *objective) resetSquares() {
 
 func (o *objective) sumOfSquares(at []float64) float64 {
 	e := &o.elsewhere
-	e.hasJacobian, e.gram = false, e.gram[:0]
+	e.hasJacobian = false
+	if o.streams {
+		return o.stream(e, at)
+	}
 	o.problem.Residuals.Eval(at, e.r)
 	return panel.Dot(e.r, e.r)
 }
@@ -59,7 +63,7 @@ func (o *objective) gradientOfSquares(at, g []float64) {
 		copy(g, r)
 		return
 	case o.streams:
-		o.stream(&o.elsewhere, at, g, !o.probing)
+		copy(g, o.elsewhere.slopes)
 	case o.formed:
 		panel.AllDots(o.linearise(&o.elsewhere, at), r, g)
 	default:
@@ -70,38 +74,37 @@ func (o *objective) gradientOfSquares(at, g []float64) {
 	}
 }
 
-// stream writes J'·r to g unless that is nil, and J'·J to l's gram if that is wanted. l belongs to x.
-func (o *objective) stream(l *linearisation, x, g []float64, normal bool) {
+// stream returns the sum of squares at x, and fills in l. Most trial points are accepted, so it does not wait to be asked for their derivatives.
+func (o *objective) stream(l *linearisation, x []float64) float64 {
 	n := len(x)
 	if len(o.block) != n {
-		o.block, o.cut = store.Vectors(n, solvers.RowBlock), make([][]float64, n)
+		o.block, o.cut = store.Vectors(n, solvers.RowBlock), make([][]float64, n+1)
 	}
-	if normal {
+	l.slopes, l.gram, o.unit = store.Resize(l.slopes, n+1), l.gram[:0], store.Resize(o.unit, n+1)
+	if !o.probing {
 		l.gram = store.Resize(l.gram, n*n)
-		clear(l.gram)
 	}
-	o.unit, o.interrupted = store.Resize(o.unit, n), true
-	clear(g)
+	clear(l.slopes)
+	clear(l.gram)
+	var squares vector.Sum
 	for first := 0; first < len(l.r); first += solvers.RowBlock {
-		r := l.r[first:min(first+solvers.RowBlock, len(l.r))]
+		o.cut[n] = l.r[first:min(first+solvers.RowBlock, len(l.r))]
 		for i, column := range o.block {
-			o.cut[i] = column[:len(r)]
+			o.cut[i] = column[:len(o.cut[n])]
 		}
-		o.problem.Residuals.JacobianRows(x, first, o.cut)
-		if g != nil {
-			panel.AllDots(o.cut, r, o.unit)
-			panel.AddScaled(g, 1, o.unit)
-		}
-		for i := 0; i < n && normal; i++ {
+		o.problem.Residuals.Block(x, first, o.cut[n], o.cut[:n])
+		panel.AllDots(o.cut, o.cut[n], o.unit)
+		panel.AddScaled(l.slopes, 1, o.unit)
+		squares.Add(o.unit[n])
+		for i := 0; i < n && !o.probing; i++ {
 			panel.AllDots(o.cut[:i+1], o.cut[i], o.unit[:i+1])
-			panel.AddScaled(l.gram[i*n:][:i+1], 1, o.unit[:i+1])
+			for j, dot := range o.unit[:i+1] {
+				l.gram[i*n+j] += dot
+				l.gram[j*n+i] = l.gram[i*n+j]
+			}
 		}
 	}
-	for i := 0; i < n && normal; i++ {
-		for j := range i {
-			l.gram[j*n+i] = l.gram[i*n+j]
-		}
-	}
+	return squares.Total()
 }
 
 // linearise returns the Jacobian's columns at x, which l belongs to.
@@ -167,7 +170,7 @@ func (o *objective) Jacobian() [][]float64 { return o.linearise(&o.here, o.work.
 func (o *objective) Normal() linalg.Square {
 	if o.streams {
 		if len(o.here.gram) == 0 {
-			o.stream(&o.here, o.work.X, nil, true)
+			o.stream(&o.here, o.work.X)
 		}
 		return linalg.Over(len(o.work.X), o.here.gram)
 	}

@@ -12,6 +12,8 @@ type Code struct {
 	Hessian   func(w *Work, x, h []float64)
 	Residuals func(w *Work, x, r []float64)
 	Jacobian  func(w *Work, x []float64, columns [][]float64)
+	// Linearise takes the place of Jacobian if the residuals go row by row. It writes them too.
+	Linearise func(w *Work, x []float64, columns [][]float64, r []float64)
 
 	HessianProduct, Product, TransposedProduct func(w *Work, x, v, product []float64)
 }
@@ -53,12 +55,12 @@ func (w *Work) Vector(i, n int) *Sparse {
 // Block is the most terms of a sum that a kernel takes at once.
 const Block = 1024
 
-// Counting holds the whole numbers below Block.
-var Counting = func() (numbers []float64) {
+// Counting holds the whole numbers below Block, and Parity their remainders by 2.
+var Counting, Parity = func() (numbers, remainders []float64) {
 	for k := range Block {
-		numbers = append(numbers, float64(k))
+		numbers, remainders = append(numbers, float64(k)), append(remainders, float64(k%2))
 	}
-	return numbers
+	return numbers, remainders
 }()
 
 // Scratch returns array i, for so many of a block's terms. It allocates only on first use.

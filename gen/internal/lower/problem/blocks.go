@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"math"
 	"slices"
 
 	"github.com/optbench/optbench/gen/internal/assembly"
@@ -20,6 +19,7 @@ const (
 var (
 	blockLength = ir.Global(compiled, "Block", ir.Int)
 	counting    = ir.Global(compiled, "Counting", ir.Vector)
+	parity      = ir.Global(compiled, "Parity", ir.Vector)
 	lesser      = ir.Routine("", "min", ir.Int)
 )
 
@@ -37,11 +37,15 @@ type block struct {
 	powers, written    []*ir.Expr
 	scratches          int
 	costly, unsuitable bool
+	// spread is 2 if every index goes in twos. The sweep then takes the elements between them too, and leaves out their terms.
+	// That costs less than picking the others out. length is the number of its elements.
+	spread int
+	length *ir.Expr
 }
 
 // inBlocks returns what goes at the head of a loop's body to take many rounds at once and continue, or nil if that would not pay.
 func (f *function) inBlocks(counter *ir.Var, from, to *ir.Expr, body []*ir.Stmt) []*ir.Stmt {
-	r := roundOf(counter, body)
+	r := roundOf(counter, body, f.quotients)
 	if r == nil {
 		return nil
 	}
@@ -50,6 +54,10 @@ func (f *function) inBlocks(counter *ir.Var, from, to *ir.Expr, body []*ir.Stmt)
 		gathers: ir.NewBlock(&ir.Values{}), scatters: ir.NewBlock(&ir.Values{}), elements: map[*ir.Expr]*ir.Expr{},
 	}
 	b.findPowers()
+	b.spread, b.length = 1, b.count
+	if b.goesInTwos() {
+		b.spread, b.length = 2, ir.Whole(2).Times(b.count).Offset(-1)
+	}
 	for _, e := range r.effects {
 		b.take(e)
 	}
@@ -72,7 +80,7 @@ func (f *function) inBlocks(counter *ir.Var, from, to *ir.Expr, body []*ir.Stmt)
 func varies(s ir.Step) bool { return s.Value.Varies || s.Target.Varies }
 
 func (b *block) statements(left *ir.Expr) []*ir.Stmt {
-	all := []*ir.Stmt{ir.Assign(b.count, lesser.Call(left, blockLength))}
+	all := []*ir.Stmt{ir.Assign(b.count, lesser.Call(left, ir.New(ir.Div, blockLength, ir.Whole(b.spread))))}
 	if guarded := b.guardedUpTo(b.count.Offset(-1)); !guarded.Is(1) {
 		all = append(all, &ir.Stmt{Kind: ir.While, Value: ir.New(ir.Not, guarded), Body: []*ir.Stmt{ir.Assign(b.count, b.count.Offset(-1))}})
 	}
@@ -82,7 +90,8 @@ func (b *block) statements(left *ir.Expr) []*ir.Stmt {
 		}
 		return []*ir.Stmt{ir.Over(b.place, b.count, body.Body...)}
 	}
-	all = slices.Concat(all, b.before, each(b.gathers), []*ir.Stmt{ir.NewSweep(b.steps...)}, b.after, each(b.scatters))
+	sweeps := b.stages()
+	all = slices.Concat(all, b.before, each(b.gathers), sweeps, b.after, each(b.scatters))
 	for _, v := range ir.Sorted(b.strides) {
 		if v != b.counter {
 			all = append(all, ir.Assign(v, b.later(v, b.count)))
@@ -91,9 +100,35 @@ func (b *block) statements(left *ir.Expr) []*ir.Stmt {
 	return append(all, ir.Increase(b.counter, b.count.Offset(-1)), &ir.Stmt{Kind: ir.Continue})
 }
 
+// goesInTwos reports whether the rounds only add, have only cheap operations, and take every other element of each array.
+func (b *block) goesInTwos() bool {
+	fits, indexed := true, false
+	for _, e := range b.effects {
+		fits = fits && e.adds
+		ir.List(e.place, e.value).Replace(func(part *ir.Expr) *ir.Expr {
+			switch _, steady := b.stride(part); {
+			case !b.changes(part):
+			case part.Op == ir.Index:
+				stride, steady := b.stride(part.Args[1])
+				fits, indexed = fits && steady && stride == 2, true
+			case part.Op == ir.Convert:
+				fits = fits && steady
+			default:
+				fits = fits && part.Op != ir.Pow && !part.IsCostly() && (part.Op != ir.Apply || assembly.Vectorises(part.Function))
+				return nil
+			}
+			return part
+		})
+	}
+	return fits && indexed
+}
+
 // take adds an effect to the sweep.
 func (b *block) take(e *effect) {
 	value := b.element(e.value)
+	if b.spread == 2 {
+		value = ir.New(ir.Select, parity.Cut(ir.Whole(0), b.length).Each().Equals(ir.Num(0)), value, ir.Num(0))
+	}
 	if !b.changes(e.place) {
 		b.total(e, value)
 		return
@@ -145,15 +180,15 @@ func (b *block) claim(array *ir.Expr) bool {
 
 // run returns the element of an Index's array if the rounds take one after another, or else nil.
 func (b *block) run(e *ir.Expr) *ir.Expr {
-	if stride, known := b.stride(e.Args[1]); !known || stride != 1 {
+	if stride, known := b.stride(e.Args[1]); !known || stride != b.spread {
 		return nil
 	}
-	return e.Args[0].Cut(e.Args[1], e.Args[1].Plus(b.count)).Each()
+	return e.Args[0].Cut(e.Args[1], e.Args[1].Plus(b.length)).Each()
 }
 
 func (b *block) scratch() *ir.Var {
 	v := ir.NewVar("scratch", ir.Vector)
-	b.before = append(b.before, ir.Assign(v, b.f.work.Send("Scratch", ir.Vector, ir.Whole(b.scratches), b.count)))
+	b.before = append(b.before, ir.Assign(v, b.f.work.Send("Scratch", ir.Vector, ir.Whole(b.scratches), b.length)))
 	b.scratches++
 	return v
 }
@@ -177,7 +212,7 @@ func (b *block) translate(e *ir.Expr) *ir.Expr {
 	case e.Op == ir.Index && b.run(e) != nil:
 		return b.run(e)
 	case e.Op == ir.Convert && steady:
-		return e.Plus(ir.Num(float64(stride)).Times(counting.Cut(ir.Whole(0), b.count).Each()))
+		return e.Plus(ir.Num(float64(stride) / float64(b.spread)).Times(counting.Cut(ir.Whole(0), b.length).Each()))
 	case !e.IsOperation(), e.Op == ir.Apply && !assembly.Vectorises(e.Function), isExactPower(e):
 		filled := b.scratch()
 		b.gathers.Add(ir.Assign(filled.At(b.place), b.single(b.gathers, e)))
@@ -204,51 +239,4 @@ func (b *block) single(loop *ir.Block, e *ir.Expr) *ir.Expr {
 		})
 	}
 	return compute(loop.Values.Of(b.later(e, b.place)))
-}
-
-// isExactPower reports whether e is like 2^i, whose value a condition or a later index may need to the last bit.
-func isExactPower(e *ir.Expr) bool {
-	exact := e.Op == ir.Pow && isSmall(e.Args[0])
-	if exact {
-		e.Args[1].Walk(func(part *ir.Expr) {
-			exact = exact && part.Op != ir.Index && part.Op != ir.Div && (part.Op != ir.Const || isSmall(part))
-		})
-	}
-	return exact
-}
-
-func (b *block) findPowers() {
-	values := ir.Map(b.effects, func(e *effect) *ir.Expr { return e.value })
-	ir.Build(ir.Tuple, nil, values...).Walk(func(e *ir.Expr) {
-		if e.Op == ir.Pow && (e.Args[1].Op != ir.Const || math.Mod(e.Args[1].Value, 0.5) != 0) {
-			b.powers = append(b.powers, e)
-		}
-	})
-}
-
-// fromPowers writes u^(v − 1) or log(u), which the derivatives of a power u^v hold, with
-// what that power has computed already. It returns nil for any other e.
-func (b *block) fromPowers(e *ir.Expr) *ir.Expr {
-	zero, one := ir.Num(0), ir.Num(1)
-	for _, p := range b.powers {
-		switch u, v := p.Args[0], p.Args[1]; {
-		case e.Args[0] != u:
-		case e.Function == ir.Log:
-			return ir.New(ir.Select, b.element(u).Below(zero), ir.Num(math.NaN()), ir.Of(ir.Log, ir.Of(ir.Abs, b.element(u))))
-		case e.Op == ir.Pow && b.isOneLess(e.Args[1], v):
-			atZero := ir.New(ir.Select, b.element(v).Below(one), ir.Num(math.Inf(1)), ir.New(ir.Select, b.element(v).Equals(one), one, zero))
-			return ir.New(ir.Select, b.element(u).Equals(zero), atZero, ir.New(ir.Div, b.element(p), b.element(u)))
-		}
-	}
-	return nil
-}
-
-// isOneLess reports whether e is v − 1. Either may have been computed before the loop.
-func (b *block) isOneLess(e, v *ir.Expr) bool {
-	if e.Op == ir.Const {
-		return v.Op == ir.Const && e.Value == v.Value-1 && e != v
-	} else if computed := b.f.computed[e]; computed != nil {
-		e = computed
-	}
-	return e.Op == ir.Sub && e.Args[0] == v && e.Args[1].Is(1)
 }

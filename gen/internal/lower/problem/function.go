@@ -11,11 +11,14 @@ import (
 // function builds the body of one function. It computes each node once, in the outermost loop that can hold it.
 type function struct {
 	*graph
-	// output is what the function writes, and direction the vector that it multiplies.
-	work, n, output, direction *ir.Var
-	tangents                   map[*ir.Expr]*ir.Expr
+	// output is what the function writes, and direction the vector that it multiplies. Some write residuals too.
+	work, n, output, direction, residuals *ir.Var
+	tangents                              map[*ir.Expr]*ir.Expr
 	// computed holds the operation behind each temporary.
 	computed map[*ir.Var]*ir.Expr
+	// stated counts the nodes that the spec's own formulas made. quotients holds the temporaries of later divisions, which belong to derivatives.
+	stated    int
+	quotients ir.Vars
 	// scopes are the body and the loops that are open within it.
 	scopes []*scope
 	// What the body has used so far.
@@ -25,7 +28,7 @@ type function struct {
 func newFunction(s *problem.Spec) *function {
 	g := &graph{x: ir.NewVar("x", ir.Vector), locals: ir.Vars{}, facts: map[*ir.Expr]*facts{}, derivatives: map[[2]*ir.Expr]*ir.Expr{}, pos: s.Pos}
 	f := &function{graph: g, work: ir.NewVar("w", ir.PointerTo(ir.Named(compiled, "Work"))), n: ir.NewTemporary("n", ir.Int)}
-	f.tangents, f.computed = map[*ir.Expr]*ir.Expr{}, map[*ir.Var]*ir.Expr{}
+	f.tangents, f.computed, f.quotients = map[*ir.Expr]*ir.Expr{}, map[*ir.Var]*ir.Expr{}, ir.Vars{}
 	f.open()
 	return f
 }
@@ -127,6 +130,9 @@ func (f *function) use(n *ir.Expr) *ir.Expr {
 				operation := n.Map(f.use)
 				home.values[n] = home.Value(expand(operation))
 				f.computed[home.values[n]] = operation
+				if n.Op == ir.Div && f.age(n) >= f.stated {
+					f.quotients[home.values[n]] = 1
+				}
 			default:
 				home.values[n] = n
 			}

@@ -39,6 +39,7 @@ var parts = []part{
 	{field: "HessianProduct", output: "product", directed: true, ofObjective: (*function).hessianProduct},
 	{field: "Residuals", output: "r", ofResiduals: (*function).values},
 	{field: "Jacobian", output: "columns", ofResiduals: (*function).jacobian},
+	{field: "Linearise", output: "columns", ofResiduals: (*function).linearise},
 	{field: "Product", output: "product", directed: true, ofResiduals: (*function).product},
 	{field: "TransposedProduct", output: "product", directed: true, ofResiduals: (*function).transposedProduct},
 }
@@ -47,6 +48,8 @@ func (p part) wanted(s *problem.Spec) bool {
 	switch {
 	case p.directed && s.Unknowns != nil && len(s.Unknowns) <= fewUnknowns:
 		return false
+	case p.output == "columns":
+		return s.Residuals != nil && s.RowByRow() == (p.field == "Linearise")
 	case p.ofResiduals != nil:
 		return s.Residuals != nil
 	}
@@ -99,13 +102,21 @@ func (p part) write(s *problem.Spec, name string, copies int) (code *ir.Func, er
 		f.output = ir.NewVar(p.output, ir.Vector)
 	}
 	code.Params = append(code.Params, f.output.Items()...)
+	if p.field == "Linearise" {
+		f.residuals = ir.NewVar("r", ir.Vector)
+		code.Params = append(code.Params, f.residuals)
+	}
 	if p.field == "Value" || p.field == "Eval" {
 		code.Results = ir.Returning(ir.Number)
 	}
 	if l := f.lowerer(s, copies); p.ofResiduals != nil {
-		p.ofResiduals(f, l.residuals(s.Residuals))
+		all := l.residuals(s.Residuals)
+		f.stated = f.graph.values.Len()
+		p.ofResiduals(f, all)
 	} else {
-		p.ofObjective(f, l.lower(s.Objective))
+		objective := l.lower(s.Objective)
+		f.stated = f.graph.values.Len()
+		p.ofObjective(f, objective)
 	}
 	code.Body = f.top().Body
 	return code, nil

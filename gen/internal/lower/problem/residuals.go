@@ -72,7 +72,22 @@ func (f *function) values(all []residual) {
 // jacobian writes the body of Jacobian.
 func (f *function) jacobian(all []residual) {
 	l := f.listing()
-	l.one = reverse{function: f, reach: func(i, weight *ir.Expr) *ir.Stmt { return ir.Increase(f.output.At(i).At(l.row), weight) }}.run
+	l.one = l.slopes
+	l.visit(all)
+}
+
+// slopes writes a residual's row of the Jacobian.
+func (l *listing) slopes(r *ir.Expr) {
+	reverse{function: l.function, reach: func(i, weight *ir.Expr) *ir.Stmt { return ir.Increase(l.output.At(i).At(l.row), weight) }}.run(r)
+}
+
+// linearise writes the body of Linearise.
+func (f *function) linearise(all []residual) {
+	l := f.listing()
+	l.one = func(r *ir.Expr) {
+		f.write(ir.Assign(f.residuals.At(l.row), f.use(r)))
+		l.slopes(r)
+	}
 	l.visit(all)
 }
 

@@ -9,6 +9,1045 @@ import (
 	"math"
 )
 
+func blocksValuePart(x []float64) (part float64) {
+	n := len(x)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksValuePart(x[:half])
+		partRest := blocksValuePart(x[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksValuePartAVX2(n, &x[0])
+	case simd.NEON && n >= simd.Width:
+		return blocksValuePartNEON(n, &x[0])
+	default:
+		return blocksValuePartGo(x)
+	}
+}
+
+func blocksValuePartGo(x []float64) float64 {
+	part := [4]float64{}
+	for first := 0; first < len(x)-31; first += 32 {
+		for i := first; i < first+4 && i < len(x)-28; i++ {
+			partLane := part[i&3]
+			partLane += x[i]
+			partLane += x[i+4]
+			partLane += x[i+8]
+			partLane += x[i+12]
+			partLane += x[i+16]
+			partLane += x[i+20]
+			partLane += x[i+24]
+			partLane += x[i+28]
+			part[i&3] = partLane
+		}
+	}
+	for i := len(x) &^ 31; i < len(x); i++ {
+		part[i&3] += x[i]
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksValuePart2(x, x2, x3, v []float64, i, t, xi float64) (part float64) {
+	n := len(x)
+	x2, x3, v = x2[:n], x3[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksValuePart2(x[:half], x2[:half], x3[:half], v[:half], i, t, xi)
+		partRest := blocksValuePart2(x[half:], x2[half:], x3[half:], v[half:], i, t, xi)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksValuePart2AVX2(n, &x[0], &x2[0], &x3[0], &v[0], i, t, xi)
+	case simd.NEON && n >= simd.Width:
+		return blocksValuePart2NEON(n, &x[0], &x2[0], &x3[0], &v[0], i, t, xi)
+	default:
+		return blocksValuePart2Go(x, x2, x3, v, i, t, xi)
+	}
+}
+
+func blocksValuePart2Go(x, x2, x3, v []float64, i, t, xi float64) float64 {
+	x2, x3, v = x2[:len(x)], x3[:len(x)], v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			t2 := x[i2] - float64(2*x2[i2]) + x3[i2]
+			partLane += t2*t2/(i+v[i2]) + float64(t*x2[i2]*xi)
+			t3 := x[i2+4] - float64(2*x2[i2+4]) + x3[i2+4]
+			partLane += t3*t3/(i+v[i2+4]) + float64(t*x2[i2+4]*xi)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		t2 := x[i2] - float64(2*x2[i2]) + x3[i2]
+		part[i2&3] += t2*t2/(i+v[i2]) + float64(t*x2[i2]*xi)
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksValuePart3(x, x2, v, x3, x4 []float64, i float64) (part float64) {
+	n := len(x)
+	x2, v, x3, x4 = x2[:n], v[:n], x3[:n], x4[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksValuePart3(x[:half], x2[:half], v[:half], x3[:half], x4[:half], i)
+		partRest := blocksValuePart3(x[half:], x2[half:], v[half:], x3[half:], x4[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksValuePart3AVX2(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], i)
+	case simd.NEON && n >= simd.Width:
+		return blocksValuePart3NEON(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], i)
+	default:
+		return blocksValuePart3Go(x, x2, v, x3, x4, i)
+	}
+}
+
+func blocksValuePart3Go(x, x2, v, x3, x4 []float64, i float64) float64 {
+	x2, v, x3, x4 = x2[:len(x)], v[:len(x)], x3[:len(x)], x4[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			partLane += float64(x[i2]*x2[i2]) + fmath.If(i+v[i2] == 7, 0,
+				float64(x3[i2]*x3[i2]*x3[i2])) + float64(x4[i2]*x4[i2])
+			partLane += float64(x[i2+4]*x2[i2+4]) + fmath.If(i+v[i2+4] == 7, 0,
+				float64(x3[i2+4]*x3[i2+4]*x3[i2+4])) + float64(x4[i2+4]*x4[i2+4])
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		part[i2&3] += float64(x[i2]*x2[i2]) + fmath.If(i+v[i2] == 7, 0,
+			float64(x3[i2]*x3[i2]*x3[i2])) + float64(x4[i2]*x4[i2])
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksValuePart4(v, v2, x, x2 []float64, i, n float64) (part float64) {
+	n2 := len(v)
+	v2, x, x2 = v2[:n2], x[:n2], x2[:n2]
+	switch {
+	case n2 > simd.Block:
+		half := simd.Half(n2)
+		part = blocksValuePart4(v[:half], v2[:half], x[:half], x2[:half], i, n)
+		partRest := blocksValuePart4(v[half:], v2[half:], x[half:], x2[half:], i, n)
+		return part + partRest
+	case simd.AVX2 && n2 >= simd.Width:
+		return blocksValuePart4AVX2(n2, &v[0], &v2[0], &x[0], &x2[0], i, n)
+	case simd.NEON && n2 >= simd.Width:
+		return blocksValuePart4NEON(n2, &v[0], &v2[0], &x[0], &x2[0], i, n)
+	default:
+		return blocksValuePart4Go(v, v2, x, x2, i, n)
+	}
+}
+
+func blocksValuePart4Go(v, v2, x, x2 []float64, i, n float64) float64 {
+	v2, x, x2 = v2[:len(v)], x[:len(v)], x2[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane += fmath.If(v[i2] == 0, (i+float64(0.5*v2[i2]))*x[i2]*(x2[i2]*x2[i2])/n, 0)
+			partLane += fmath.If(v[i2+4] == 0, (i+float64(0.5*v2[i2+4]))*x[i2+4]*(x2[i2+4]*x2[i2+4])/n, 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		part[i2&3] += fmath.If(v[i2] == 0, (i+float64(0.5*v2[i2]))*x[i2]*(x2[i2]*x2[i2])/n, 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksValuePart5(scratch, scratch2, scratch3 []float64) (part float64) {
+	n := len(scratch)
+	scratch2, scratch3 = scratch2[:n], scratch3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksValuePart5(scratch[:half], scratch2[:half], scratch3[:half])
+		partRest := blocksValuePart5(scratch[half:], scratch2[half:], scratch3[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksValuePart5AVX2(n, &scratch[0], &scratch2[0], &scratch3[0])
+	case simd.NEON && n >= simd.Width:
+		return blocksValuePart5NEON(n, &scratch[0], &scratch2[0], &scratch3[0])
+	default:
+		return blocksValuePart5Go(scratch, scratch2, scratch3)
+	}
+}
+
+func blocksValuePart5Go(scratch, scratch2, scratch3 []float64) float64 {
+	scratch2, scratch3 = scratch2[:len(scratch)], scratch3[:len(scratch)]
+	part := [4]float64{}
+	for i := range scratch {
+		part[i&3] += elementary.Sin(float64(scratch[i]*scratch2[i])) + scratch3[i]
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksValueScratch(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
+	n := len(x)
+	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:n], scratch2[:n], scratch3[:n],
+		scratch4[:n], scratch5[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksValueScratch(x[:half], scratch[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], xi, t, t2)
+		blocksValueScratch(x[half:], scratch[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], xi, t, t2)
+	case simd.AVX2 && n >= simd.Width:
+		blocksValueScratchAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], xi, t, t2)
+	case simd.NEON && n >= simd.Width:
+		blocksValueScratchNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], xi, t, t2)
+	default:
+		blocksValueScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, xi, t, t2)
+	}
+}
+
+func blocksValueScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
+	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:len(x)], scratch2[:len(x)],
+		scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)]
+	for i := range x {
+		scratch[i] = fmath.Log(math.Abs(1 + float64(x[i]*x[i])))
+		scratch2[i] = elementary.Erf(x[i])
+		scratch3[i] = elementary.Tanh(xi + x[i])
+		scratch4[i] = elementary.Tanh(t + x[i])
+		scratch5[i] = elementary.Tanh(t2 + x[i])
+	}
+}
+
+func blocksValuePart6(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 []float64,
+	t float64) (part float64) {
+	n := len(x)
+	scratch, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:n], scratch2[:n],
+		scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
+	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t4 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t5 := t4 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksValuePart6(x[:half], scratch[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], t)
+		partRest := blocksValuePart6(x[half:], scratch[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], scratch6[half:], t)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksValuePart6AVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], t, t3, t2, t5, t4)
+	case simd.NEON && n >= simd.Width:
+		return blocksValuePart6NEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], t, t3, t2, t5, t4)
+	default:
+		return blocksValuePart6Go(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, t, t3, t2, t5, t4)
+	}
+}
+
+func blocksValuePart6Go(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 []float64, t, c,
+	c2, c3, c4 float64) float64 {
+	scratch, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:len(x)], scratch2[:len(x)],
+		scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)], scratch6[:len(x)]
+	part := [4]float64{}
+	for i := range x {
+		t2 := fmath.Exp(float64(t * scratch[i]))
+		part[i&3] += fmath.If(t == 0, 1, fmath.If(1+float64(x[i]*x[i]) < 0,
+			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2)) +
+			float64(scratch2[i]*scratch3[i]) + (scratch4[i] + scratch5[i] + scratch6[i])
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksEvalScratch(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8,
+	scratch9 []float64, xi, t, t2 float64) {
+	n := len(x)
+	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9 =
+		scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n], scratch7[:n],
+		scratch8[:n], scratch9[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksEvalScratch(x[:half], scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
+			scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half], scratch9[:half], xi, t, t2)
+		blocksEvalScratch(x[half:], scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
+			scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:], scratch9[half:], xi, t, t2)
+	case simd.AVX2 && n >= simd.Width:
+		blocksEvalScratchAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, t, t2)
+	case simd.NEON && n >= simd.Width:
+		blocksEvalScratchNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, t, t2)
+	default:
+		blocksEvalScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+			scratch8, scratch9, xi, t, t2)
+	}
+}
+
+func blocksEvalScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9 []float64, xi, t, t2 float64) {
+	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9 =
+		scratch[:len(x)], scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)],
+		scratch6[:len(x)], scratch7[:len(x)], scratch8[:len(x)], scratch9[:len(x)]
+	for i := range x {
+		t3 := float64(x[i] * x[i])
+		scratch[i] = fmath.Log(math.Abs(1 + t3))
+		scratch2[i] = elementary.Erf(x[i])
+		t4 := xi + x[i]
+		scratch3[i] = elementary.Tanh(t4)
+		t5 := t + x[i]
+		scratch4[i] = elementary.Tanh(t5)
+		t6 := t2 + x[i]
+		scratch5[i] = elementary.Tanh(t6)
+		scratch6[i] = fmath.Exp(-math.Abs(float64(2 * t4)))
+		scratch7[i] = fmath.Exp(-t3)
+		scratch8[i] = fmath.Exp(-math.Abs(float64(2 * t5)))
+		scratch9[i] = fmath.Exp(-math.Abs(float64(2 * t6)))
+	}
+}
+
+func blocksEvalPart(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8,
+	scratch9, scratch10 []float64, t, t2, xi, holds, t3, t4 float64) (part, part2, part3, part4 float64) {
+	n := len(x)
+	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8, scratch9,
+		scratch10 = scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n],
+		scratch7[:n], g[:n], scratch8[:n], scratch9[:n], scratch10[:n]
+	t5 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
+	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t7 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
+	t8 := t7 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t9 := fmath.If(t < 1, math.Inf(1), fmath.If(t == 1, 1, 0))
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3, part4 = blocksEvalPart(x[:half], scratch[:half], scratch2[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], g[:half],
+			scratch8[:half], scratch9[:half], scratch10[:half], t, t2, xi, holds, t3, t4)
+		partRest, partRest2, partRest3, partRest4 := blocksEvalPart(x[half:], scratch[half:],
+			scratch2[half:], scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:],
+			scratch7[half:], g[half:], scratch8[half:], scratch9[half:], scratch10[half:], t, t2, xi, holds, t3, t4)
+		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX2 && n >= simd.Width:
+		return blocksEvalPartAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0], &scratch10[0],
+			t, t6, t5, t8, t7, t2, xi, holds, t9, t3, t4)
+	case simd.NEON && n >= simd.Width:
+		return blocksEvalPartNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0], &scratch10[0],
+			t, t6, t5, t8, t7, t2, xi, holds, t9, t3, t4)
+	default:
+		return blocksEvalPartGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+			scratch7, g, scratch8, scratch9, scratch10, t, t6, t5, t8, t7, t2, xi, holds, t9, t3, t4)
+	}
+}
+
+func blocksEvalPartGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g,
+	scratch8, scratch9, scratch10 []float64, t, c, c2, c3, c4, t2, xi, holds, c5, t3, t4 float64) (float64,
+	float64, float64, float64) {
+	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8, scratch9,
+		scratch10 = scratch[:len(x)], scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)],
+		scratch5[:len(x)], scratch6[:len(x)], scratch7[:len(x)], g[:len(x)], scratch8[:len(x)],
+		scratch9[:len(x)], scratch10[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	part4 := [4]float64{}
+	for i := range x {
+		t5 := 1 + float64(x[i]*x[i])
+		t6 := t5 < 0
+		t7 := fmath.Exp(float64(t * scratch[i]))
+		t8 := fmath.If(t == 0, 1, fmath.If(t6, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+		part[i&3] += t8 + float64(scratch2[i]*scratch3[i]) + (scratch4[i] + scratch5[i] + scratch6[i])
+		t9 := float64(2 * (xi + x[i]))
+		t10 := 1 + scratch7[i]
+		t11 := float64(4 * (fmath.If(t9 < 0, scratch7[i], 1) / t10) * (fmath.If(-t9 < 0, scratch7[i], 1) / t10))
+		part2[i&3] += float64(t2 * t11)
+		t12 := t5 == 0
+		t13 := float64(2 * (t3 + x[i]))
+		t14 := 1 + scratch9[i]
+		t15 := float64(4 * (fmath.If(t13 < 0, scratch9[i], 1) / t14) * (fmath.If(-t13 < 0, scratch9[i], 1) / t14))
+		t16 := float64(2 * (t4 + x[i]))
+		t17 := 1 + scratch10[i]
+		t18 := float64(4 * (fmath.If(t16 < 0, scratch10[i], 1) / t17) * (fmath.If(-t16 < 0, scratch10[i], 1) / t17))
+		g[i] += float64(t2 * (float64(fmath.If(t12 && holds > 0, 0,
+			float64(t*fmath.If(t12, c5, t8/t5)))*(2*x[i])) +
+			float64(scratch2[i]*(1.1283791670955126*scratch8[i])) + (t11 + t15 + t18)))
+		part3[i&3] += float64(t2 * (float64(fmath.If(t12, 0,
+			float64(t8*fmath.If(t6, math.NaN(), scratch[i])))*t3) + float64(t15*2)))
+		part4[i&3] += float64(t2 * (t18 * 3))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
+}
+
+func blocksEvalPart2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8 []float64) (part float64) {
+	n := len(scratch)
+	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8 = scratch2[:n],
+		scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n], scratch7[:n], scratch8[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksEvalPart2(scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
+			scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half])
+		partRest := blocksEvalPart2(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
+			scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:])
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksEvalPart2AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0])
+	case simd.NEON && n >= simd.Width:
+		return blocksEvalPart2NEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0])
+	default:
+		return blocksEvalPart2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8)
+	}
+}
+
+func blocksEvalPart2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8 []float64) float64 {
+	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8 = scratch2[:len(scratch)],
+		scratch3[:len(scratch)], scratch4[:len(scratch)], scratch5[:len(scratch)], scratch6[:len(scratch)],
+		scratch7[:len(scratch)], scratch8[:len(scratch)]
+	part := [4]float64{}
+	for i := range scratch {
+		t := float64(scratch[i] * scratch2[i])
+		part[i&3] += elementary.Sin(t) + scratch3[i]
+		t2 := elementary.Cos(t)
+		scratch4[i] = float64(t2 * scratch2[i])
+		scratch5[i] = float64(t2 * scratch[i])
+		scratch8[i] = float64(scratch6[i] * (2 * scratch7[i]))
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksEvalPart3(v, v2, x, x2, g, scratch []float64, i, n, t float64) (part float64) {
+	n2 := len(v)
+	v2, x, x2, g, scratch = v2[:n2], x[:n2], x2[:n2], g[:n2], scratch[:n2]
+	switch {
+	case n2 > simd.Block:
+		half := simd.Half(n2)
+		part = blocksEvalPart3(v[:half], v2[:half], x[:half], x2[:half], g[:half], scratch[:half], i, n, t)
+		partRest := blocksEvalPart3(v[half:], v2[half:], x[half:], x2[half:], g[half:], scratch[half:], i, n, t)
+		return part + partRest
+	case simd.AVX2 && n2 >= simd.Width:
+		return blocksEvalPart3AVX2(n2, &v[0], &v2[0], &x[0], &x2[0], &g[0], &scratch[0], i, n, t)
+	case simd.NEON && n2 >= simd.Width:
+		return blocksEvalPart3NEON(n2, &v[0], &v2[0], &x[0], &x2[0], &g[0], &scratch[0], i, n, t)
+	default:
+		return blocksEvalPart3Go(v, v2, x, x2, g, scratch, i, n, t)
+	}
+}
+
+func blocksEvalPart3Go(v, v2, x, x2, g, scratch []float64, i, n, t float64) float64 {
+	v2, x, x2, g, scratch = v2[:len(v)], x[:len(v)], x2[:len(v)], g[:len(v)], scratch[:len(v)]
+	part := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			t2 := v[i2] == 0
+			t3 := i + float64(0.5*v2[i2])
+			t4 := float64(t3 * x[i2])
+			t5 := float64(x2[i2] * x2[i2])
+			partLane += fmath.If(t2, t4*t5/n, 0)
+			g[i2] += fmath.If(t2, float64(t*(t5*t3)), 0)
+			scratch[i2] = fmath.If(t2, float64(t*(t4*(2*x2[i2]))), 0)
+			t6 := v[i2+4] == 0
+			t7 := i + float64(0.5*v2[i2+4])
+			t8 := float64(t7 * x[i2+4])
+			t9 := float64(x2[i2+4] * x2[i2+4])
+			partLane += fmath.If(t6, t8*t9/n, 0)
+			g[i2+4] += fmath.If(t6, float64(t*(t9*t7)), 0)
+			scratch[i2+4] = fmath.If(t6, float64(t*(t8*(2*x2[i2+4]))), 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		t2 := v[i2] == 0
+		t3 := i + float64(0.5*v2[i2])
+		t4 := float64(t3 * x[i2])
+		t5 := float64(x2[i2] * x2[i2])
+		part[i2&3] += fmath.If(t2, t4*t5/n, 0)
+		g[i2] += fmath.If(t2, float64(t*(t5*t3)), 0)
+		scratch[i2] = fmath.If(t2, float64(t*(t4*(2*x2[i2]))), 0)
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksEvalG(g, scratch []float64) {
+	n := len(g)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksEvalG(g[:half], scratch[:half])
+		blocksEvalG(g[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		blocksEvalGAVX2(n, &g[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		blocksEvalGNEON(n, &g[0], &scratch[0])
+	default:
+		blocksEvalGGo(g, scratch)
+	}
+}
+
+func blocksEvalGGo(g, scratch []float64) {
+	scratch = scratch[:len(g)]
+	for i := 0; i < len(g)-7; i += 8 {
+		g[i] += scratch[i]
+		g[i+1] += scratch[i+1]
+		g[i+2] += scratch[i+2]
+		g[i+3] += scratch[i+3]
+		g[i+4] += scratch[i+4]
+		g[i+5] += scratch[i+5]
+		g[i+6] += scratch[i+6]
+		g[i+7] += scratch[i+7]
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		g[i] += scratch[i]
+	}
+}
+
+func blocksEvalPart4(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float64, i float64) (part, part2 float64) {
+	n := len(x)
+	x2, v, x3, x4, g, scratch, scratch2, scratch3 = x2[:n], v[:n], x3[:n], x4[:n], g[:n],
+		scratch[:n], scratch2[:n], scratch3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = blocksEvalPart4(x[:half], x2[:half], v[:half], x3[:half], x4[:half], g[:half],
+			scratch[:half], scratch2[:half], scratch3[:half], i)
+		partRest, partRest2 := blocksEvalPart4(x[half:], x2[half:], v[half:], x3[half:], x4[half:],
+			g[half:], scratch[half:], scratch2[half:], scratch3[half:], i)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return blocksEvalPart4AVX2(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], &g[0], &scratch[0],
+			&scratch2[0], &scratch3[0], i)
+	case simd.NEON && n >= simd.Width:
+		return blocksEvalPart4NEON(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], &g[0], &scratch[0],
+			&scratch2[0], &scratch3[0], i)
+	default:
+		return blocksEvalPart4Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3, i)
+	}
+}
+
+func blocksEvalPart4Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float64, i float64) (float64, float64) {
+	x2, v, x3, x4, g, scratch, scratch2, scratch3 = x2[:len(x)], v[:len(x)], x3[:len(x)], x4[:len(x)],
+		g[:len(x)], scratch[:len(x)], scratch2[:len(x)], scratch3[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			t := i+v[i2] == 7
+			t2 := float64(x3[i2] * x3[i2])
+			partLane += float64(x[i2]*x2[i2]) + fmath.If(t, 0, float64(t2*x3[i2])) + float64(x4[i2]*x4[i2])
+			_ = partLane2
+			g[i2] += x2[i2]
+			scratch[i2] = x[i2]
+			scratch2[i2] = fmath.If(t, 0, float64(3*t2))
+			scratch3[i2] = float64(2 * x4[i2])
+			t3 := i+v[i2+4] == 7
+			t4 := float64(x3[i2+4] * x3[i2+4])
+			partLane += float64(x[i2+4]*x2[i2+4]) + fmath.If(t3, 0, float64(t4*x3[i2+4])) +
+				float64(x4[i2+4]*x4[i2+4])
+			_ = partLane2
+			g[i2+4] += x2[i2+4]
+			scratch[i2+4] = x[i2+4]
+			scratch2[i2+4] = fmath.If(t3, 0, float64(3*t4))
+			scratch3[i2+4] = float64(2 * x4[i2+4])
+			t5 := i+v[i2+8] == 7
+			t6 := float64(x3[i2+8] * x3[i2+8])
+			partLane += float64(x[i2+8]*x2[i2+8]) + fmath.If(t5, 0, float64(t6*x3[i2+8])) +
+				float64(x4[i2+8]*x4[i2+8])
+			_ = partLane2
+			g[i2+8] += x2[i2+8]
+			scratch[i2+8] = x[i2+8]
+			scratch2[i2+8] = fmath.If(t5, 0, float64(3*t6))
+			scratch3[i2+8] = float64(2 * x4[i2+8])
+			t7 := i+v[i2+12] == 7
+			t8 := float64(x3[i2+12] * x3[i2+12])
+			partLane += float64(x[i2+12]*x2[i2+12]) + fmath.If(t7, 0, float64(t8*x3[i2+12])) +
+				float64(x4[i2+12]*x4[i2+12])
+			_ = partLane2
+			g[i2+12] += x2[i2+12]
+			scratch[i2+12] = x[i2+12]
+			scratch2[i2+12] = fmath.If(t7, 0, float64(3*t8))
+			scratch3[i2+12] = float64(2 * x4[i2+12])
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		t := i+v[i2] == 7
+		t2 := float64(x3[i2] * x3[i2])
+		part[i2&3] += float64(x[i2]*x2[i2]) + fmath.If(t, 0, float64(t2*x3[i2])) + float64(x4[i2]*x4[i2])
+		_ = part2[i2&3]
+		g[i2] += x2[i2]
+		scratch[i2] = x[i2]
+		scratch2[i2] = fmath.If(t, 0, float64(3*t2))
+		scratch3[i2] = float64(2 * x4[i2])
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
+func blocksEvalPart5(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2, t3 float64) (part,
+	part2, part3 float64) {
+	n := len(x)
+	x2, x3, v, g, scratch, scratch2 = x2[:n], x3[:n], v[:n], g[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = blocksEvalPart5(x[:half], x2[:half], x3[:half], v[:half], g[:half],
+			scratch[:half], scratch2[:half], i, t, xi, t2, t3)
+		partRest, partRest2, partRest3 := blocksEvalPart5(x[half:], x2[half:], x3[half:], v[half:],
+			g[half:], scratch[half:], scratch2[half:], i, t, xi, t2, t3)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return blocksEvalPart5AVX2(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
+			i, t, xi, t2, t3)
+	case simd.NEON && n >= simd.Width:
+		return blocksEvalPart5NEON(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
+			i, t, xi, t2, t3)
+	default:
+		return blocksEvalPart5Go(x, x2, x3, v, g, scratch, scratch2, i, t, xi, t2, t3)
+	}
+}
+
+func blocksEvalPart5Go(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2, t3 float64) (float64,
+	float64, float64) {
+	x2, x3, v, g, scratch, scratch2 = x2[:len(x)], x3[:len(x)], v[:len(x)], g[:len(x)],
+		scratch[:len(x)], scratch2[:len(x)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			t4 := x[i2] - float64(2*x2[i2]) + x3[i2]
+			t5 := i + v[i2]
+			t6 := float64(t * x2[i2])
+			partLane += t4*t4/t5 + float64(t6*xi)
+			partLane2 += float64(xi * (x2[i2] * t2))
+			t7 := 1 / t5
+			t8 := float64(2 * t4)
+			t9 := float64(t7 * t8)
+			g[i2] += t9
+			scratch[i2] = float64(t7*(t8*-2)) + t3
+			scratch2[i2] = t9
+			partLane3 += t6
+			t10 := x[i2+4] - float64(2*x2[i2+4]) + x3[i2+4]
+			t11 := i + v[i2+4]
+			t12 := float64(t * x2[i2+4])
+			partLane += t10*t10/t11 + float64(t12*xi)
+			partLane2 += float64(xi * (x2[i2+4] * t2))
+			t13 := 1 / t11
+			t14 := float64(2 * t10)
+			t15 := float64(t13 * t14)
+			g[i2+4] += t15
+			scratch[i2+4] = float64(t13*(t14*-2)) + t3
+			scratch2[i2+4] = t15
+			partLane3 += t12
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		t4 := x[i2] - float64(2*x2[i2]) + x3[i2]
+		t5 := i + v[i2]
+		t6 := float64(t * x2[i2])
+		part[i2&3] += t4*t4/t5 + float64(t6*xi)
+		part2[i2&3] += float64(xi * (x2[i2] * t2))
+		t7 := 1 / t5
+		t8 := float64(2 * t4)
+		t9 := float64(t7 * t8)
+		g[i2] += t9
+		scratch[i2] = float64(t7*(t8*-2)) + t3
+		scratch2[i2] = t9
+		part3[i2&3] += t6
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func blocksEvalG2(g []float64, weight float64) {
+	n := len(g)
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksEvalG2(g[:half], weight)
+		blocksEvalG2(g[half:], weight)
+	case simd.AVX2 && n >= simd.Width:
+		blocksEvalG2AVX2(n, &g[0], weight)
+	case simd.NEON && n >= simd.Width:
+		blocksEvalG2NEON(n, &g[0], weight)
+	default:
+		blocksEvalG2Go(g, weight)
+	}
+}
+
+func blocksEvalG2Go(g []float64, weight float64) {
+	for i := 0; i < len(g)-7; i += 8 {
+		g[i] += weight
+		g[i+1] += weight
+		g[i+2] += weight
+		g[i+3] += weight
+		g[i+4] += weight
+		g[i+5] += weight
+		g[i+6] += weight
+		g[i+7] += weight
+	}
+	for i := len(g) &^ 7; i < len(g); i++ {
+		g[i] += weight
+	}
+}
+
+func blocksHessianProductScratch(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
+	n := len(x)
+	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:n], scratch2[:n], scratch3[:n],
+		scratch4[:n], scratch5[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksHessianProductScratch(x[:half], scratch[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], xi, t, t2)
+		blocksHessianProductScratch(x[half:], scratch[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], xi, t, t2)
+	case simd.AVX2 && n >= simd.Width:
+		blocksHessianProductScratchAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, t, t2)
+	case simd.NEON && n >= simd.Width:
+		blocksHessianProductScratchNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, t, t2)
+	default:
+		blocksHessianProductScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, xi, t, t2)
+	}
+}
+
+func blocksHessianProductScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
+	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:len(x)], scratch2[:len(x)],
+		scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)]
+	for i := range x {
+		scratch[i] = fmath.Exp(-math.Abs(float64(2 * (xi + x[i]))))
+		t3 := float64(x[i] * x[i])
+		scratch2[i] = fmath.Log(math.Abs(1 + t3))
+		scratch3[i] = fmath.Exp(-t3)
+		scratch4[i] = fmath.Exp(-math.Abs(float64(2 * (t + x[i]))))
+		scratch5[i] = fmath.Exp(-math.Abs(float64(2 * (t2 + x[i]))))
+	}
+}
+
+func blocksHessianProductPart(v, x, scratch, product, scratch2, scratch3, scratch4, scratch5,
+	scratch6 []float64, t, vi, xi, holds, t2, holds2, t3, t4, t5, t6, t7, t8 float64) (part, part2, part3 float64) {
+	n := len(v)
+	x, scratch, product, scratch2, scratch3, scratch4, scratch5, scratch6 = x[:n], scratch[:n],
+		product[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
+	t9 := fmath.If(t3 < 1, math.Inf(1), fmath.If(t3 == 1, 1, 0))
+	t10 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
+	t11 := fmath.Min(math.Abs(float64(0.5*t2)), 4.503599627370496e+15)
+	t12 := t11 + 4.503599627370496e+15 - 4.503599627370496e+15
+	t13 := fmath.Min(math.Abs(t2), 4.503599627370496e+15)
+	t14 := t13 + 4.503599627370496e+15 - 4.503599627370496e+15
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2, part3 = blocksHessianProductPart(v[:half], x[:half], scratch[:half],
+			product[:half], scratch2[:half], scratch3[:half], scratch4[:half], scratch5[:half],
+			scratch6[:half], t, vi, xi, holds, t2, holds2, t3, t4, t5, t6, t7, t8)
+		partRest, partRest2, partRest3 := blocksHessianProductPart(v[half:], x[half:], scratch[half:],
+			product[half:], scratch2[half:], scratch3[half:], scratch4[half:], scratch5[half:],
+			scratch6[half:], t, vi, xi, holds, t2, holds2, t3, t4, t5, t6, t7, t8)
+		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX2 && n >= simd.Width:
+		return blocksHessianProductPartAVX2(n, &v[0], &x[0], &scratch[0], &product[0], &scratch2[0],
+			&scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2, t3, t9,
+			t10, t12, t11, t14, t13, t4, t5, t6, t7, t8)
+	case simd.NEON && n >= simd.Width:
+		return blocksHessianProductPartNEON(n, &v[0], &x[0], &scratch[0], &product[0], &scratch2[0],
+			&scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2, t3, t9,
+			t10, t12, t11, t14, t13, t4, t5, t6, t7, t8)
+	default:
+		return blocksHessianProductPartGo(v, x, scratch, product, scratch2, scratch3, scratch4,
+			scratch5, scratch6, t, vi, xi, holds, t2, holds2, t3, t9, t10, t12, t11, t14, t13, t4, t5, t6, t7, t8)
+	}
+}
+
+func blocksHessianProductPartGo(v, x, scratch, product, scratch2, scratch3, scratch4, scratch5,
+	scratch6 []float64, t, vi, xi, holds, t2, holds2, t3, c, c2, c3, c4, c5, c6, t4, t5, t6, t7,
+	t8 float64) (float64, float64, float64) {
+	x, scratch, product, scratch2, scratch3, scratch4, scratch5, scratch6 = x[:len(v)],
+		scratch[:len(v)], product[:len(v)], scratch2[:len(v)], scratch3[:len(v)], scratch4[:len(v)],
+		scratch5[:len(v)], scratch6[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	part3 := [4]float64{}
+	for i := range v {
+		t9 := float64(2 * (xi + x[i]))
+		t10 := 1 + scratch[i]
+		t11 := fmath.If(-t9 < 0, scratch[i], 1) / t10
+		t12 := fmath.If(t9 < 0, scratch[i], 1) / t10
+		t13 := float64(t12 * t11)
+		t14 := float64((vi + v[i]) * (float64(t11*(4*(t13*2))) + float64(4*t12*(t13*-2))))
+		part[i&3] += float64(t * t14)
+		t15 := float64(2 * x[i])
+		t16 := float64(t15 * v[i])
+		t17 := 1 + float64(x[i]*x[i])
+		t18 := t17 == 0
+		t19 := t18 && holds > 0
+		t20 := t17 < 0
+		t21 := fmath.Exp(float64(t2 * scratch2[i]))
+		t22 := fmath.If(t2 == 0, 1, fmath.If(t20, fmath.If(c3 == c4, t21,
+			fmath.If(c5 == c6, -t21, math.NaN())), t21))
+		t23 := fmath.If(t18, c2, t22/t17)
+		t24 := fmath.If(t19, 0, float64(t2*t23))
+		t25 := fmath.If(t20, math.NaN(), scratch2[i])
+		t26 := float64(t16*fmath.If(t19, 0, float64(t2*
+			(fmath.If(t18 && holds2 > 0, 0, float64(t3*fmath.If(t18, c, t23/t17)))*t15)))) +
+			float64(t24*(v[i]*2)) + float64(t4*fmath.If(t18, 0, float64(t25*(t24*t15))+float64(t22*(1/t17*t15))))
+		t27 := t5 + v[i]
+		t28 := float64(2 * (t6 + x[i]))
+		t29 := 1 + scratch5[i]
+		t30 := fmath.If(-t28 < 0, scratch5[i], 1) / t29
+		t31 := fmath.If(t28 < 0, scratch5[i], 1) / t29
+		t32 := float64(t31 * t30)
+		t33 := float64(4 * t31)
+		t34 := t7 + v[i]
+		t35 := float64(2 * (t8 + x[i]))
+		t36 := 1 + scratch6[i]
+		t37 := fmath.If(-t35 < 0, scratch6[i], 1) / t36
+		t38 := fmath.If(t35 < 0, scratch6[i], 1) / t36
+		t39 := float64(t38 * t37)
+		t40 := float64(4 * t38)
+		t41 := t26 - float64(scratch3[i]*(v[i]*(1.1283791670955126*(scratch4[i]*t15)))) +
+			(t14 + float64(t27*(float64(t30*(4*(t32*2)))+float64(t33*(t32*-2)))) +
+				float64(t34*(float64(t37*(4*(t39*2)))+float64(t40*(t39*-2)))))
+		product[i] += float64(t * t41)
+		t42 := fmath.If(t18, 0, float64(t22*t25))
+		t43 := float64(t16*fmath.If(t19, 0, float64(t23*t6)+
+			float64(t2*(fmath.If(t18, 0, float64(t23*t25))*t6)))) +
+			(float64(t4*fmath.If(t18, 0, float64(t25*(t42*t6)))) + float64(t42*t5)) +
+			float64(t27*(float64(t30*(4*(t32*4)))+float64(t33*(t32*-4))))
+		part2[i&3] += float64(t * t43)
+		part3[i&3] += float64(t * (t34 * (float64(t37*(4*(t39*6))) + float64(t40*(t39*-6)))))
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
+}
+
+func blocksHessianProductScratch2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9, scratch10, scratch11 []float64) {
+	n := len(scratch)
+	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9, scratch10,
+		scratch11 = scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n], scratch7[:n],
+		scratch8[:n], scratch9[:n], scratch10[:n], scratch11[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksHessianProductScratch2(scratch[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half],
+			scratch9[:half], scratch10[:half], scratch11[:half])
+		blocksHessianProductScratch2(scratch[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
+			scratch9[half:], scratch10[half:], scratch11[half:])
+	case simd.AVX2 && n >= simd.Width:
+		blocksHessianProductScratch2AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], &scratch11[0])
+	case simd.NEON && n >= simd.Width:
+		blocksHessianProductScratch2NEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], &scratch11[0])
+	default:
+		blocksHessianProductScratch2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+			scratch7, scratch8, scratch9, scratch10, scratch11)
+	}
+}
+
+func blocksHessianProductScratch2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9, scratch10, scratch11 []float64) {
+	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9, scratch10,
+		scratch11 = scratch2[:len(scratch)], scratch3[:len(scratch)], scratch4[:len(scratch)],
+		scratch5[:len(scratch)], scratch6[:len(scratch)], scratch7[:len(scratch)], scratch8[:len(scratch)],
+		scratch9[:len(scratch)], scratch10[:len(scratch)], scratch11[:len(scratch)]
+	for i := range scratch {
+		t := float64(scratch[i] * scratch2[i])
+		t2 := elementary.Cos(t)
+		t3 := float64(scratch2[i]*scratch4[i]) + float64(scratch[i]*scratch3[i])
+		t4 := elementary.Sin(t)
+		scratch5[i] = float64(t2*scratch3[i]) - float64(t3*(t4*scratch2[i]))
+		scratch6[i] = float64(t2*scratch4[i]) - float64(t3*(t4*scratch[i]))
+		t5 := float64(2 * scratch7[i])
+		scratch11[i] = float64(t5*scratch8[i]*(scratch9[i]*t5)) + float64(scratch10[i]*(scratch8[i]*2))
+	}
+}
+
+func blocksHessianProductProduct(product, v, x, v2, v3, v4, x2, scratch []float64, t, i float64) {
+	n := len(product)
+	v, x, v2, v3, v4, x2, scratch = v[:n], x[:n], v2[:n], v3[:n], v4[:n], x2[:n], scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksHessianProductProduct(product[:half], v[:half], x[:half], v2[:half], v3[:half],
+			v4[:half], x2[:half], scratch[:half], t, i)
+		blocksHessianProductProduct(product[half:], v[half:], x[half:], v2[half:], v3[half:],
+			v4[half:], x2[half:], scratch[half:], t, i)
+	case simd.AVX2 && n >= simd.Width:
+		blocksHessianProductProductAVX2(n, &product[0], &v[0], &x[0], &v2[0], &v3[0], &v4[0], &x2[0],
+			&scratch[0], t, i)
+	case simd.NEON && n >= simd.Width:
+		blocksHessianProductProductNEON(n, &product[0], &v[0], &x[0], &v2[0], &v3[0], &v4[0], &x2[0],
+			&scratch[0], t, i)
+	default:
+		blocksHessianProductProductGo(product, v, x, v2, v3, v4, x2, scratch, t, i)
+	}
+}
+
+func blocksHessianProductProductGo(product, v, x, v2, v3, v4, x2, scratch []float64, t, i float64) {
+	v, x, v2, v3, v4, x2, scratch = v[:len(product)], x[:len(product)], v2[:len(product)],
+		v3[:len(product)], v4[:len(product)], x2[:len(product)], scratch[:len(product)]
+	for i2 := range product {
+		t2 := v[i2] == 0
+		t3 := float64(2 * x[i2])
+		t4 := i + float64(0.5*v3[i2])
+		product[i2] += fmath.If(t2, float64(t*(t3*v2[i2]*t4)), 0)
+		scratch[i2] = fmath.If(t2, float64(t*(float64(t4*v4[i2]*t3)+float64(t4*x2[i2]*(v2[i2]*2)))), 0)
+	}
+}
+
+func blocksHessianProductPart2(product, v, v2, scratch, v3, v4, x, scratch2, v5, scratch3 []float64,
+	i float64) (part float64) {
+	n := len(product)
+	v, v2, scratch, v3, v4, x, scratch2, v5, scratch3 = v[:n], v2[:n], scratch[:n], v3[:n], v4[:n],
+		x[:n], scratch2[:n], v5[:n], scratch3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksHessianProductPart2(product[:half], v[:half], v2[:half], scratch[:half],
+			v3[:half], v4[:half], x[:half], scratch2[:half], v5[:half], scratch3[:half], i)
+		partRest := blocksHessianProductPart2(product[half:], v[half:], v2[half:], scratch[half:],
+			v3[half:], v4[half:], x[half:], scratch2[half:], v5[half:], scratch3[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksHessianProductPart2AVX2(n, &product[0], &v[0], &v2[0], &scratch[0], &v3[0],
+			&v4[0], &x[0], &scratch2[0], &v5[0], &scratch3[0], i)
+	case simd.NEON && n >= simd.Width:
+		return blocksHessianProductPart2NEON(n, &product[0], &v[0], &v2[0], &scratch[0], &v3[0],
+			&v4[0], &x[0], &scratch2[0], &v5[0], &scratch3[0], i)
+	default:
+		return blocksHessianProductPart2Go(product, v, v2, scratch, v3, v4, x, scratch2, v5, scratch3, i)
+	}
+}
+
+func blocksHessianProductPart2Go(product, v, v2, scratch, v3, v4, x, scratch2, v5, scratch3 []float64,
+	i float64) float64 {
+	v, v2, scratch, v3, v4, x, scratch2, v5, scratch3 = v[:len(product)], v2[:len(product)],
+		scratch[:len(product)], v3[:len(product)], v4[:len(product)], x[:len(product)],
+		scratch2[:len(product)], v5[:len(product)], scratch3[:len(product)]
+	part := [4]float64{}
+	for first := 0; first < len(product)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(product)-12; i2++ {
+			partLane := part[i2&3]
+			_ = partLane
+			product[i2] += v[i2]
+			scratch[i2] = v2[i2]
+			scratch2[i2] = fmath.If(i+v3[i2] == 7, 0, float64(v4[i2]*(3*(2*x[i2]))))
+			scratch3[i2] = float64(v5[i2] * 2)
+			_ = partLane
+			product[i2+4] += v[i2+4]
+			scratch[i2+4] = v2[i2+4]
+			scratch2[i2+4] = fmath.If(i+v3[i2+4] == 7, 0, float64(v4[i2+4]*(3*(2*x[i2+4]))))
+			scratch3[i2+4] = float64(v5[i2+4] * 2)
+			_ = partLane
+			product[i2+8] += v[i2+8]
+			scratch[i2+8] = v2[i2+8]
+			scratch2[i2+8] = fmath.If(i+v3[i2+8] == 7, 0, float64(v4[i2+8]*(3*(2*x[i2+8]))))
+			scratch3[i2+8] = float64(v5[i2+8] * 2)
+			_ = partLane
+			product[i2+12] += v[i2+12]
+			scratch[i2+12] = v2[i2+12]
+			scratch2[i2+12] = fmath.If(i+v3[i2+12] == 7, 0, float64(v4[i2+12]*(3*(2*x[i2+12]))))
+			scratch3[i2+12] = float64(v5[i2+12] * 2)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(product) &^ 15; i2 < len(product); i2++ {
+		_ = part[i2&3]
+		product[i2] += v[i2]
+		scratch[i2] = v2[i2]
+		scratch2[i2] = fmath.If(i+v3[i2] == 7, 0, float64(v4[i2]*(3*(2*x[i2]))))
+		scratch3[i2] = float64(v5[i2] * 2)
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksHessianProductPart3(v, x, product, v2, v3, v4, scratch, scratch2 []float64, xi, t, vi, i,
+	t2, t3, t4 float64) (part, part2 float64) {
+	n := len(v)
+	x, product, v2, v3, v4, scratch, scratch2 = x[:n], product[:n], v2[:n], v3[:n], v4[:n], scratch[:n], scratch2[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part, part2 = blocksHessianProductPart3(v[:half], x[:half], product[:half], v2[:half],
+			v3[:half], v4[:half], scratch[:half], scratch2[:half], xi, t, vi, i, t2, t3, t4)
+		partRest, partRest2 := blocksHessianProductPart3(v[half:], x[half:], product[half:],
+			v2[half:], v3[half:], v4[half:], scratch[half:], scratch2[half:], xi, t, vi, i, t2, t3, t4)
+		return part + partRest, part2 + partRest2
+	case simd.AVX2 && n >= simd.Width:
+		return blocksHessianProductPart3AVX2(n, &v[0], &x[0], &product[0], &v2[0], &v3[0], &v4[0],
+			&scratch[0], &scratch2[0], xi, t, vi, i, t2, t3, t4)
+	case simd.NEON && n >= simd.Width:
+		return blocksHessianProductPart3NEON(n, &v[0], &x[0], &product[0], &v2[0], &v3[0], &v4[0],
+			&scratch[0], &scratch2[0], xi, t, vi, i, t2, t3, t4)
+	default:
+		return blocksHessianProductPart3Go(v, x, product, v2, v3, v4, scratch, scratch2, xi, t, vi, i, t2, t3, t4)
+	}
+}
+
+func blocksHessianProductPart3Go(v, x, product, v2, v3, v4, scratch, scratch2 []float64, xi, t, vi,
+	i, t2, t3, t4 float64) (float64, float64) {
+	x, product, v2, v3, v4, scratch, scratch2 = x[:len(v)], product[:len(v)], v2[:len(v)],
+		v3[:len(v)], v4[:len(v)], scratch[:len(v)], scratch2[:len(v)]
+	part := [4]float64{}
+	part2 := [4]float64{}
+	for first := 0; first < len(v)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(v)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane += float64(xi*(v[i2]*t)) + float64(vi*(x[i2]*t))
+			t5 := 1 / (i + v2[i2])
+			t6 := v3[i2] - float64(2*v[i2]) + v4[i2]
+			t7 := float64(t5 * (t6 * 2))
+			product[i2] += t7
+			scratch[i2] = float64(t5*(t6*-4)) + t2
+			scratch2[i2] = t7
+			partLane2 += float64(x[i2]*t3) + float64(t4*v[i2])
+			partLane += float64(xi*(v[i2+4]*t)) + float64(vi*(x[i2+4]*t))
+			t8 := 1 / (i + v2[i2+4])
+			t9 := v3[i2+4] - float64(2*v[i2+4]) + v4[i2+4]
+			t10 := float64(t8 * (t9 * 2))
+			product[i2+4] += t10
+			scratch[i2+4] = float64(t8*(t9*-4)) + t2
+			scratch2[i2+4] = t10
+			partLane2 += float64(x[i2+4]*t3) + float64(t4*v[i2+4])
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+		}
+	}
+	for i2 := len(v) &^ 7; i2 < len(v); i2++ {
+		part[i2&3] += float64(xi*(v[i2]*t)) + float64(vi*(x[i2]*t))
+		t5 := 1 / (i + v2[i2])
+		t6 := v3[i2] - float64(2*v[i2]) + v4[i2]
+		t7 := float64(t5 * (t6 * 2))
+		product[i2] += t7
+		scratch[i2] = float64(t5*(t6*-4)) + t2
+		scratch2[i2] = t7
+		part2[i2&3] += float64(x[i2]*t3) + float64(t4*v[i2])
+	}
+	return simd.Sum4(&part), simd.Sum4(&part2)
+}
+
 func decayValuePart(y, x []float64, xi, xi2 float64) (part float64) {
 	n := len(y)
 	x = x[:n]
@@ -157,29 +1196,31 @@ func decayResidualsRGo(y, x, r []float64, xi, xi2 float64) {
 	}
 }
 
-func decayJacobianColumns0(columns0, x, columns1 []float64, xi, xi2 float64) {
-	n := len(columns0)
-	x, columns1 = x[:n], columns1[:n]
+func decayLineariseR(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	n := len(y)
+	x, r, scratch, scratch2 = x[:n], r[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		decayJacobianColumns0(columns0[:half], x[:half], columns1[:half], xi, xi2)
-		decayJacobianColumns0(columns0[half:], x[half:], columns1[half:], xi, xi2)
+		decayLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], xi, xi2)
+		decayLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		decayJacobianColumns0AVX2(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
+		decayLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		decayJacobianColumns0NEON(n, &columns0[0], &x[0], &columns1[0], xi, xi2)
+		decayLineariseRNEON(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	default:
-		decayJacobianColumns0Go(columns0, x, columns1, xi, xi2)
+		decayLineariseRGo(y, x, r, scratch, scratch2, xi, xi2)
 	}
 }
 
-func decayJacobianColumns0Go(columns0, x, columns1 []float64, xi, xi2 float64) {
-	x, columns1 = x[:len(columns0)], columns1[:len(columns0)]
-	for i := range columns0 {
-		t := fmath.Exp(-float64(xi * x[i]))
-		columns0[i] -= 1 - t
-		columns1[i] -= float64(xi2 * (t * x[i]))
+func decayLineariseRGo(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	x, r, scratch, scratch2 = x[:len(y)], r[:len(y)], scratch[:len(y)], scratch2[:len(y)]
+	for i := range y {
+		t := fmath.Exp(-float64(xi2 * x[i]))
+		t2 := 1 - t
+		r[i] = y[i] - float64(xi*t2)
+		scratch[i] = -t2
+		scratch2[i] = -float64(xi * (t * x[i]))
 	}
 }
 
@@ -265,7 +1306,7 @@ func growthEvalPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float64,
 			partLane += float64(t5 * t5)
 			t6 := float64(2 * t5)
 			t7 := 1 / sd[i]
-			partLane2 -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5/t4*t[i]))))
+			partLane2 -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5*(1/t4)*t[i]))))
 			partLane3 -= float64(t6 * t7)
 			t8 := float64(xi * t[i+4])
 			t9 := t8 == 0
@@ -274,7 +1315,7 @@ func growthEvalPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float64,
 			partLane += float64(t11 * t11)
 			t12 := float64(2 * t11)
 			t13 := 1 / sd[i+4]
-			partLane2 -= float64(t12 * (t13 * fmath.If(t9, 0, float64(0.5/t10*t[i+4]))))
+			partLane2 -= float64(t12 * (t13 * fmath.If(t9, 0, float64(0.5*(1/t10)*t[i+4]))))
 			partLane3 -= float64(t12 * t13)
 			part[i&3] = partLane
 			part2[i&3] = partLane2
@@ -289,7 +1330,7 @@ func growthEvalPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float64,
 		part[i&3] += float64(t5 * t5)
 		t6 := float64(2 * t5)
 		t7 := 1 / sd[i]
-		part2[i&3] -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5/t4*t[i]))))
+		part2[i&3] -= float64(t6 * (t7 * fmath.If(t3, 0, float64(0.5*(1/t4)*t[i]))))
 		part3[i&3] -= float64(t6 * t7)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
@@ -327,26 +1368,28 @@ func growthHessianPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float
 			t3 := t2 == 0
 			t4 := math.Sqrt(t2)
 			t5 := 1 / sd[i]
-			t6 := 0.5 / t4
-			t7 := float64(t6 * t[i])
-			t8 := float64(t5 * fmath.If(t3, 0, t7))
+			t6 := 1 / t4
+			t7 := float64(0.5 * t6)
+			t8 := float64(t7 * t[i])
+			t9 := float64(t5 * fmath.If(t3, 0, t8))
 			partLane -= float64(2*((mass[i]-fmath.If(t3, 0, t4)-xi2)/sd[i])*
-				(t5*fmath.If(t3, 0, -float64(t[i]*(t6/t4*t7))))) - float64(t8*(2*t8))
-			t9 := float64(2 * t5)
-			partLane2 += float64(t8 * t9)
-			partLane3 += float64(t5 * t9)
-			t10 := float64(xi * t[i+4])
-			t11 := t10 == 0
-			t12 := math.Sqrt(t10)
-			t13 := 1 / sd[i+4]
-			t14 := 0.5 / t12
-			t15 := float64(t14 * t[i+4])
-			t16 := float64(t13 * fmath.If(t11, 0, t15))
-			partLane -= float64(2*((mass[i+4]-fmath.If(t11, 0, t12)-xi2)/sd[i+4])*
-				(t13*fmath.If(t11, 0, -float64(t[i+4]*(t14/t12*t15))))) - float64(t16*(2*t16))
-			t17 := float64(2 * t13)
-			partLane2 += float64(t16 * t17)
-			partLane3 += float64(t13 * t17)
+				(t5*fmath.If(t3, 0, -float64(t[i]*(t7*t6*t8))))) - float64(t9*(2*t9))
+			t10 := float64(2 * t5)
+			partLane2 += float64(t9 * t10)
+			partLane3 += float64(t5 * t10)
+			t11 := float64(xi * t[i+4])
+			t12 := t11 == 0
+			t13 := math.Sqrt(t11)
+			t14 := 1 / sd[i+4]
+			t15 := 1 / t13
+			t16 := float64(0.5 * t15)
+			t17 := float64(t16 * t[i+4])
+			t18 := float64(t14 * fmath.If(t12, 0, t17))
+			partLane -= float64(2*((mass[i+4]-fmath.If(t12, 0, t13)-xi2)/sd[i+4])*
+				(t14*fmath.If(t12, 0, -float64(t[i+4]*(t16*t15*t17))))) - float64(t18*(2*t18))
+			t19 := float64(2 * t14)
+			partLane2 += float64(t18 * t19)
+			partLane3 += float64(t14 * t19)
 			part[i&3] = partLane
 			part2[i&3] = partLane2
 			part3[i&3] = partLane3
@@ -357,14 +1400,15 @@ func growthHessianPartGo(mass, t, sd []float64, xi, xi2 float64) (float64, float
 		t3 := t2 == 0
 		t4 := math.Sqrt(t2)
 		t5 := 1 / sd[i]
-		t6 := 0.5 / t4
-		t7 := float64(t6 * t[i])
-		t8 := float64(t5 * fmath.If(t3, 0, t7))
+		t6 := 1 / t4
+		t7 := float64(0.5 * t6)
+		t8 := float64(t7 * t[i])
+		t9 := float64(t5 * fmath.If(t3, 0, t8))
 		part[i&3] -= float64(2*((mass[i]-fmath.If(t3, 0, t4)-xi2)/sd[i])*
-			(t5*fmath.If(t3, 0, -float64(t[i]*(t6/t4*t7))))) - float64(t8*(2*t8))
-		t9 := float64(2 * t5)
-		part2[i&3] += float64(t8 * t9)
-		part3[i&3] += float64(t5 * t9)
+			(t5*fmath.If(t3, 0, -float64(t[i]*(t7*t6*t8))))) - float64(t9*(2*t9))
+		t10 := float64(2 * t5)
+		part2[i&3] += float64(t9 * t10)
+		part3[i&3] += float64(t5 * t10)
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
@@ -400,40 +1444,34 @@ func growthResidualsRGo(mass, t, sd, r []float64, xi, xi2 float64) {
 	}
 }
 
-func growthJacobianColumns0(columns0, sd, t, columns1 []float64, xi float64) {
-	n := len(columns0)
-	sd, t, columns1 = sd[:n], t[:n], columns1[:n]
+func growthLineariseR(mass, t, sd, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	n := len(mass)
+	t, sd, r, scratch, scratch2 = t[:n], sd[:n], r[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		growthJacobianColumns0(columns0[:half], sd[:half], t[:half], columns1[:half], xi)
-		growthJacobianColumns0(columns0[half:], sd[half:], t[half:], columns1[half:], xi)
+		growthLineariseR(mass[:half], t[:half], sd[:half], r[:half], scratch[:half], scratch2[:half], xi, xi2)
+		growthLineariseR(mass[half:], t[half:], sd[half:], r[half:], scratch[half:], scratch2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		growthJacobianColumns0AVX2(n, &columns0[0], &sd[0], &t[0], &columns1[0], xi)
+		growthLineariseRAVX2(n, &mass[0], &t[0], &sd[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
-		growthJacobianColumns0NEON(n, &columns0[0], &sd[0], &t[0], &columns1[0], xi)
+		growthLineariseRNEON(n, &mass[0], &t[0], &sd[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	default:
-		growthJacobianColumns0Go(columns0, sd, t, columns1, xi)
+		growthLineariseRGo(mass, t, sd, r, scratch, scratch2, xi, xi2)
 	}
 }
 
-func growthJacobianColumns0Go(columns0, sd, t, columns1 []float64, xi float64) {
-	sd, t, columns1 = sd[:len(columns0)], t[:len(columns0)], columns1[:len(columns0)]
-	for i := 0; i < len(columns0)-1; i += 2 {
-		t2 := 1 / sd[i]
-		t3 := float64(xi * t[i])
-		columns0[i] -= float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*t[i])))
-		columns1[i] -= t2
-		t4 := 1 / sd[i+1]
-		t5 := float64(xi * t[i+1])
-		columns0[i+1] -= float64(t4 * fmath.If(t5 == 0, 0, float64(0.5/math.Sqrt(t5)*t[i+1])))
-		columns1[i+1] -= t4
-	}
-	for i := len(columns0) &^ 1; i < len(columns0); i++ {
-		t2 := 1 / sd[i]
-		t3 := float64(xi * t[i])
-		columns0[i] -= float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*t[i])))
-		columns1[i] -= t2
+func growthLineariseRGo(mass, t, sd, r, scratch, scratch2 []float64, xi, xi2 float64) {
+	t, sd, r, scratch, scratch2 = t[:len(mass)], sd[:len(mass)], r[:len(mass)], scratch[:len(mass)],
+		scratch2[:len(mass)]
+	for i := range mass {
+		t2 := float64(xi * t[i])
+		t3 := t2 == 0
+		t4 := math.Sqrt(t2)
+		r[i] = (mass[i] - fmath.If(t3, 0, t4) - xi2) / sd[i]
+		t5 := 1 / sd[i]
+		scratch[i] = -float64(t5 * fmath.If(t3, 0, float64(0.5*(1/t4)*t[i])))
+		scratch2[i] = -t5
 	}
 }
 
@@ -678,77 +1716,6 @@ func guardsHessianProductPartGo(x, v, product []float64, vi, xi float64) float64
 	return simd.Sum4(&part)
 }
 
-func longValuePart(x []float64) (part float64) {
-	n := len(x)
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		part = longValuePart(x[:half])
-		partRest := longValuePart(x[half:])
-		return part + partRest
-	case simd.AVX2 && n >= simd.Width:
-		return longValuePartAVX2(n, &x[0])
-	case simd.NEON && n >= simd.Width:
-		return longValuePartNEON(n, &x[0])
-	default:
-		return longValuePartGo(x)
-	}
-}
-
-func longValuePartGo(x []float64) float64 {
-	part := [4]float64{}
-	for first := 0; first < len(x)-31; first += 32 {
-		for i := first; i < first+4 && i < len(x)-28; i++ {
-			partLane := part[i&3]
-			partLane += x[i]
-			partLane += x[i+4]
-			partLane += x[i+8]
-			partLane += x[i+12]
-			partLane += x[i+16]
-			partLane += x[i+20]
-			partLane += x[i+24]
-			partLane += x[i+28]
-			part[i&3] = partLane
-		}
-	}
-	for i := len(x) &^ 31; i < len(x); i++ {
-		part[i&3] += x[i]
-	}
-	return simd.Sum4(&part)
-}
-
-func longEvalG(g []float64, t float64) {
-	n := len(g)
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		longEvalG(g[:half], t)
-		longEvalG(g[half:], t)
-	case simd.AVX2 && n >= simd.Width:
-		longEvalGAVX2(n, &g[0], t)
-	case simd.NEON && n >= simd.Width:
-		longEvalGNEON(n, &g[0], t)
-	default:
-		longEvalGGo(g, t)
-	}
-}
-
-func longEvalGGo(g []float64, t float64) {
-	for i := 0; i < len(g)-7; i += 8 {
-		g[i] += t
-		g[i+1] += t
-		g[i+2] += t
-		g[i+3] += t
-		g[i+4] += t
-		g[i+5] += t
-		g[i+6] += t
-		g[i+7] += t
-	}
-	for i := len(g) &^ 7; i < len(g); i++ {
-		g[i] += t
-	}
-}
-
 func funcValuePart(t1 []float64, compiledi, t float64) (part float64) {
 	n := len(t1)
 	switch {
@@ -968,7 +1935,8 @@ func nestedEvalGGo(g, x, v []float64, t, sum, i, j, product float64) {
 		t2 := i + (j + v[i2])
 		t3 := 1 + x[i2]/t2
 		t4 := t3 == 0
-		g[i2] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product/fmath.If(t4, 1, t3), 0) * (1 / t2))
+		g[i2] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0,
+			float64(product*(1/fmath.If(t4, 1, t3))), 0) * (1 / t2))
 	}
 }
 
@@ -1060,17 +2028,20 @@ func nestedEvalG3Go(g, x []float64, sum, product float64) {
 		t := x[i] - 0.5
 		t2 := float64(x[i] * t)
 		t3 := t2 == 0
-		g[i] += float64(fmath.If(sum-fmath.If(t3, 1, 0) == 0, product/fmath.If(t3, 1, t2), 0) * (t + x[i]))
+		g[i] += float64(fmath.If(sum-fmath.If(t3, 1, 0) == 0,
+			float64(product*(1/fmath.If(t3, 1, t2))), 0) * (t + x[i]))
 		t4 := x[i+1] - 0.5
 		t5 := float64(x[i+1] * t4)
 		t6 := t5 == 0
-		g[i+1] += float64(fmath.If(sum-fmath.If(t6, 1, 0) == 0, product/fmath.If(t6, 1, t5), 0) * (t4 + x[i+1]))
+		g[i+1] += float64(fmath.If(sum-fmath.If(t6, 1, 0) == 0,
+			float64(product*(1/fmath.If(t6, 1, t5))), 0) * (t4 + x[i+1]))
 	}
 	for i := len(g) &^ 1; i < len(g); i++ {
 		t := x[i] - 0.5
 		t2 := float64(x[i] * t)
 		t3 := t2 == 0
-		g[i] += float64(fmath.If(sum-fmath.If(t3, 1, 0) == 0, product/fmath.If(t3, 1, t2), 0) * (t + x[i]))
+		g[i] += float64(fmath.If(sum-fmath.If(t3, 1, 0) == 0,
+			float64(product*(1/fmath.If(t3, 1, t2))), 0) * (t + x[i]))
 	}
 }
 
@@ -1134,13 +2105,13 @@ func nestedEvalG4Go(g, x []float64, sum, product float64) {
 	x = x[:len(g)]
 	for i := 0; i < len(g)-1; i += 2 {
 		t := x[i] == 0
-		g[i] += fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, x[i]), 0)
+		g[i] += fmath.If(sum-fmath.If(t, 1, 0) == 0, float64(product*(1/fmath.If(t, 1, x[i]))), 0)
 		t2 := x[i+1] == 0
-		g[i+1] += fmath.If(sum-fmath.If(t2, 1, 0) == 0, product/fmath.If(t2, 1, x[i+1]), 0)
+		g[i+1] += fmath.If(sum-fmath.If(t2, 1, 0) == 0, float64(product*(1/fmath.If(t2, 1, x[i+1]))), 0)
 	}
 	for i := len(g) &^ 1; i < len(g); i++ {
 		t := x[i] == 0
-		g[i] += fmath.If(sum-fmath.If(t, 1, 0) == 0, product/fmath.If(t, 1, x[i]), 0)
+		g[i] += fmath.If(sum-fmath.If(t, 1, 0) == 0, float64(product*(1/fmath.If(t, 1, x[i]))), 0)
 	}
 }
 
@@ -1234,6 +2205,43 @@ func nestedEvalPart5Go(x, g []float64, t, t2, t3 float64) float64 {
 		t4 := float64(2 * (x[i] - t2))
 		part[i&3] -= float64(t * (t4 * t3))
 		g[i] += float64(t * t4)
+	}
+	return simd.Sum4(&part)
+}
+
+func nestedHessianPart(x, v []float64, i, j float64) (part float64) {
+	n := len(x)
+	v = v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = nestedHessianPart(x[:half], v[:half], i, j)
+		partRest := nestedHessianPart(x[half:], v[half:], i, j)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return nestedHessianPartAVX2(n, &x[0], &v[0], i, j)
+	case simd.NEON && n >= simd.Width:
+		return nestedHessianPartNEON(n, &x[0], &v[0], i, j)
+	default:
+		return nestedHessianPartGo(x, v, i, j)
+	}
+}
+
+func nestedHessianPartGo(x, v []float64, i, j float64) float64 {
+	v = v[:len(x)]
+	part := [4]float64{}
+	for first := 0; first < len(x)-15; first += 16 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-12; i2++ {
+			partLane := part[i2&3]
+			partLane += fmath.If(1+float64(x[i2]*(1/(i+(j+v[i2])))) == 0, 1, 0)
+			partLane += fmath.If(1+float64(x[i2+4]*(1/(i+(j+v[i2+4])))) == 0, 1, 0)
+			partLane += fmath.If(1+float64(x[i2+8]*(1/(i+(j+v[i2+8])))) == 0, 1, 0)
+			partLane += fmath.If(1+float64(x[i2+12]*(1/(i+(j+v[i2+12])))) == 0, 1, 0)
+			part[i2&3] = partLane
+		}
+	}
+	for i2 := len(x) &^ 15; i2 < len(x); i2++ {
+		part[i2&3] += fmath.If(1+float64(x[i2]*(1/(i+(j+v[i2])))) == 0, 1, 0)
 	}
 	return simd.Sum4(&part)
 }
@@ -1390,11 +2398,11 @@ func nestedHessianProductPart4Go(x, v, v2 []float64, i, j float64) float64 {
 			t := i + (j + v[i2])
 			t2 := 1 + x[i2]/t
 			t3 := t2 == 0
-			partLane += fmath.If(t3, 0, 1/t*v2[i2]/fmath.If(t3, 1, t2))
+			partLane += fmath.If(t3, 0, float64(1/t*v2[i2]*(1/fmath.If(t3, 1, t2))))
 			t4 := i + (j + v[i2+4])
 			t5 := 1 + x[i2+4]/t4
 			t6 := t5 == 0
-			partLane += fmath.If(t6, 0, 1/t4*v2[i2+4]/fmath.If(t6, 1, t5))
+			partLane += fmath.If(t6, 0, float64(1/t4*v2[i2+4]*(1/fmath.If(t6, 1, t5))))
 			part[i2&3] = partLane
 		}
 	}
@@ -1402,7 +2410,7 @@ func nestedHessianProductPart4Go(x, v, v2 []float64, i, j float64) float64 {
 		t := i + (j + v[i2])
 		t2 := 1 + x[i2]/t
 		t3 := t2 == 0
-		part[i2&3] += fmath.If(t3, 0, 1/t*v2[i2]/fmath.If(t3, 1, t2))
+		part[i2&3] += fmath.If(t3, 0, float64(1/t*v2[i2]*(1/fmath.If(t3, 1, t2))))
 	}
 	return simd.Sum4(&part)
 }
@@ -1475,7 +2483,7 @@ func nestedHessianProductProductGo(product, x, v []float64, t, sum, i, j, produc
 		t5 := fmath.If(t4, 1, t3)
 		t6 := t5 == 0
 		product[i2] += float64(t * fmath.If(sum-fmath.If(t6, 1, 0) == 0,
-			product2/fmath.If(t6, 1, t5), 0) * fmath.If(t4, 0, 1/t2))
+			float64(product2*(1/fmath.If(t6, 1, t5))), 0) * fmath.If(t4, 0, 1/t2))
 	}
 }
 
@@ -1537,8 +2545,8 @@ func nestedHessianProductProduct3Go(product, x, v, v2 []float64, t, i, j float64
 		t3 := 1 + x[i2]/t2
 		t4 := t3 == 0
 		t5 := 1 / t2
-		t6 := fmath.If(t4, 1, t3)
-		product[i2] += float64(t * fmath.If(t4, 0, -float64(t5*v2[i2]/t6/t6*fmath.If(t4, 0, t5))))
+		t6 := 1 / fmath.If(t4, 1, t3)
+		product[i2] += float64(t * fmath.If(t4, 0, -float64(t5*v2[i2]*t6*t6*fmath.If(t4, 0, t5))))
 	}
 }
 
@@ -1802,33 +2810,26 @@ func nestedHessianProductPart10(x, v []float64) (part float64) {
 func nestedHessianProductPart10Go(x, v []float64) float64 {
 	v = v[:len(x)]
 	part := [4]float64{}
-	for first := 0; first < len(x)-15; first += 16 {
-		for i := first; i < first+4 && i < len(x)-12; i++ {
+	for first := 0; first < len(x)-7; first += 8 {
+		for i := first; i < first+4 && i < len(x)-4; i++ {
 			partLane := part[i&3]
 			t := x[i] - 0.5
 			t2 := float64(x[i] * t)
 			t3 := t2 == 0
-			partLane += fmath.If(t3, 0, (float64(t*v[i])+float64(x[i]*v[i]))/fmath.If(t3, 1, t2))
+			partLane += fmath.If(t3, 0, float64((float64(t*v[i])+float64(x[i]*v[i]))*(1/fmath.If(t3, 1, t2))))
 			t4 := x[i+4] - 0.5
 			t5 := float64(x[i+4] * t4)
 			t6 := t5 == 0
-			partLane += fmath.If(t6, 0, (float64(t4*v[i+4])+float64(x[i+4]*v[i+4]))/fmath.If(t6, 1, t5))
-			t7 := x[i+8] - 0.5
-			t8 := float64(x[i+8] * t7)
-			t9 := t8 == 0
-			partLane += fmath.If(t9, 0, (float64(t7*v[i+8])+float64(x[i+8]*v[i+8]))/fmath.If(t9, 1, t8))
-			t10 := x[i+12] - 0.5
-			t11 := float64(x[i+12] * t10)
-			t12 := t11 == 0
-			partLane += fmath.If(t12, 0, (float64(t10*v[i+12])+float64(x[i+12]*v[i+12]))/fmath.If(t12, 1, t11))
+			partLane += fmath.If(t6, 0, float64((float64(t4*v[i+4])+float64(x[i+4]*v[i+4]))*
+				(1/fmath.If(t6, 1, t5))))
 			part[i&3] = partLane
 		}
 	}
-	for i := len(x) &^ 15; i < len(x); i++ {
+	for i := len(x) &^ 7; i < len(x); i++ {
 		t := x[i] - 0.5
 		t2 := float64(x[i] * t)
 		t3 := t2 == 0
-		part[i&3] += fmath.If(t3, 0, (float64(t*v[i])+float64(x[i]*v[i]))/fmath.If(t3, 1, t2))
+		part[i&3] += fmath.If(t3, 0, float64((float64(t*v[i])+float64(x[i]*v[i]))*(1/fmath.If(t3, 1, t2))))
 	}
 	return simd.Sum4(&part)
 }
@@ -1898,8 +2899,8 @@ func nestedHessianProductProduct6Go(product, x []float64, t, sum, product2 float
 		t4 := t3 == 0
 		t5 := fmath.If(t4, 1, t3)
 		t6 := t5 == 0
-		product[i] += float64(t * fmath.If(sum-fmath.If(t6, 1, 0) == 0, product2/fmath.If(t6, 1, t5),
-			0) * fmath.If(t4, 0, t2+x[i]))
+		product[i] += float64(t * fmath.If(sum-fmath.If(t6, 1, 0) == 0,
+			float64(product2*(1/fmath.If(t6, 1, t5))), 0) * fmath.If(t4, 0, t2+x[i]))
 	}
 }
 
@@ -1953,9 +2954,9 @@ func nestedHessianProductProduct8Go(product, x, v []float64, t float64) {
 		t2 := x[i] - 0.5
 		t3 := float64(x[i] * t2)
 		t4 := t3 == 0
-		t5 := fmath.If(t4, 1, t3)
-		product[i] += float64(t * fmath.If(t4, 0, float64(1/t5*(v[i]+v[i]))-
-			float64((float64(t2*v[i])+float64(x[i]*v[i]))/t5/t5*fmath.If(t4, 0, t2+x[i]))))
+		t5 := 1 / fmath.If(t4, 1, t3)
+		product[i] += float64(t * fmath.If(t4, 0, float64(t5*(v[i]+v[i]))-
+			float64((float64(t2*v[i])+float64(x[i]*v[i]))*t5*t5*fmath.If(t4, 0, t2+x[i]))))
 	}
 }
 
@@ -2160,31 +3161,23 @@ func nestedHessianProductPart15(x, v []float64) (part float64) {
 func nestedHessianProductPart15Go(x, v []float64) float64 {
 	v = v[:len(x)]
 	part := [4]float64{}
-	for first := 0; first < len(x)-31; first += 32 {
-		for i := first; i < first+4 && i < len(x)-28; i++ {
+	for first := 0; first < len(x)-15; first += 16 {
+		for i := first; i < first+4 && i < len(x)-12; i++ {
 			partLane := part[i&3]
 			t := x[i] == 0
-			partLane += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+			partLane += fmath.If(t, 0, float64(v[i]*(1/fmath.If(t, 1, x[i]))))
 			t2 := x[i+4] == 0
-			partLane += fmath.If(t2, 0, v[i+4]/fmath.If(t2, 1, x[i+4]))
+			partLane += fmath.If(t2, 0, float64(v[i+4]*(1/fmath.If(t2, 1, x[i+4]))))
 			t3 := x[i+8] == 0
-			partLane += fmath.If(t3, 0, v[i+8]/fmath.If(t3, 1, x[i+8]))
+			partLane += fmath.If(t3, 0, float64(v[i+8]*(1/fmath.If(t3, 1, x[i+8]))))
 			t4 := x[i+12] == 0
-			partLane += fmath.If(t4, 0, v[i+12]/fmath.If(t4, 1, x[i+12]))
-			t5 := x[i+16] == 0
-			partLane += fmath.If(t5, 0, v[i+16]/fmath.If(t5, 1, x[i+16]))
-			t6 := x[i+20] == 0
-			partLane += fmath.If(t6, 0, v[i+20]/fmath.If(t6, 1, x[i+20]))
-			t7 := x[i+24] == 0
-			partLane += fmath.If(t7, 0, v[i+24]/fmath.If(t7, 1, x[i+24]))
-			t8 := x[i+28] == 0
-			partLane += fmath.If(t8, 0, v[i+28]/fmath.If(t8, 1, x[i+28]))
+			partLane += fmath.If(t4, 0, float64(v[i+12]*(1/fmath.If(t4, 1, x[i+12]))))
 			part[i&3] = partLane
 		}
 	}
-	for i := len(x) &^ 31; i < len(x); i++ {
+	for i := len(x) &^ 15; i < len(x); i++ {
 		t := x[i] == 0
-		part[i&3] += fmath.If(t, 0, v[i]/fmath.If(t, 1, x[i]))
+		part[i&3] += fmath.If(t, 0, float64(v[i]*(1/fmath.If(t, 1, x[i]))))
 	}
 	return simd.Sum4(&part)
 }
@@ -2251,20 +3244,20 @@ func nestedHessianProductProduct11Go(product, x []float64, t, sum, product2 floa
 		t2 := x[i] == 0
 		t3 := fmath.If(t2, 1, x[i])
 		t4 := t3 == 0
-		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
-			0) * fmath.If(t2, 0, 1))
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0,
+			float64(product2*(1/fmath.If(t4, 1, t3))), 0) * fmath.If(t2, 0, 1))
 		t5 := x[i+1] == 0
 		t6 := fmath.If(t5, 1, x[i+1])
 		t7 := t6 == 0
 		product[i+1] += float64(t * fmath.If(sum-fmath.If(t7, 1, 0) == 0,
-			product2/fmath.If(t7, 1, t6), 0) * fmath.If(t5, 0, 1))
+			float64(product2*(1/fmath.If(t7, 1, t6))), 0) * fmath.If(t5, 0, 1))
 	}
 	for i := len(product) &^ 1; i < len(product); i++ {
 		t2 := x[i] == 0
 		t3 := fmath.If(t2, 1, x[i])
 		t4 := t3 == 0
-		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0, product2/fmath.If(t4, 1, t3),
-			0) * fmath.If(t2, 0, 1))
+		product[i] += float64(t * fmath.If(sum-fmath.If(t4, 1, 0) == 0,
+			float64(product2*(1/fmath.If(t4, 1, t3))), 0) * fmath.If(t2, 0, 1))
 	}
 }
 
@@ -2319,16 +3312,16 @@ func nestedHessianProductProduct13Go(product, x, v []float64, t float64) {
 	x, v = x[:len(product)], v[:len(product)]
 	for i := 0; i < len(product)-1; i += 2 {
 		t2 := x[i] == 0
-		t3 := fmath.If(t2, 1, x[i])
-		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+		t3 := 1 / fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]*t3*t3*fmath.If(t2, 0, 1))))
 		t4 := x[i+1] == 0
-		t5 := fmath.If(t4, 1, x[i+1])
-		product[i+1] += float64(t * fmath.If(t4, 0, -float64(v[i+1]/t5/t5*fmath.If(t4, 0, 1))))
+		t5 := 1 / fmath.If(t4, 1, x[i+1])
+		product[i+1] += float64(t * fmath.If(t4, 0, -float64(v[i+1]*t5*t5*fmath.If(t4, 0, 1))))
 	}
 	for i := len(product) &^ 1; i < len(product); i++ {
 		t2 := x[i] == 0
-		t3 := fmath.If(t2, 1, x[i])
-		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]/t3/t3*fmath.If(t2, 0, 1))))
+		t3 := 1 / fmath.If(t2, 1, x[i])
+		product[i] += float64(t * fmath.If(t2, 0, -float64(v[i]*t3*t3*fmath.If(t2, 0, 1))))
 	}
 }
 
@@ -2762,40 +3755,6 @@ func chainEvalPart2Go(x, x2, g, scratch []float64, t float64) float64 {
 	return simd.Sum4(&part)
 }
 
-func chainEvalG(g, scratch []float64) {
-	n := len(g)
-	scratch = scratch[:n]
-	switch {
-	case n > simd.Block:
-		half := simd.Half(n)
-		chainEvalG(g[:half], scratch[:half])
-		chainEvalG(g[half:], scratch[half:])
-	case simd.AVX2 && n >= simd.Width:
-		chainEvalGAVX2(n, &g[0], &scratch[0])
-	case simd.NEON && n >= simd.Width:
-		chainEvalGNEON(n, &g[0], &scratch[0])
-	default:
-		chainEvalGGo(g, scratch)
-	}
-}
-
-func chainEvalGGo(g, scratch []float64) {
-	scratch = scratch[:len(g)]
-	for i := 0; i < len(g)-7; i += 8 {
-		g[i] += scratch[i]
-		g[i+1] += scratch[i+1]
-		g[i+2] += scratch[i+2]
-		g[i+3] += scratch[i+3]
-		g[i+4] += scratch[i+4]
-		g[i+5] += scratch[i+5]
-		g[i+6] += scratch[i+6]
-		g[i+7] += scratch[i+7]
-	}
-	for i := len(g) &^ 7; i < len(g); i++ {
-		g[i] += scratch[i]
-	}
-}
-
 func chainHessianProductProduct(product, x, v []float64, t float64) {
 	n := len(product)
 	x, v = x[:n], v[:n]
@@ -2942,9 +3901,33 @@ func oddUnitsHessianProductPartGo(v, v2 []float64, j float64) float64 {
 	return simd.Sum4(&part)
 }
 
-func powerValuePart(y, t []float64, xi, xi2, xi3 float64) (part float64) {
+func powerValueScratch(t, scratch []float64) {
+	n := len(t)
+	scratch = scratch[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		powerValueScratch(t[:half], scratch[:half])
+		powerValueScratch(t[half:], scratch[half:])
+	case simd.AVX2 && n >= simd.Width:
+		powerValueScratchAVX2(n, &t[0], &scratch[0])
+	case simd.NEON && n >= simd.Width:
+		powerValueScratchNEON(n, &t[0], &scratch[0])
+	default:
+		powerValueScratchGo(t, scratch)
+	}
+}
+
+func powerValueScratchGo(t, scratch []float64) {
+	scratch = scratch[:len(t)]
+	for i := range t {
+		scratch[i] = fmath.Log(math.Abs(t[i]))
+	}
+}
+
+func powerValuePart(y, t, scratch []float64, xi, xi2, xi3 float64) (part float64) {
 	n := len(y)
-	t = t[:n]
+	t, scratch = t[:n], scratch[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
@@ -2952,23 +3935,23 @@ func powerValuePart(y, t []float64, xi, xi2, xi3 float64) (part float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = powerValuePart(y[:half], t[:half], xi, xi2, xi3)
-		partRest := powerValuePart(y[half:], t[half:], xi, xi2, xi3)
+		part = powerValuePart(y[:half], t[:half], scratch[:half], xi, xi2, xi3)
+		partRest := powerValuePart(y[half:], t[half:], scratch[half:], xi, xi2, xi3)
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return powerValuePartAVX2(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+		return powerValuePartAVX2(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.NEON && n >= simd.Width:
-		return powerValuePartNEON(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+		return powerValuePartNEON(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	default:
-		return powerValuePartGo(y, t, xi, xi2, t3, t2, t5, t4, xi3)
+		return powerValuePartGo(y, t, scratch, xi, xi2, t3, t2, t5, t4, xi3)
 	}
 }
 
-func powerValuePartGo(y, t []float64, xi, xi2, c, c2, c3, c4, xi3 float64) float64 {
-	t = t[:len(y)]
+func powerValuePartGo(y, t, scratch []float64, xi, xi2, c, c2, c3, c4, xi3 float64) float64 {
+	t, scratch = t[:len(y)], scratch[:len(y)]
 	part := [4]float64{}
 	for i := range y {
-		t2 := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(t[i]))))
+		t2 := fmath.Exp(float64(xi2 * scratch[i]))
 		t3 := y[i] - float64(xi*fmath.If(xi2 == 0, 1, fmath.If(t[i] < 0,
 			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))) - xi3
 		part[i&3] += float64(t3 * t3)
@@ -2976,9 +3959,9 @@ func powerValuePartGo(y, t []float64, xi, xi2, c, c2, c3, c4, xi3 float64) float
 	return simd.Sum4(&part)
 }
 
-func powerEvalPart(y, t []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
+func powerEvalPart(y, t, scratch []float64, xi, xi2, xi3 float64) (part, part2, part3, part4 float64) {
 	n := len(y)
-	t = t[:n]
+	t, scratch = t[:n], scratch[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
@@ -2986,42 +3969,43 @@ func powerEvalPart(y, t []float64, xi, xi2, xi3 float64) (part, part2, part3, pa
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4 = powerEvalPart(y[:half], t[:half], xi, xi2, xi3)
-		partRest, partRest2, partRest3, partRest4 := powerEvalPart(y[half:], t[half:], xi, xi2, xi3)
+		part, part2, part3, part4 = powerEvalPart(y[:half], t[:half], scratch[:half], xi, xi2, xi3)
+		partRest, partRest2, partRest3, partRest4 := powerEvalPart(y[half:], t[half:], scratch[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
 	case simd.AVX2 && n >= simd.Width:
-		return powerEvalPartAVX2(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+		return powerEvalPartAVX2(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.NEON && n >= simd.Width:
-		return powerEvalPartNEON(n, &y[0], &t[0], xi, xi2, t3, t2, t5, t4, xi3)
+		return powerEvalPartNEON(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	default:
-		return powerEvalPartGo(y, t, xi, xi2, t3, t2, t5, t4, xi3)
+		return powerEvalPartGo(y, t, scratch, xi, xi2, t3, t2, t5, t4, xi3)
 	}
 }
 
-func powerEvalPartGo(y, t []float64, xi, xi2, c, c2, c3, c4, xi3 float64) (float64, float64, float64, float64) {
-	t = t[:len(y)]
+func powerEvalPartGo(y, t, scratch []float64, xi, xi2, c, c2, c3, c4, xi3 float64) (float64, float64,
+	float64, float64) {
+	t, scratch = t[:len(y)], scratch[:len(y)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	part4 := [4]float64{}
 	for i := range y {
 		t2 := t[i] < 0
-		t3 := fmath.Log(math.Abs(t[i]))
-		t4 := fmath.Exp(float64(xi2 * t3))
-		t5 := fmath.If(xi2 == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
-		t6 := y[i] - float64(xi*t5) - xi3
-		part[i&3] += float64(t6 * t6)
-		t7 := float64(2 * t6)
-		part2[i&3] -= float64(t7 * t5)
-		part3[i&3] -= float64(t7 * (xi * fmath.If(t[i] == 0, 0, float64(t5*fmath.If(t2, math.NaN(), t3)))))
-		part4[i&3] -= t7
+		t3 := fmath.Exp(float64(xi2 * scratch[i]))
+		t4 := fmath.If(xi2 == 0, 1, fmath.If(t2, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		t5 := y[i] - float64(xi*t4) - xi3
+		part[i&3] += float64(t5 * t5)
+		t6 := float64(2 * t5)
+		part2[i&3] -= float64(t6 * t4)
+		part3[i&3] -= float64(t6 * (xi * fmath.If(t[i] == 0, 0, float64(t4*fmath.If(t2, math.NaN(), scratch[i])))))
+		part4[i&3] -= t6
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
 
-func powerHessianPart(t, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5, part6 float64) {
+func powerHessianPart(t, scratch, y []float64, xi, xi2, xi3 float64) (part, part2, part3, part4, part5,
+	part6 float64) {
 	n := len(t)
-	y = y[:n]
+	scratch, y = scratch[:n], y[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -3029,23 +4013,23 @@ func powerHessianPart(t, y []float64, xi, xi2, xi3 float64) (part, part2, part3,
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4, part5, part6 = powerHessianPart(t[:half], y[:half], xi, xi2, xi3)
+		part, part2, part3, part4, part5, part6 = powerHessianPart(t[:half], scratch[:half], y[:half], xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4, partRest5, partRest6 :=
-			powerHessianPart(t[half:], y[half:], xi, xi2, xi3)
+			powerHessianPart(t[half:], scratch[half:], y[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
 	case simd.AVX2 && n >= simd.Width:
-		return powerHessianPartAVX2(n, &t[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
+		return powerHessianPartAVX2(n, &t[0], &scratch[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
-		return powerHessianPartNEON(n, &t[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
+		return powerHessianPartNEON(n, &t[0], &scratch[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
 	default:
-		return powerHessianPartGo(t, y, xi, t3, t2, t5, t4, xi2, xi3)
+		return powerHessianPartGo(t, scratch, y, xi, t3, t2, t5, t4, xi2, xi3)
 	}
 }
 
-func powerHessianPartGo(t, y []float64, xi, c, c2, c3, c4, xi2, xi3 float64) (float64, float64, float64,
-	float64, float64, float64) {
-	y = y[:len(t)]
+func powerHessianPartGo(t, scratch, y []float64, xi, c, c2, c3, c4, xi2, xi3 float64) (float64, float64,
+	float64, float64, float64, float64) {
+	scratch, y = scratch[:len(t)], y[:len(t)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
@@ -3054,29 +4038,28 @@ func powerHessianPartGo(t, y []float64, xi, c, c2, c3, c4, xi2, xi3 float64) (fl
 	part6 := [4]float64{}
 	for i := range t {
 		t2 := t[i] < 0
-		t3 := fmath.Log(math.Abs(t[i]))
-		t4 := fmath.Exp(float64(xi * t3))
-		t5 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
-		part[i&3] += float64(t5 * (2 * t5))
-		t6 := float64(2 * (y[i] - float64(xi2*t5) - xi3))
-		t7 := t[i] == 0
-		t8 := fmath.If(t2, math.NaN(), t3)
-		t9 := fmath.If(t7, 0, float64(t5*t8))
-		t10 := float64(xi2 * t9)
-		t11 := float64(2 * t10)
-		part2[i&3] -= float64(t6*t9) - float64(t5*t11)
-		part3[i&3] -= float64(t5 * -2)
-		part4[i&3] -= float64(t6*(xi2*fmath.If(t7, 0, float64(t8*t9)))) - float64(t10*t11)
-		part5[i&3] -= float64(t10 * -2)
+		t3 := fmath.Exp(float64(xi * scratch[i]))
+		t4 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		part[i&3] += float64(t4 * (2 * t4))
+		t5 := float64(2 * (y[i] - float64(xi2*t4) - xi3))
+		t6 := t[i] == 0
+		t7 := fmath.If(t2, math.NaN(), scratch[i])
+		t8 := fmath.If(t6, 0, float64(t4*t7))
+		t9 := float64(xi2 * t8)
+		t10 := float64(2 * t9)
+		part2[i&3] -= float64(t5*t8) - float64(t4*t10)
+		part3[i&3] -= float64(t4 * -2)
+		part4[i&3] -= float64(t5*(xi2*fmath.If(t6, 0, float64(t7*t8)))) - float64(t9*t10)
+		part5[i&3] -= float64(t9 * -2)
 		part6[i&3] += 2
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4),
 		simd.Sum4(&part5), simd.Sum4(&part6)
 }
 
-func powerResidualsR(y, t, r []float64, xi, xi2, xi3 float64) {
+func powerResidualsR(y, t, scratch, r []float64, xi, xi2, xi3 float64) {
 	n := len(y)
-	t, r = t[:n], r[:n]
+	t, scratch, r = t[:n], scratch[:n], r[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi2)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi2), 4.503599627370496e+15)
@@ -3084,29 +4067,29 @@ func powerResidualsR(y, t, r []float64, xi, xi2, xi3 float64) {
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		powerResidualsR(y[:half], t[:half], r[:half], xi, xi2, xi3)
-		powerResidualsR(y[half:], t[half:], r[half:], xi, xi2, xi3)
+		powerResidualsR(y[:half], t[:half], scratch[:half], r[:half], xi, xi2, xi3)
+		powerResidualsR(y[half:], t[half:], scratch[half:], r[half:], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
-		powerResidualsRAVX2(n, &y[0], &t[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
+		powerResidualsRAVX2(n, &y[0], &t[0], &scratch[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.NEON && n >= simd.Width:
-		powerResidualsRNEON(n, &y[0], &t[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
+		powerResidualsRNEON(n, &y[0], &t[0], &scratch[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
 	default:
-		powerResidualsRGo(y, t, r, xi, xi2, t3, t2, t5, t4, xi3)
+		powerResidualsRGo(y, t, scratch, r, xi, xi2, t3, t2, t5, t4, xi3)
 	}
 }
 
-func powerResidualsRGo(y, t, r []float64, xi, xi2, c, c2, c3, c4, xi3 float64) {
-	t, r = t[:len(y)], r[:len(y)]
+func powerResidualsRGo(y, t, scratch, r []float64, xi, xi2, c, c2, c3, c4, xi3 float64) {
+	t, scratch, r = t[:len(y)], scratch[:len(y)], r[:len(y)]
 	for i := range y {
-		t2 := fmath.Exp(float64(xi2 * fmath.Log(math.Abs(t[i]))))
+		t2 := fmath.Exp(float64(xi2 * scratch[i]))
 		r[i] = y[i] - float64(xi*fmath.If(xi2 == 0, 1,
 			fmath.If(t[i] < 0, fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2))) - xi3
 	}
 }
 
-func powerJacobianColumns0(columns0, t, columns1, columns2 []float64, xi, xi2 float64) {
+func powerJacobianColumns0(columns0, t, scratch, columns1, columns2 []float64, xi, xi2 float64) {
 	n := len(columns0)
-	t, columns1, columns2 = t[:n], columns1[:n], columns2[:n]
+	t, scratch, columns1, columns2 = t[:n], scratch[:n], columns1[:n], columns2[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*xi)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t4 := fmath.Min(math.Abs(xi), 4.503599627370496e+15)
@@ -3114,26 +4097,28 @@ func powerJacobianColumns0(columns0, t, columns1, columns2 []float64, xi, xi2 fl
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		powerJacobianColumns0(columns0[:half], t[:half], columns1[:half], columns2[:half], xi, xi2)
-		powerJacobianColumns0(columns0[half:], t[half:], columns1[half:], columns2[half:], xi, xi2)
+		powerJacobianColumns0(columns0[:half], t[:half], scratch[:half], columns1[:half], columns2[:half], xi, xi2)
+		powerJacobianColumns0(columns0[half:], t[half:], scratch[half:], columns1[half:], columns2[half:], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
-		powerJacobianColumns0AVX2(n, &columns0[0], &t[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
+		powerJacobianColumns0AVX2(n, &columns0[0], &t[0], &scratch[0], &columns1[0], &columns2[0],
+			xi, t3, t2, t5, t4, xi2)
 	case simd.NEON && n >= simd.Width:
-		powerJacobianColumns0NEON(n, &columns0[0], &t[0], &columns1[0], &columns2[0], xi, t3, t2, t5, t4, xi2)
+		powerJacobianColumns0NEON(n, &columns0[0], &t[0], &scratch[0], &columns1[0], &columns2[0],
+			xi, t3, t2, t5, t4, xi2)
 	default:
-		powerJacobianColumns0Go(columns0, t, columns1, columns2, xi, t3, t2, t5, t4, xi2)
+		powerJacobianColumns0Go(columns0, t, scratch, columns1, columns2, xi, t3, t2, t5, t4, xi2)
 	}
 }
 
-func powerJacobianColumns0Go(columns0, t, columns1, columns2 []float64, xi, c, c2, c3, c4, xi2 float64) {
-	t, columns1, columns2 = t[:len(columns0)], columns1[:len(columns0)], columns2[:len(columns0)]
+func powerJacobianColumns0Go(columns0, t, scratch, columns1, columns2 []float64, xi, c, c2, c3, c4, xi2 float64) {
+	t, scratch, columns1, columns2 = t[:len(columns0)], scratch[:len(columns0)],
+		columns1[:len(columns0)], columns2[:len(columns0)]
 	for i := range columns0 {
 		t2 := t[i] < 0
-		t3 := fmath.Log(math.Abs(t[i]))
-		t4 := fmath.Exp(float64(xi * t3))
-		t5 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t4, fmath.If(c3 == c4, -t4, math.NaN())), t4))
-		columns0[i] -= t5
-		columns1[i] -= float64(xi2 * fmath.If(t[i] == 0, 0, float64(t5*fmath.If(t2, math.NaN(), t3))))
+		t3 := fmath.Exp(float64(xi * scratch[i]))
+		t4 := fmath.If(xi == 0, 1, fmath.If(t2, fmath.If(c == c2, t3, fmath.If(c3 == c4, -t3, math.NaN())), t3))
+		columns0[i] -= t4
+		columns1[i] -= float64(xi2 * fmath.If(t[i] == 0, 0, float64(t4*fmath.If(t2, math.NaN(), scratch[i]))))
 		columns2[i] += -1
 	}
 }
@@ -3931,6 +4916,132 @@ func waveJacobianColumns0Go(columns0, t, columns1, columns2, columns3 []float64,
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
+		Name: "blocksValuePart",
+		Go:   blocksValuePartGo,
+		NEON: blocksValuePartNEON,
+		AVX2: blocksValuePartAVX2,
+	},
+	{
+		Name: "blocksValuePart2",
+		Go:   blocksValuePart2Go,
+		NEON: blocksValuePart2NEON,
+		AVX2: blocksValuePart2AVX2,
+	},
+	{
+		Name: "blocksValuePart3",
+		Go:   blocksValuePart3Go,
+		NEON: blocksValuePart3NEON,
+		AVX2: blocksValuePart3AVX2,
+	},
+	{
+		Name: "blocksValuePart4",
+		Go:   blocksValuePart4Go,
+		NEON: blocksValuePart4NEON,
+		AVX2: blocksValuePart4AVX2,
+	},
+	{
+		Name: "blocksValuePart5",
+		Go:   blocksValuePart5Go,
+		NEON: blocksValuePart5NEON,
+		AVX2: blocksValuePart5AVX2,
+	},
+	{
+		Name: "blocksValueScratch",
+		Go:   blocksValueScratchGo,
+		NEON: blocksValueScratchNEON,
+		AVX2: blocksValueScratchAVX2,
+	},
+	{
+		Name: "blocksValuePart6",
+		Go:   blocksValuePart6Go,
+		NEON: blocksValuePart6NEON,
+		AVX2: blocksValuePart6AVX2,
+	},
+	{
+		Name: "blocksEvalScratch",
+		Go:   blocksEvalScratchGo,
+		NEON: blocksEvalScratchNEON,
+		AVX2: blocksEvalScratchAVX2,
+	},
+	{
+		Name: "blocksEvalPart",
+		Go:   blocksEvalPartGo,
+		NEON: blocksEvalPartNEON,
+		AVX2: blocksEvalPartAVX2,
+	},
+	{
+		Name: "blocksEvalPart2",
+		Go:   blocksEvalPart2Go,
+		NEON: blocksEvalPart2NEON,
+		AVX2: blocksEvalPart2AVX2,
+	},
+	{
+		Name: "blocksEvalPart3",
+		Go:   blocksEvalPart3Go,
+		NEON: blocksEvalPart3NEON,
+		AVX2: blocksEvalPart3AVX2,
+	},
+	{
+		Name: "blocksEvalG",
+		Go:   blocksEvalGGo,
+		NEON: blocksEvalGNEON,
+		AVX2: blocksEvalGAVX2,
+	},
+	{
+		Name: "blocksEvalPart4",
+		Go:   blocksEvalPart4Go,
+		NEON: blocksEvalPart4NEON,
+		AVX2: blocksEvalPart4AVX2,
+	},
+	{
+		Name: "blocksEvalPart5",
+		Go:   blocksEvalPart5Go,
+		NEON: blocksEvalPart5NEON,
+		AVX2: blocksEvalPart5AVX2,
+	},
+	{
+		Name: "blocksEvalG2",
+		Go:   blocksEvalG2Go,
+		NEON: blocksEvalG2NEON,
+		AVX2: blocksEvalG2AVX2,
+	},
+	{
+		Name: "blocksHessianProductScratch",
+		Go:   blocksHessianProductScratchGo,
+		NEON: blocksHessianProductScratchNEON,
+		AVX2: blocksHessianProductScratchAVX2,
+	},
+	{
+		Name: "blocksHessianProductPart",
+		Go:   blocksHessianProductPartGo,
+		NEON: blocksHessianProductPartNEON,
+		AVX2: blocksHessianProductPartAVX2,
+	},
+	{
+		Name: "blocksHessianProductScratch2",
+		Go:   blocksHessianProductScratch2Go,
+		NEON: blocksHessianProductScratch2NEON,
+		AVX2: blocksHessianProductScratch2AVX2,
+	},
+	{
+		Name: "blocksHessianProductProduct",
+		Go:   blocksHessianProductProductGo,
+		NEON: blocksHessianProductProductNEON,
+		AVX2: blocksHessianProductProductAVX2,
+	},
+	{
+		Name: "blocksHessianProductPart2",
+		Go:   blocksHessianProductPart2Go,
+		NEON: blocksHessianProductPart2NEON,
+		AVX2: blocksHessianProductPart2AVX2,
+	},
+	{
+		Name: "blocksHessianProductPart3",
+		Go:   blocksHessianProductPart3Go,
+		NEON: blocksHessianProductPart3NEON,
+		AVX2: blocksHessianProductPart3AVX2,
+	},
+	{
 		Name: "decayValuePart",
 		Go:   decayValuePartGo,
 		NEON: decayValuePartNEON,
@@ -3955,10 +5066,10 @@ var Kernels = []simd.Kernel{
 		AVX2: decayResidualsRAVX2,
 	},
 	{
-		Name: "decayJacobianColumns0",
-		Go:   decayJacobianColumns0Go,
-		NEON: decayJacobianColumns0NEON,
-		AVX2: decayJacobianColumns0AVX2,
+		Name: "decayLineariseR",
+		Go:   decayLineariseRGo,
+		NEON: decayLineariseRNEON,
+		AVX2: decayLineariseRAVX2,
 	},
 	{
 		Name: "growthValuePart",
@@ -3985,10 +5096,10 @@ var Kernels = []simd.Kernel{
 		AVX2: growthResidualsRAVX2,
 	},
 	{
-		Name: "growthJacobianColumns0",
-		Go:   growthJacobianColumns0Go,
-		NEON: growthJacobianColumns0NEON,
-		AVX2: growthJacobianColumns0AVX2,
+		Name: "growthLineariseR",
+		Go:   growthLineariseRGo,
+		NEON: growthLineariseRNEON,
+		AVX2: growthLineariseRAVX2,
 	},
 	{
 		Name: "guardsValuePart",
@@ -4025,18 +5136,6 @@ var Kernels = []simd.Kernel{
 		Go:   guardsHessianProductPartGo,
 		NEON: guardsHessianProductPartNEON,
 		AVX2: guardsHessianProductPartAVX2,
-	},
-	{
-		Name: "longValuePart",
-		Go:   longValuePartGo,
-		NEON: longValuePartNEON,
-		AVX2: longValuePartAVX2,
-	},
-	{
-		Name: "longEvalG",
-		Go:   longEvalGGo,
-		NEON: longEvalGNEON,
-		AVX2: longEvalGAVX2,
 	},
 	{
 		Name: "funcValuePart",
@@ -4115,6 +5214,12 @@ var Kernels = []simd.Kernel{
 		Go:   nestedEvalPart5Go,
 		NEON: nestedEvalPart5NEON,
 		AVX2: nestedEvalPart5AVX2,
+	},
+	{
+		Name: "nestedHessianPart",
+		Go:   nestedHessianPartGo,
+		NEON: nestedHessianPartNEON,
+		AVX2: nestedHessianPartAVX2,
 	},
 	{
 		Name: "nestedHessianProductPart",
@@ -4351,12 +5456,6 @@ var Kernels = []simd.Kernel{
 		AVX2: chainEvalPart2AVX2,
 	},
 	{
-		Name: "chainEvalG",
-		Go:   chainEvalGGo,
-		NEON: chainEvalGNEON,
-		AVX2: chainEvalGAVX2,
-	},
-	{
 		Name: "chainHessianProductProduct",
 		Go:   chainHessianProductProductGo,
 		NEON: chainHessianProductProductNEON,
@@ -4385,6 +5484,12 @@ var Kernels = []simd.Kernel{
 		Go:   oddUnitsHessianProductPartGo,
 		NEON: oddUnitsHessianProductPartNEON,
 		AVX2: oddUnitsHessianProductPartAVX2,
+	},
+	{
+		Name: "powerValueScratch",
+		Go:   powerValueScratchGo,
+		NEON: powerValueScratchNEON,
+		AVX2: powerValueScratchAVX2,
 	},
 	{
 		Name: "powerValuePart",

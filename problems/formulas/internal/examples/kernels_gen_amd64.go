@@ -3,6 +3,159 @@
 
 package examples
 
+func blocksValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+func blocksValuePart2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValuePart2AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
+
+func blocksValuePart3NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValuePart3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+func blocksValuePart4NEON(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValuePart4AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64) (r0 float64)
+
+func blocksValuePart5NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValuePart5AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func blocksValueScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValueScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksValuePart6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2 float64)
+
+func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0, r1, r2, r3 float64)
+
+func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPart2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+func blocksEvalPart3NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPart3AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+
+func blocksEvalGNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalGAVX2(n0 int, a0, a1 *float64)
+
+func blocksEvalPart4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPart4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64) (r0, r1 float64)
+
+func blocksEvalPart5NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPart5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
+
+func blocksEvalG2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalG2AVX2(n0 int, a0 *float64, s0 float64)
+
+func blocksHessianProductScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
+	s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+
+func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductScratch2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+
+func blocksHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1 float64)
+
+func blocksHessianProductPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductPart2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0 float64) (r0 float64)
+
+func blocksHessianProductPart3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductPart3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3,
+	s4, s5, s6 float64) (r0, r1 float64)
+
 func decayValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -31,12 +184,12 @@ func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func decayResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
-func decayJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func decayLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func decayJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func decayLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func growthValuePartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -66,12 +219,12 @@ func growthResidualsRNEON(_ int, _, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func growthResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
 
-func growthJacobianColumns0NEON(_ int, _, _, _, _ *float64, _ float64) {
+func growthLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func growthJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+func growthLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1 float64)
 
 func guardsValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -114,20 +267,6 @@ func guardsHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 flo
 
 //go:noescape
 func guardsHessianProductPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
-
-func longValuePartNEON(_ int, _ *float64) (r0 float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func longValuePartAVX2(n0 int, a0 *float64) (r0 float64)
-
-func longEvalGNEON(_ int, _ *float64, _ float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func longEvalGAVX2(n0 int, a0 *float64, s0 float64)
 
 func funcValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -219,6 +358,13 @@ func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 
 //go:noescape
 func nestedEvalPart5AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+func nestedHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func nestedHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func nestedHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -493,13 +639,6 @@ func chainEvalPart2NEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func chainEvalPart2AVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
 
-func chainEvalGNEON(_ int, _, _ *float64) {
-	panic("no NEON in this build")
-}
-
-//go:noescape
-func chainEvalGAVX2(n0 int, a0, a1 *float64)
-
 func chainHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -535,40 +674,48 @@ func oddUnitsHessianProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64
 //go:noescape
 func oddUnitsHessianProductPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
-func powerValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func powerValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func powerValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+func powerValueScratchAVX2(n0 int, a0, a1 *float64)
 
-func powerEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func powerValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func powerEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
+func powerValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
-func powerHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+func powerEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func powerHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+func powerEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
 
-func powerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func powerHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func powerResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+func powerHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1,
+	r2, r3, r4, r5 float64)
 
-func powerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func powerResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func powerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
+func powerResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+func powerJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func powerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func redundantValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")

@@ -4,6 +4,159 @@
 package examples
 
 //go:noescape
+func blocksValuePartNEON(n0 int, a0 *float64) (r0 float64)
+
+func blocksValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksValuePart2NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
+
+func blocksValuePart2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksValuePart3NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+func blocksValuePart3AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksValuePart4NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64) (r0 float64)
+
+func blocksValuePart4AVX2(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksValuePart5NEON(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+func blocksValuePart5AVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksValueScratchNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func blocksValueScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksValuePart6NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalScratchNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2 float64)
+
+func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0, r1, r2, r3 float64)
+
+func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPart2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPart3NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+
+func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalGNEON(n0 int, a0, a1 *float64)
+
+func blocksEvalGAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPart4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64) (r0, r1 float64)
+
+func blocksEvalPart4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPart5NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
+
+func blocksEvalPart5AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalG2NEON(n0 int, a0 *float64, s0 float64)
+
+func blocksEvalG2AVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductScratchNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
+	s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+
+func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductScratch2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+
+func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1 float64)
+
+func blocksHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductPart2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0 float64) (r0 float64)
+
+func blocksHessianProductPart2AVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductPart3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3,
+	s4, s5, s6 float64) (r0, r1 float64)
+
+func blocksHessianProductPart3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func decayValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func decayValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
@@ -32,9 +185,9 @@ func decayResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
-func decayJacobianColumns0NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+func decayLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
-func decayJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func decayLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -67,9 +220,9 @@ func growthResidualsRAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 }
 
 //go:noescape
-func growthJacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+func growthLineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1 float64)
 
-func growthJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _ float64) {
+func growthLineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -112,20 +265,6 @@ func guardsHessianProductProductAVX2(_ int, _, _, _ *float64) {
 func guardsHessianProductPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func guardsHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
-func longValuePartNEON(n0 int, a0 *float64) (r0 float64)
-
-func longValuePartAVX2(_ int, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
-func longEvalGNEON(n0 int, a0 *float64, s0 float64)
-
-func longEvalGAVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -217,6 +356,13 @@ func nestedEvalPart4AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float
 func nestedEvalPart5NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func nestedEvalPart5AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func nestedHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+func nestedHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -494,13 +640,6 @@ func chainEvalPart2AVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 }
 
 //go:noescape
-func chainEvalGNEON(n0 int, a0, a1 *float64)
-
-func chainEvalGAVX2(_ int, _, _ *float64) {
-	panic("no AVX2 in this build")
-}
-
-//go:noescape
 func chainHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func chainHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
@@ -536,37 +675,45 @@ func oddUnitsHessianProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64
 }
 
 //go:noescape
-func powerValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+func powerValueScratchNEON(n0 int, a0, a1 *float64)
 
-func powerValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func powerValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func powerEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
+func powerValuePartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
-func powerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func powerValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func powerHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+func powerEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
 
-func powerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+func powerEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func powerResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+func powerHessianPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1,
+	r2, r3, r4, r5 float64)
 
-func powerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func powerHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func powerJacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
+func powerResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
-func powerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func powerResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func powerJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+func powerJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

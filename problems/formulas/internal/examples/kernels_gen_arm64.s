@@ -4,17 +4,8471 @@
 
 #include "textflag.h"
 
+TEXT ·blocksValuePartNEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+16(FP)
+	RET
+
+TEXT ·blocksValuePart2NEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F24
+	FMOVD s0+40(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s1+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s2+56(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62df04 // fmul v4.2d, v24.2d, v2.2d
+	WORD $0x6e63df05 // fmul v5.2d, v24.2d, v3.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
+	WORD $0x6e63df43 // fmul v3.2d, v26.2d, v3.2d
+	WORD $0x6e7bdc42 // fmul v2.2d, v2.2d, v27.2d
+	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df03 // fmul v3.2d, v24.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
+	WORD $0x6e7bdc42 // fmul v2.2d, v2.2d, v27.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+64(FP)
+	RET
+
+TEXT ·blocksValuePart3NEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	FMOVD s0+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVQ 16(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	WORD $0x4e63e763 // fcmeq v3.2d, v27.2d, v3.2d
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R8), (F2, F3)
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	RET
+
+TEXT ·blocksValuePart4NEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V24.B16
+	FMOVQ 32(R23), F25
+	FMOVD s0+40(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+48(FP), F27
+	VDUP V27.D[0], V27.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e700 // fcmeq v0.2d, v24.2d, v0.2d
+	WORD $0x4e61e701 // fcmeq v1.2d, v24.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e7bfc42 // fdiv v2.2d, v2.2d, v27.2d
+	WORD $0x6e7bfc63 // fdiv v3.2d, v3.2d, v27.2d
+	VAND V2.B16, V0.B16, V0.B16
+	VAND V3.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e701 // fcmeq v1.2d, v24.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x6e7bfc42 // fdiv v2.2d, v2.2d, v27.2d
+	VAND V2.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	RET
+
+TEXT ·blocksValuePart5NEON(SB), NOSPLIT, $0-40
+	MOVD $constants<>(SB), R23
+	FLDPQ 48(R23), (F18, F19)
+	FLDPQ 80(R23), (F20, F21)
+	FLDPQ 112(R23), (F22, F23)
+	FLDPQ 144(R23), (F24, F25)
+	FLDPQ 176(R23), (F26, F27)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e79dc02 // fmul v2.2d, v0.2d, v25.2d
+	WORD $0x6e79dc23 // fmul v3.2d, v1.2d, v25.2d
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
+	WORD $0x4e74d444 // fadd v4.2d, v2.2d, v20.2d
+	WORD $0x4e74d465 // fadd v5.2d, v3.2d, v20.2d
+	WORD $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
+	WORD $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
+	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
+	WORD $0x4ee5d465 // fsub v5.2d, v3.2d, v5.2d
+	VAND V21.B16, V4.B16, V6.B16
+	VAND V21.B16, V5.B16, V7.B16
+	WORD $0x4ee6d646 // fsub v6.2d, v18.2d, v6.2d
+	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
+	VAND V21.B16, V0.B16, V8.B16
+	VAND V21.B16, V1.B16, V9.B16
+	WORD $0x6e68e748 // fcmge v8.2d, v26.2d, v8.2d
+	WORD $0x6e69e749 // fcmge v9.2d, v26.2d, v9.2d
+	WORD $0x4e76d44a // fadd v10.2d, v2.2d, v22.2d
+	WORD $0x4e76d46b // fadd v11.2d, v3.2d, v22.2d
+	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
+	WORD $0x6e77dd4c // fmul v12.2d, v10.2d, v23.2d
+	WORD $0x6e77dd6d // fmul v13.2d, v11.2d, v23.2d
+	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
+	WORD $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD $0x4eead44c // fsub v12.2d, v2.2d, v10.2d
+	WORD $0x4eebd46d // fsub v13.2d, v3.2d, v11.2d
+	WORD $0x6e77dd8e // fmul v14.2d, v12.2d, v23.2d
+	WORD $0x6e77ddaf // fmul v15.2d, v13.2d, v23.2d
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
+	WORD $0x6e78dd4a // fmul v10.2d, v10.2d, v24.2d
+	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
+	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
+	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
+	WORD $0x6e78dd8a // fmul v10.2d, v12.2d, v24.2d
+	WORD $0x6e78ddab // fmul v11.2d, v13.2d, v24.2d
+	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
+	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
+	WORD $0x6e7bdc4a // fmul v10.2d, v2.2d, v27.2d
+	WORD $0x6e7bdc6b // fmul v11.2d, v3.2d, v27.2d
+	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
+	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
+	FMOVQ 208(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 224(R23), F2
+	VBIF V8.B16, V2.B16, V0.B16
+	VBIF V9.B16, V2.B16, V1.B16
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e62dc08 // fmul v8.2d, v0.2d, v2.2d
+	WORD $0x6e63dc29 // fmul v9.2d, v1.2d, v3.2d
+	FMOVQ 240(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 256(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 320(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	FMOVQ 336(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 352(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 384(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 400(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 416(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
+	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
+	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e79dc22 // fmul v2.2d, v1.2d, v25.2d
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x4e74d443 // fadd v3.2d, v2.2d, v20.2d
+	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	VAND V21.B16, V3.B16, V4.B16
+	WORD $0x4ee4d644 // fsub v4.2d, v18.2d, v4.2d
+	VAND V21.B16, V1.B16, V5.B16
+	WORD $0x6e65e745 // fcmge v5.2d, v26.2d, v5.2d
+	WORD $0x4e76d446 // fadd v6.2d, v2.2d, v22.2d
+	WORD $0x4ef6d4c6 // fsub v6.2d, v6.2d, v22.2d
+	WORD $0x6e77dcc7 // fmul v7.2d, v6.2d, v23.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x4ee6d447 // fsub v7.2d, v2.2d, v6.2d
+	WORD $0x6e77dce8 // fmul v8.2d, v7.2d, v23.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x6e78dce6 // fmul v6.2d, v7.2d, v24.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x6e7bdc46 // fmul v6.2d, v2.2d, v27.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	FMOVQ 208(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 224(R23), F2
+	VBIF V5.B16, V2.B16, V1.B16
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x6e62dc25 // fmul v5.2d, v1.2d, v2.2d
+	FMOVQ 240(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 256(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 320(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ 336(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	FMOVQ 352(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 384(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 400(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 416(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+32(FP)
+	RET
+
+TEXT ·blocksValueScratchNEON(SB), $64-80
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 48(R23), F24
+	FMOVQ 96(R23), F25
+	FLDPQ 432(R23), (F26, F27)
+	FMOVQ 0(R23), F28
+	VMOVI $0, V29.B16
+	FMOVD s0+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x4e62d704 // fadd v4.2d, v24.2d, v2.2d
+	WORD $0x4e63d705 // fadd v5.2d, v24.2d, v3.2d
+	VAND V25.B16, V4.B16, V4.B16
+	VAND V25.B16, V5.B16, V5.B16
+	FMOVQ 464(R23), F30
+	WORD $0x6ee4e7c6 // fcmgt v6.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	FMOVQ 480(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	VBIF V6.B16, V4.B16, V8.B16
+	VBIF V7.B16, V5.B16, V9.B16
+	FMOVQ 496(R23), F30
+	VAND V30.B16, V6.B16, V6.B16
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 512(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	VADD V30.D2, V9.D2, V9.D2
+	FMOVQ 528(R23), F30
+	VAND V30.B16, V8.B16, V10.B16
+	VAND V30.B16, V9.B16, V11.B16
+	FMOVQ 544(R23), F30
+	VADD V30.D2, V10.D2, V10.D2
+	VADD V30.D2, V11.D2, V11.D2
+	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
+	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
+	WORD $0x4e7cd54c // fadd v12.2d, v10.2d, v28.2d
+	WORD $0x4e7cd56d // fadd v13.2d, v11.2d, v28.2d
+	WORD $0x6e6cfd4c // fdiv v12.2d, v10.2d, v12.2d
+	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
+	VUSHR $52, V8.D2, V8.D2
+	VUSHR $52, V9.D2, V9.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	VORR V30.B16, V9.B16, V9.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
+	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x4e68d7a8 // fadd v8.2d, v29.2d, v8.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7eddd2 // fmul v18.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
+	WORD $0x6e7ede37 // fmul v23.2d, v17.2d, v30.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
+	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c9 // fcmgt v9.2d, v30.2d, v5.2d
+	VBIF V8.B16, V4.B16, V6.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	WORD $0x4e64e7a8 // fcmeq v8.2d, v29.2d, v4.2d
+	WORD $0x4e65e7a9 // fcmeq v9.2d, v29.2d, v5.2d
+	FMOVQ 752(R23), F30
+	VBIT V8.B16, V30.B16, V6.B16
+	VBIT V9.B16, V30.B16, V7.B16
+	WORD $0x6ee4e7a4 // fcmgt v4.2d, v29.2d, v4.2d
+	WORD $0x6ee5e7a5 // fcmgt v5.2d, v29.2d, v5.2d
+	VORR V4.B16, V6.B16, V4.B16
+	VORR V5.B16, V7.B16, V5.B16
+	FSTPQ.P (F4, F5), 32(R5)
+	WORD $0x6ee2e704 // fcmgt v4.2d, v24.2d, v2.2d
+	WORD $0x6ee3e705 // fcmgt v5.2d, v24.2d, v3.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 784(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 832(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 896(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 912(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
+	FMOVQ 944(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
+	WORD $0x6ee0e7a8 // fcmgt v8.2d, v29.2d, v0.2d
+	WORD $0x6ee1e7a9 // fcmgt v9.2d, v29.2d, v1.2d
+	VEOR V26.B16, V2.B16, V2.B16
+	VEOR V26.B16, V3.B16, V3.B16
+	FMOVQ 960(R23), F10
+	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
+	VBIT V31.B16, V10.B16, V2.B16
+	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
+	VBIT V31.B16, V10.B16, V3.B16
+	FMOVQ 976(R23), F11
+	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
+	VBIT V31.B16, V11.B16, V2.B16
+	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
+	VBIT V31.B16, V11.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
+	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
+	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
+	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
+	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
+	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	VUSHR $1, V12.D2, V14.D2
+	VUSHR $1, V13.D2, V15.D2
+	VSHL $52, V14.D2, V16.D2
+	VSHL $52, V15.D2, V17.D2
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	VSUB V14.D2, V12.D2, V12.D2
+	VSUB V15.D2, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	VSHL $52, V13.D2, V13.D2
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	VAND V25.B16, V0.B16, V12.B16
+	VAND V25.B16, V1.B16, V13.B16
+	FMOVQ 1200(R23), F14
+	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
+	VBIT V31.B16, V14.B16, V12.B16
+	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
+	VBIT V31.B16, V14.B16, V13.B16
+	FMOVQ 1216(R23), F30
+	WORD $0x4efed58e // fsub v14.2d, v12.2d, v30.2d
+	WORD $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
+	FMOVQ 1232(R23), F30
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
+	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
+	FMOVQ 1248(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1264(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1280(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1296(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1312(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1328(R23), F30
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
+	FMOVQ 1344(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1360(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1376(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1392(R23), F30
+	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
+	FMOVQ 1408(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1424(R23), F30
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
+	FMOVQ 1440(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x6e74de90 // fmul v16.2d, v20.2d, v20.2d
+	WORD $0x6e75deb1 // fmul v17.2d, v21.2d, v21.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
+	VEOR V26.B16, V2.B16, V12.B16
+	VEOR V26.B16, V3.B16, V13.B16
+	VBIT V8.B16, V12.B16, V2.B16
+	VBIT V9.B16, V13.B16, V3.B16
+	VBIT V4.B16, V6.B16, V2.B16
+	VBIT V5.B16, V7.B16, V3.B16
+	FSTPQ.P (F2, F3), 32(R6)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
+	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	VAND V25.B16, V2.B16, V4.B16
+	VAND V25.B16, V3.B16, V5.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
+	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edcd2 // fmul v18.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf3 // fmul v19.2d, v7.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
+	WORD $0x6e71de73 // fmul v19.2d, v19.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
+	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	WORD $0x6ee2e7a8 // fcmgt v8.2d, v29.2d, v2.2d
+	WORD $0x6ee3e7a9 // fcmgt v9.2d, v29.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	VAND V25.B16, V2.B16, V2.B16
+	VAND V25.B16, V3.B16, V3.B16
+	VEOR V26.B16, V2.B16, V2.B16
+	VEOR V26.B16, V3.B16, V3.B16
+	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
+	VBIT V31.B16, V10.B16, V2.B16
+	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
+	VBIT V31.B16, V10.B16, V3.B16
+	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
+	VBIT V31.B16, V11.B16, V2.B16
+	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
+	VBIT V31.B16, V11.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
+	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
+	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
+	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
+	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
+	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	VUSHR $1, V12.D2, V14.D2
+	VUSHR $1, V13.D2, V15.D2
+	VSHL $52, V14.D2, V16.D2
+	VSHL $52, V15.D2, V17.D2
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	VSUB V14.D2, V12.D2, V12.D2
+	VSUB V15.D2, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	VSHL $52, V13.D2, V13.D2
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD $0x6e62df8c // fmul v12.2d, v28.2d, v2.2d
+	WORD $0x6e63df8d // fmul v13.2d, v28.2d, v3.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x6e62fd82 // fdiv v2.2d, v12.2d, v2.2d
+	WORD $0x6e63fda3 // fdiv v3.2d, v13.2d, v3.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
+	VEOR V26.B16, V2.B16, V12.B16
+	VEOR V26.B16, V3.B16, V13.B16
+	VBIT V8.B16, V12.B16, V2.B16
+	VBIT V9.B16, V13.B16, V3.B16
+	VBIT V4.B16, V6.B16, V2.B16
+	VBIT V5.B16, V7.B16, V3.B16
+	FSTPQ.P (F2, F3), 32(R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
+	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	VAND V25.B16, V2.B16, V4.B16
+	VAND V25.B16, V3.B16, V5.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
+	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edcd2 // fmul v18.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf3 // fmul v19.2d, v7.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
+	WORD $0x6e71de73 // fmul v19.2d, v19.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
+	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	WORD $0x6ee2e7a8 // fcmgt v8.2d, v29.2d, v2.2d
+	WORD $0x6ee3e7a9 // fcmgt v9.2d, v29.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
+	VAND V25.B16, V2.B16, V2.B16
+	VAND V25.B16, V3.B16, V3.B16
+	VEOR V26.B16, V2.B16, V2.B16
+	VEOR V26.B16, V3.B16, V3.B16
+	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
+	VBIT V31.B16, V10.B16, V2.B16
+	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
+	VBIT V31.B16, V10.B16, V3.B16
+	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
+	VBIT V31.B16, V11.B16, V2.B16
+	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
+	VBIT V31.B16, V11.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
+	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
+	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
+	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
+	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
+	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	VUSHR $1, V12.D2, V14.D2
+	VUSHR $1, V13.D2, V15.D2
+	VSHL $52, V14.D2, V16.D2
+	VSHL $52, V15.D2, V17.D2
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	VSUB V14.D2, V12.D2, V12.D2
+	VSUB V15.D2, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	VSHL $52, V13.D2, V13.D2
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD $0x6e62df8c // fmul v12.2d, v28.2d, v2.2d
+	WORD $0x6e63df8d // fmul v13.2d, v28.2d, v3.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x6e62fd82 // fdiv v2.2d, v12.2d, v2.2d
+	WORD $0x6e63fda3 // fdiv v3.2d, v13.2d, v3.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
+	VEOR V26.B16, V2.B16, V12.B16
+	VEOR V26.B16, V3.B16, V13.B16
+	VBIT V8.B16, V12.B16, V2.B16
+	VBIT V9.B16, V13.B16, V3.B16
+	VBIT V4.B16, V6.B16, V2.B16
+	VBIT V5.B16, V7.B16, V3.B16
+	FSTPQ.P (F2, F3), 32(R8)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VAND V25.B16, V0.B16, V2.B16
+	VAND V25.B16, V1.B16, V3.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee2e7c2 // fcmgt v2.2d, v30.2d, v2.2d
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
+	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
+	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edc90 // fmul v16.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb1 // fmul v17.2d, v5.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
+	WORD $0x6e6fde31 // fmul v17.2d, v17.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
+	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
+	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
+	WORD $0x6ee0e7a6 // fcmgt v6.2d, v29.2d, v0.2d
+	WORD $0x6ee1e7a7 // fcmgt v7.2d, v29.2d, v1.2d
+	WORD $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V25.B16, V0.B16, V0.B16
+	VAND V25.B16, V1.B16, V1.B16
+	VEOR V26.B16, V0.B16, V0.B16
+	VEOR V26.B16, V1.B16, V1.B16
+	WORD $0x6ee0e55f // fcmgt v31.2d, v10.2d, v0.2d
+	VBIT V31.B16, V10.B16, V0.B16
+	WORD $0x6ee1e55f // fcmgt v31.2d, v10.2d, v1.2d
+	VBIT V31.B16, V10.B16, V1.B16
+	WORD $0x6eebe41f // fcmgt v31.2d, v0.2d, v11.2d
+	VBIT V31.B16, V11.B16, V0.B16
+	WORD $0x6eebe43f // fcmgt v31.2d, v1.2d, v11.2d
+	VBIT V31.B16, V11.B16, V1.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
+	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
+	WORD $0x4efbd50a // fsub v10.2d, v8.2d, v27.2d
+	WORD $0x4efbd52b // fsub v11.2d, v9.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc0e // fmul v14.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc0e // fmul v14.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc10 // fmul v16.2d, v0.2d, v30.2d
+	WORD $0x6e7edc31 // fmul v17.2d, v1.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc0e // fmul v14.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	VUSHR $1, V8.D2, V10.D2
+	VUSHR $1, V9.D2, V11.D2
+	VSHL $52, V10.D2, V12.D2
+	VSHL $52, V11.D2, V13.D2
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
+	VSUB V10.D2, V8.D2, V8.D2
+	VSUB V11.D2, V9.D2, V9.D2
+	VSHL $52, V8.D2, V8.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e60df88 // fmul v8.2d, v28.2d, v0.2d
+	WORD $0x6e61df89 // fmul v9.2d, v28.2d, v1.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
+	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
+	WORD $0x4ee0d700 // fsub v0.2d, v24.2d, v0.2d
+	WORD $0x4ee1d701 // fsub v1.2d, v24.2d, v1.2d
+	VEOR V26.B16, V0.B16, V8.B16
+	VEOR V26.B16, V1.B16, V9.B16
+	VBIT V6.B16, V8.B16, V0.B16
+	VBIT V7.B16, V9.B16, V1.B16
+	VBIT V2.B16, V4.B16, V0.B16
+	VBIT V3.B16, V5.B16, V1.B16
+	FSTPQ.P (F0, F1), 32(R9)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4e62d703 // fadd v3.2d, v24.2d, v2.2d
+	VAND V25.B16, V3.B16, V3.B16
+	FMOVQ 464(R23), F30
+	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
+	FMOVQ 480(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	VBIF V4.B16, V3.B16, V5.B16
+	FMOVQ 496(R23), F30
+	VAND V30.B16, V4.B16, V4.B16
+	FMOVQ 512(R23), F30
+	VADD V30.D2, V5.D2, V5.D2
+	FMOVQ 528(R23), F30
+	VAND V30.B16, V5.B16, V6.B16
+	FMOVQ 544(R23), F30
+	VADD V30.D2, V6.D2, V6.D2
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4e7cd4c7 // fadd v7.2d, v6.2d, v28.2d
+	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	VUSHR $52, V5.D2, V5.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V5.B16, V5.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x4e65d7a5 // fadd v5.2d, v29.2d, v5.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee3e7c5 // fcmgt v5.2d, v30.2d, v3.2d
+	VBIF V5.B16, V3.B16, V4.B16
+	WORD $0x4e63e7a5 // fcmeq v5.2d, v29.2d, v3.2d
+	FMOVQ 752(R23), F30
+	VBIT V5.B16, V30.B16, V4.B16
+	WORD $0x6ee3e7a3 // fcmgt v3.2d, v29.2d, v3.2d
+	VORR V3.B16, V4.B16, V3.B16
+	ADD R24, R5, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R5)
+	WORD $0x6ee2e703 // fcmgt v3.2d, v24.2d, v2.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	FMOVQ 784(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 832(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 896(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 912(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 944(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	WORD $0x6ee1e7a5 // fcmgt v5.2d, v29.2d, v1.2d
+	VEOR V26.B16, V2.B16, V2.B16
+	FMOVQ 960(R23), F6
+	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
+	VBIT V31.B16, V6.B16, V2.B16
+	FMOVQ 976(R23), F7
+	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
+	VBIT V31.B16, V7.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
+	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	VAND V25.B16, V1.B16, V8.B16
+	FMOVQ 1200(R23), F9
+	WORD $0x6ee9e51f // fcmgt v31.2d, v8.2d, v9.2d
+	VBIT V31.B16, V9.B16, V8.B16
+	FMOVQ 1216(R23), F30
+	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	FMOVQ 1232(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	FMOVQ 1248(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1264(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1280(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1296(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1312(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1328(R23), F30
+	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
+	FMOVQ 1344(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1360(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1376(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1392(R23), F30
+	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
+	FMOVQ 1408(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1424(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ 1440(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	VEOR V26.B16, V2.B16, V8.B16
+	VBIT V5.B16, V8.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	ADD R24, R6, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R6)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	VAND V25.B16, V2.B16, V3.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edc8b // fmul v11.2d, v4.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x6ee2e7a5 // fcmgt v5.2d, v29.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	VAND V25.B16, V2.B16, V2.B16
+	VEOR V26.B16, V2.B16, V2.B16
+	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
+	VBIT V31.B16, V6.B16, V2.B16
+	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
+	VBIT V31.B16, V7.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
+	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e62df88 // fmul v8.2d, v28.2d, v2.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	VEOR V26.B16, V2.B16, V8.B16
+	VBIT V5.B16, V8.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	ADD R24, R7, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	VAND V25.B16, V2.B16, V3.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edc8b // fmul v11.2d, v4.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x6ee2e7a5 // fcmgt v5.2d, v29.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	VAND V25.B16, V2.B16, V2.B16
+	VEOR V26.B16, V2.B16, V2.B16
+	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
+	VBIT V31.B16, V6.B16, V2.B16
+	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
+	VBIT V31.B16, V7.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
+	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e62df88 // fmul v8.2d, v28.2d, v2.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
+	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
+	VEOR V26.B16, V2.B16, V8.B16
+	VBIT V5.B16, V8.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VAND V25.B16, V1.B16, V2.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee2e7c2 // fcmgt v2.2d, v30.2d, v2.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
+	WORD $0x6ee1e7a4 // fcmgt v4.2d, v29.2d, v1.2d
+	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	VAND V25.B16, V1.B16, V1.B16
+	VEOR V26.B16, V1.B16, V1.B16
+	WORD $0x6ee1e4df // fcmgt v31.2d, v6.2d, v1.2d
+	VBIT V31.B16, V6.B16, V1.B16
+	WORD $0x6ee7e43f // fcmgt v31.2d, v1.2d, v7.2d
+	VBIT V31.B16, V7.B16, V1.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
+	WORD $0x4efbd4a6 // fsub v6.2d, v5.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	VUSHR $1, V5.D2, V6.D2
+	VSHL $52, V6.D2, V7.D2
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VSUB V6.D2, V5.D2, V5.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e61df85 // fmul v5.2d, v28.2d, v1.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD $0x4ee1d701 // fsub v1.2d, v24.2d, v1.2d
+	VEOR V26.B16, V1.B16, V5.B16
+	VBIT V4.B16, V5.B16, V1.B16
+	VBIT V2.B16, V3.B16, V1.B16
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksValuePart6NEON(SB), $48-112
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 48(R23), F19
+	FMOVD s0+64(FP), F20
+	VDUP V20.D[0], V20.D2
+	VMOVI $0, V21.B16
+	FMOVQ 448(R23), F22
+	FMOVD s1+72(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s2+80(FP), F24
+	VDUP V24.D[0], V24.D2
+	FLDPQ 960(R23), (F25, F26)
+	FMOVQ 992(R23), F27
+	FMOVD s3+88(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s4+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	WORD $0x4e74e6a0 // fcmeq v0.2d, v21.2d, v20.2d
+	WORD $0x4e74e6a1 // fcmeq v1.2d, v21.2d, v20.2d
+	FLDPQ.P 32(R4), (F2, F3)
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e62d662 // fadd v2.2d, v19.2d, v2.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
+	WORD $0x6ee3e6a3 // fcmgt v3.2d, v21.2d, v3.2d
+	WORD $0x4e77e704 // fcmeq v4.2d, v24.2d, v23.2d
+	WORD $0x4e77e705 // fcmeq v5.2d, v24.2d, v23.2d
+	FLDPQ.P 32(R5), (F6, F7)
+	WORD $0x6e66de86 // fmul v6.2d, v20.2d, v6.2d
+	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
+	WORD $0x6ee6e73f // fcmgt v31.2d, v25.2d, v6.2d
+	VBIT V31.B16, V25.B16, V6.B16
+	WORD $0x6ee7e73f // fcmgt v31.2d, v25.2d, v7.2d
+	VBIT V31.B16, V25.B16, V7.B16
+	WORD $0x6efae4df // fcmgt v31.2d, v6.2d, v26.2d
+	VBIT V31.B16, V26.B16, V6.B16
+	WORD $0x6efae4ff // fcmgt v31.2d, v7.2d, v26.2d
+	VBIT V31.B16, V26.B16, V7.B16
+	WORD $0x6e7bdcc8 // fmul v8.2d, v6.2d, v27.2d
+	WORD $0x6e7bdce9 // fmul v9.2d, v7.2d, v27.2d
+	WORD $0x4e68d6c8 // fadd v8.2d, v22.2d, v8.2d
+	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
+	WORD $0x4ef6d50a // fsub v10.2d, v8.2d, v22.2d
+	WORD $0x4ef6d52b // fsub v11.2d, v9.2d, v22.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	VUSHR $1, V8.D2, V10.D2
+	VUSHR $1, V9.D2, V11.D2
+	VSHL $52, V10.D2, V12.D2
+	VSHL $52, V11.D2, V13.D2
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	VSUB V10.D2, V8.D2, V8.D2
+	VSUB V11.D2, V9.D2, V9.D2
+	VSHL $52, V8.D2, V8.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	FLDPQ 0(R2), (F8, F30)
+	WORD $0x4e68e7c9 // fcmeq v9.2d, v30.2d, v8.2d
+	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V6.B16, V10.B16
+	VEOR V30.B16, V7.B16, V11.B16
+	FMOVQ 1632(R23), F12
+	VBSL V12.B16, V10.B16, V9.B16
+	VBSL V12.B16, V11.B16, V8.B16
+	VBSL V9.B16, V6.B16, V4.B16
+	VBSL V8.B16, V7.B16, V5.B16
+	VBSL V6.B16, V4.B16, V2.B16
+	VBSL V7.B16, V5.B16, V3.B16
+	VBSL V2.B16, V19.B16, V0.B16
+	VBSL V3.B16, V19.B16, V1.B16
+	FLDPQ.P 32(R6), (F2, F3)
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R8), (F2, F3)
+	FLDPQ.P 32(R9), (F4, F5)
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ.P 32(R10), (F4, F5)
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	WORD $0x4e74e6a1 // fcmeq v1.2d, v21.2d, v20.2d
+	ADD R24, R4, R25
+	FMOVD (R4), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x4e62d662 // fadd v2.2d, v19.2d, v2.2d
+	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
+	WORD $0x4e77e703 // fcmeq v3.2d, v24.2d, v23.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64de84 // fmul v4.2d, v20.2d, v4.2d
+	WORD $0x6ee4e73f // fcmgt v31.2d, v25.2d, v4.2d
+	VBIT V31.B16, V25.B16, V4.B16
+	WORD $0x6efae49f // fcmgt v31.2d, v4.2d, v26.2d
+	VBIT V31.B16, V26.B16, V4.B16
+	WORD $0x6e7bdc85 // fmul v5.2d, v4.2d, v27.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD $0x4ef6d4a6 // fsub v6.2d, v5.2d, v22.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
+	VUSHR $1, V5.D2, V6.D2
+	VSHL $52, V6.D2, V7.D2
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	VSUB V6.D2, V5.D2, V5.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FLDPQ 0(R2), (F5, F30)
+	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V4.B16, V6.B16
+	FMOVQ 1632(R23), F7
+	VBSL V7.B16, V6.B16, V5.B16
+	VBSL V5.B16, V4.B16, V3.B16
+	VBSL V4.B16, V3.B16, V2.B16
+	VBSL V2.B16, V19.B16, V1.B16
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R9, R25
+	FMOVD (R9), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+104(FP)
+	RET
+
+TEXT ·blocksEvalScratchNEON(SB), $64-112
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 48(R23), F25
+	FMOVQ 96(R23), F26
+	FLDPQ 432(R23), (F27, F28)
+	FMOVQ 0(R23), F29
+	FMOVD s0+88(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	MOVD a9+80(FP), R13
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x4e62d724 // fadd v4.2d, v25.2d, v2.2d
+	WORD $0x4e63d725 // fadd v5.2d, v25.2d, v3.2d
+	VAND V26.B16, V4.B16, V4.B16
+	VAND V26.B16, V5.B16, V5.B16
+	FMOVQ 464(R23), F30
+	WORD $0x6ee4e7c6 // fcmgt v6.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	FMOVQ 480(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	VBIF V6.B16, V4.B16, V8.B16
+	VBIF V7.B16, V5.B16, V9.B16
+	FMOVQ 496(R23), F30
+	VAND V30.B16, V6.B16, V6.B16
+	VAND V30.B16, V7.B16, V7.B16
+	FMOVQ 512(R23), F30
+	VADD V30.D2, V8.D2, V8.D2
+	VADD V30.D2, V9.D2, V9.D2
+	FMOVQ 528(R23), F30
+	VAND V30.B16, V8.B16, V10.B16
+	VAND V30.B16, V9.B16, V11.B16
+	FMOVQ 544(R23), F30
+	VADD V30.D2, V10.D2, V10.D2
+	VADD V30.D2, V11.D2, V11.D2
+	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
+	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
+	WORD $0x4e7dd54c // fadd v12.2d, v10.2d, v29.2d
+	WORD $0x4e7dd56d // fadd v13.2d, v11.2d, v29.2d
+	WORD $0x6e6cfd4c // fdiv v12.2d, v10.2d, v12.2d
+	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
+	VUSHR $52, V8.D2, V8.D2
+	VUSHR $52, V9.D2, V9.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V8.B16, V8.B16
+	VORR V30.B16, V9.B16, V9.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
+	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7eddd2 // fmul v18.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
+	WORD $0x6e7ede37 // fmul v23.2d, v17.2d, v30.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
+	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
+	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c9 // fcmgt v9.2d, v30.2d, v5.2d
+	VBIF V8.B16, V4.B16, V6.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x4e64e7c8 // fcmeq v8.2d, v30.2d, v4.2d
+	WORD $0x4e65e7c9 // fcmeq v9.2d, v30.2d, v5.2d
+	FMOVQ 752(R23), F30
+	VBIT V8.B16, V30.B16, V6.B16
+	VBIT V9.B16, V30.B16, V7.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	VORR V4.B16, V6.B16, V4.B16
+	VORR V5.B16, V7.B16, V5.B16
+	FSTPQ.P (F4, F5), 32(R5)
+	WORD $0x6ee2e724 // fcmgt v4.2d, v25.2d, v2.2d
+	WORD $0x6ee3e725 // fcmgt v5.2d, v25.2d, v3.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 784(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 832(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 896(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 912(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
+	FMOVQ 944(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee0e7c8 // fcmgt v8.2d, v30.2d, v0.2d
+	WORD $0x6ee1e7c9 // fcmgt v9.2d, v30.2d, v1.2d
+	VEOR V27.B16, V2.B16, V2.B16
+	VEOR V27.B16, V3.B16, V3.B16
+	FMOVQ 960(R23), F10
+	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
+	VBIT V31.B16, V10.B16, V2.B16
+	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
+	VBIT V31.B16, V10.B16, V3.B16
+	FMOVQ 976(R23), F11
+	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
+	VBIT V31.B16, V11.B16, V2.B16
+	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
+	VBIT V31.B16, V11.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
+	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
+	WORD $0x4efcd58e // fsub v14.2d, v12.2d, v28.2d
+	WORD $0x4efcd5af // fsub v15.2d, v13.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
+	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
+	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
+	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	VUSHR $1, V12.D2, V14.D2
+	VUSHR $1, V13.D2, V15.D2
+	VSHL $52, V14.D2, V16.D2
+	VSHL $52, V15.D2, V17.D2
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	VSUB V14.D2, V12.D2, V12.D2
+	VSUB V15.D2, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	VSHL $52, V13.D2, V13.D2
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	VAND V26.B16, V0.B16, V12.B16
+	VAND V26.B16, V1.B16, V13.B16
+	FMOVQ 1200(R23), F14
+	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
+	VBIT V31.B16, V14.B16, V12.B16
+	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
+	VBIT V31.B16, V14.B16, V13.B16
+	FMOVQ 1216(R23), F30
+	WORD $0x4efed58e // fsub v14.2d, v12.2d, v30.2d
+	WORD $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
+	FMOVQ 1232(R23), F30
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
+	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
+	FMOVQ 1248(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1264(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1280(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1296(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1312(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1328(R23), F30
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
+	FMOVQ 1344(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1360(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1376(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1392(R23), F30
+	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
+	FMOVQ 1408(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1424(R23), F30
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
+	FMOVQ 1440(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
+	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x6e74de90 // fmul v16.2d, v20.2d, v20.2d
+	WORD $0x6e75deb1 // fmul v17.2d, v21.2d, v21.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x4eecd72c // fsub v12.2d, v25.2d, v12.2d
+	WORD $0x4eedd72d // fsub v13.2d, v25.2d, v13.2d
+	VEOR V27.B16, V12.B16, V14.B16
+	VEOR V27.B16, V13.B16, V15.B16
+	VBSL V12.B16, V14.B16, V8.B16
+	VBSL V13.B16, V15.B16, V9.B16
+	VBSL V8.B16, V6.B16, V4.B16
+	VBSL V9.B16, V7.B16, V5.B16
+	FSTPQ.P (F4, F5), 32(R6)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed404 // fadd v4.2d, v0.2d, v30.2d
+	WORD $0x4e7ed425 // fadd v5.2d, v1.2d, v30.2d
+	VAND V26.B16, V4.B16, V6.B16
+	VAND V26.B16, V5.B16, V7.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
+	WORD $0x6ee7e7c7 // fcmgt v7.2d, v30.2d, v7.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e68dc8c // fmul v12.2d, v4.2d, v8.2d
+	WORD $0x6e69dcad // fmul v13.2d, v5.2d, v9.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2f // fmul v15.2d, v9.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
+	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edd14 // fmul v20.2d, v8.2d, v30.2d
+	WORD $0x6e7edd35 // fmul v21.2d, v9.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee4e7cc // fcmgt v12.2d, v30.2d, v4.2d
+	WORD $0x6ee5e7cd // fcmgt v13.2d, v30.2d, v5.2d
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
+	VAND V26.B16, V4.B16, V4.B16
+	VAND V26.B16, V5.B16, V5.B16
+	VEOR V27.B16, V4.B16, V4.B16
+	VEOR V27.B16, V5.B16, V5.B16
+	WORD $0x6ee4e55f // fcmgt v31.2d, v10.2d, v4.2d
+	VBIT V31.B16, V10.B16, V4.B16
+	WORD $0x6ee5e55f // fcmgt v31.2d, v10.2d, v5.2d
+	VBIT V31.B16, V10.B16, V5.B16
+	WORD $0x6eebe49f // fcmgt v31.2d, v4.2d, v11.2d
+	VBIT V31.B16, V11.B16, V4.B16
+	WORD $0x6eebe4bf // fcmgt v31.2d, v5.2d, v11.2d
+	VBIT V31.B16, V11.B16, V5.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	WORD $0x4e6ed78e // fadd v14.2d, v28.2d, v14.2d
+	WORD $0x4e6fd78f // fadd v15.2d, v28.2d, v15.2d
+	WORD $0x4efcd5d0 // fsub v16.2d, v14.2d, v28.2d
+	WORD $0x4efcd5f1 // fsub v17.2d, v15.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb1 // fmul v17.2d, v5.2d, v5.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc92 // fmul v18.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb3 // fmul v19.2d, v5.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc94 // fmul v20.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb5 // fmul v21.2d, v5.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc94 // fmul v20.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb5 // fmul v21.2d, v5.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc96 // fmul v22.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb7 // fmul v23.2d, v5.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc94 // fmul v20.2d, v4.2d, v30.2d
+	WORD $0x6e7edcb5 // fmul v21.2d, v5.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	VUSHR $1, V14.D2, V16.D2
+	VUSHR $1, V15.D2, V17.D2
+	VSHL $52, V16.D2, V18.D2
+	VSHL $52, V17.D2, V19.D2
+	WORD $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
+	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
+	VSUB V16.D2, V14.D2, V14.D2
+	VSUB V17.D2, V15.D2, V15.D2
+	VSHL $52, V14.D2, V14.D2
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
+	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
+	WORD $0x6e64dfae // fmul v14.2d, v29.2d, v4.2d
+	WORD $0x6e65dfaf // fmul v15.2d, v29.2d, v5.2d
+	WORD $0x4e64d730 // fadd v16.2d, v25.2d, v4.2d
+	WORD $0x4e65d731 // fadd v17.2d, v25.2d, v5.2d
+	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
+	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
+	WORD $0x4eeed72e // fsub v14.2d, v25.2d, v14.2d
+	WORD $0x4eefd72f // fsub v15.2d, v25.2d, v15.2d
+	VEOR V27.B16, V14.B16, V16.B16
+	VEOR V27.B16, V15.B16, V17.B16
+	VBSL V14.B16, V16.B16, V12.B16
+	VBSL V15.B16, V17.B16, V13.B16
+	VBSL V12.B16, V8.B16, V6.B16
+	VBSL V13.B16, V9.B16, V7.B16
+	FSTPQ.P (F6, F7), 32(R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
+	WORD $0x4e7ed427 // fadd v7.2d, v1.2d, v30.2d
+	VAND V26.B16, V6.B16, V8.B16
+	VAND V26.B16, V7.B16, V9.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee8e7c8 // fcmgt v8.2d, v30.2d, v8.2d
+	WORD $0x6ee9e7c9 // fcmgt v9.2d, v30.2d, v9.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdcce // fmul v14.2d, v6.2d, v12.2d
+	WORD $0x6e6ddcef // fmul v15.2d, v7.2d, v13.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb5 // fmul v21.2d, v13.2d, v13.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
+	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4ed // fadd v13.2d, v7.2d, v13.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee6e7ce // fcmgt v14.2d, v30.2d, v6.2d
+	WORD $0x6ee7e7cf // fcmgt v15.2d, v30.2d, v7.2d
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
+	VAND V26.B16, V6.B16, V6.B16
+	VAND V26.B16, V7.B16, V7.B16
+	VEOR V27.B16, V6.B16, V6.B16
+	VEOR V27.B16, V7.B16, V7.B16
+	WORD $0x6ee6e55f // fcmgt v31.2d, v10.2d, v6.2d
+	VBIT V31.B16, V10.B16, V6.B16
+	WORD $0x6ee7e55f // fcmgt v31.2d, v10.2d, v7.2d
+	VBIT V31.B16, V10.B16, V7.B16
+	WORD $0x6eebe4df // fcmgt v31.2d, v6.2d, v11.2d
+	VBIT V31.B16, V11.B16, V6.B16
+	WORD $0x6eebe4ff // fcmgt v31.2d, v7.2d, v11.2d
+	VBIT V31.B16, V11.B16, V7.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	WORD $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
+	WORD $0x4e71d791 // fadd v17.2d, v28.2d, v17.2d
+	WORD $0x4efcd612 // fsub v18.2d, v16.2d, v28.2d
+	WORD $0x4efcd633 // fsub v19.2d, v17.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede54 // fmul v20.2d, v18.2d, v30.2d
+	WORD $0x6e7ede75 // fmul v21.2d, v19.2d, v30.2d
+	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf3 // fmul v19.2d, v7.2d, v7.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edcd4 // fmul v20.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf5 // fmul v21.2d, v7.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edcd6 // fmul v22.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf7 // fmul v23.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edcd6 // fmul v22.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf7 // fmul v23.2d, v7.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcd8 // fmul v24.2d, v6.2d, v30.2d
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
+	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
+	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e6bd6ab // fadd v11.2d, v21.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edcd5 // fmul v21.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf6 // fmul v22.2d, v7.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
+	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
+	VUSHR $1, V16.D2, V11.D2
+	VUSHR $1, V17.D2, V18.D2
+	VSHL $52, V11.D2, V19.D2
+	VSHL $52, V18.D2, V20.D2
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
+	VSUB V11.D2, V16.D2, V11.D2
+	VSUB V18.D2, V17.D2, V16.D2
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V16.D2, V16.D2
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	WORD $0x6e66dfab // fmul v11.2d, v29.2d, v6.2d
+	WORD $0x6e67dfb0 // fmul v16.2d, v29.2d, v7.2d
+	WORD $0x4e66d731 // fadd v17.2d, v25.2d, v6.2d
+	WORD $0x4e67d732 // fadd v18.2d, v25.2d, v7.2d
+	WORD $0x6e71fd6b // fdiv v11.2d, v11.2d, v17.2d
+	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	WORD $0x4eebd72b // fsub v11.2d, v25.2d, v11.2d
+	WORD $0x4ef0d730 // fsub v16.2d, v25.2d, v16.2d
+	VEOR V27.B16, V11.B16, V17.B16
+	VEOR V27.B16, V16.B16, V18.B16
+	VBIT V14.B16, V17.B16, V11.B16
+	VMOV V16.B16, V14.B16
+	VBIT V15.B16, V18.B16, V14.B16
+	VBSL V11.B16, V12.B16, V8.B16
+	VBSL V14.B16, V13.B16, V9.B16
+	FSTPQ.P (F8, F9), 32(R8)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VAND V26.B16, V0.B16, V8.B16
+	VAND V26.B16, V1.B16, V9.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee8e7c8 // fcmgt v8.2d, v30.2d, v8.2d
+	WORD $0x6ee9e7c9 // fcmgt v9.2d, v30.2d, v9.2d
+	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2c // fmul v12.2d, v1.2d, v1.2d
+	WORD $0x6e6bdc0d // fmul v13.2d, v0.2d, v11.2d
+	WORD $0x6e6cdc2e // fmul v14.2d, v1.2d, v12.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
+	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edd75 // fmul v21.2d, v11.2d, v30.2d
+	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
+	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x4e6bd40b // fadd v11.2d, v0.2d, v11.2d
+	WORD $0x4e6cd42c // fadd v12.2d, v1.2d, v12.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee0e7cd // fcmgt v13.2d, v30.2d, v0.2d
+	WORD $0x6ee1e7ce // fcmgt v14.2d, v30.2d, v1.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	VAND V26.B16, V0.B16, V0.B16
+	VAND V26.B16, V1.B16, V1.B16
+	VEOR V27.B16, V0.B16, V0.B16
+	VEOR V27.B16, V1.B16, V1.B16
+	WORD $0x6ee0e55f // fcmgt v31.2d, v10.2d, v0.2d
+	VBIT V31.B16, V10.B16, V0.B16
+	WORD $0x6ee1e55f // fcmgt v31.2d, v10.2d, v1.2d
+	VBIT V31.B16, V10.B16, V1.B16
+	FMOVQ 976(R23), F10
+	WORD $0x6eeae41f // fcmgt v31.2d, v0.2d, v10.2d
+	VBIT V31.B16, V10.B16, V0.B16
+	WORD $0x6eeae43f // fcmgt v31.2d, v1.2d, v10.2d
+	VBIT V31.B16, V10.B16, V1.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
+	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
+	WORD $0x4e6fd78f // fadd v15.2d, v28.2d, v15.2d
+	WORD $0x4efcd550 // fsub v16.2d, v10.2d, v28.2d
+	WORD $0x4efcd5f1 // fsub v17.2d, v15.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
+	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
+	WORD $0x6e61dc31 // fmul v17.2d, v1.2d, v1.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc12 // fmul v18.2d, v0.2d, v30.2d
+	WORD $0x6e7edc33 // fmul v19.2d, v1.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc14 // fmul v20.2d, v0.2d, v30.2d
+	WORD $0x6e7edc35 // fmul v21.2d, v1.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc14 // fmul v20.2d, v0.2d, v30.2d
+	WORD $0x6e7edc35 // fmul v21.2d, v1.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc16 // fmul v22.2d, v0.2d, v30.2d
+	WORD $0x6e7edc37 // fmul v23.2d, v1.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc14 // fmul v20.2d, v0.2d, v30.2d
+	WORD $0x6e7edc35 // fmul v21.2d, v1.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
+	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	VUSHR $1, V10.D2, V16.D2
+	VUSHR $1, V15.D2, V17.D2
+	VSHL $52, V16.D2, V18.D2
+	VSHL $52, V17.D2, V19.D2
+	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
+	WORD $0x6e73dc21 // fmul v1.2d, v1.2d, v19.2d
+	VSUB V16.D2, V10.D2, V10.D2
+	VSUB V17.D2, V15.D2, V15.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
+	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
+	WORD $0x6e60dfaa // fmul v10.2d, v29.2d, v0.2d
+	WORD $0x6e61dfaf // fmul v15.2d, v29.2d, v1.2d
+	WORD $0x4e60d730 // fadd v16.2d, v25.2d, v0.2d
+	WORD $0x4e61d731 // fadd v17.2d, v25.2d, v1.2d
+	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
+	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
+	WORD $0x4eead72a // fsub v10.2d, v25.2d, v10.2d
+	WORD $0x4eefd72f // fsub v15.2d, v25.2d, v15.2d
+	VEOR V27.B16, V10.B16, V16.B16
+	VEOR V27.B16, V15.B16, V17.B16
+	VBIT V13.B16, V16.B16, V10.B16
+	VMOV V15.B16, V13.B16
+	VBIT V14.B16, V17.B16, V13.B16
+	VBSL V10.B16, V11.B16, V8.B16
+	VBSL V13.B16, V12.B16, V9.B16
+	FSTPQ.P (F8, F9), 32(R9)
+	FSTPQ.P (F4, F5), 32(R10)
+	FSTPQ.P (F2, F3), 32(R11)
+	FSTPQ.P (F6, F7), 32(R12)
+	FSTPQ.P (F0, F1), 32(R13)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4e62d723 // fadd v3.2d, v25.2d, v2.2d
+	VAND V26.B16, V3.B16, V3.B16
+	FMOVQ 464(R23), F30
+	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
+	FMOVQ 480(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	VBIF V4.B16, V3.B16, V5.B16
+	FMOVQ 496(R23), F30
+	VAND V30.B16, V4.B16, V4.B16
+	FMOVQ 512(R23), F30
+	VADD V30.D2, V5.D2, V5.D2
+	FMOVQ 528(R23), F30
+	VAND V30.B16, V5.B16, V6.B16
+	FMOVQ 544(R23), F30
+	VADD V30.D2, V6.D2, V6.D2
+	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
+	WORD $0x4e7dd4c7 // fadd v7.2d, v6.2d, v29.2d
+	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	VUSHR $52, V5.D2, V5.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V5.B16, V5.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee3e7c5 // fcmgt v5.2d, v30.2d, v3.2d
+	VBIF V5.B16, V3.B16, V4.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x4e63e7c5 // fcmeq v5.2d, v30.2d, v3.2d
+	FMOVQ 752(R23), F30
+	VBIT V5.B16, V30.B16, V4.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	VORR V3.B16, V4.B16, V3.B16
+	ADD R24, R5, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R5)
+	WORD $0x6ee2e723 // fcmgt v3.2d, v25.2d, v2.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	FMOVQ 784(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 832(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 848(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 864(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 896(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 912(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 928(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 944(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee1e7c5 // fcmgt v5.2d, v30.2d, v1.2d
+	VEOR V27.B16, V2.B16, V2.B16
+	FMOVQ 960(R23), F6
+	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
+	VBIT V31.B16, V6.B16, V2.B16
+	FMOVQ 976(R23), F7
+	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
+	VBIT V31.B16, V7.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
+	WORD $0x4efcd509 // fsub v9.2d, v8.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	VAND V26.B16, V1.B16, V8.B16
+	FMOVQ 1200(R23), F9
+	WORD $0x6ee9e51f // fcmgt v31.2d, v8.2d, v9.2d
+	VBIT V31.B16, V9.B16, V8.B16
+	FMOVQ 1216(R23), F30
+	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	FMOVQ 1232(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	FMOVQ 1248(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1264(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1280(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1296(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1312(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1328(R23), F30
+	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
+	FMOVQ 1344(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1360(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1376(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1392(R23), F30
+	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
+	FMOVQ 1408(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1424(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ 1440(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
+	WORD $0x4ee8d728 // fsub v8.2d, v25.2d, v8.2d
+	VEOR V27.B16, V8.B16, V9.B16
+	VBSL V8.B16, V9.B16, V5.B16
+	VBSL V5.B16, V4.B16, V3.B16
+	ADD R24, R6, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R6)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	VAND V26.B16, V3.B16, V4.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edcac // fmul v12.2d, v5.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
+	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee3e7c8 // fcmgt v8.2d, v30.2d, v3.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	VAND V26.B16, V3.B16, V3.B16
+	VEOR V27.B16, V3.B16, V3.B16
+	WORD $0x6ee3e4df // fcmgt v31.2d, v6.2d, v3.2d
+	VBIT V31.B16, V6.B16, V3.B16
+	WORD $0x6ee7e47f // fcmgt v31.2d, v3.2d, v7.2d
+	VBIT V31.B16, V7.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
+	WORD $0x4efcd52a // fsub v10.2d, v9.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	VUSHR $1, V9.D2, V10.D2
+	VSHL $52, V10.D2, V11.D2
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	VSUB V10.D2, V9.D2, V9.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6e63dfa9 // fmul v9.2d, v29.2d, v3.2d
+	WORD $0x4e63d72a // fadd v10.2d, v25.2d, v3.2d
+	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	WORD $0x4ee9d729 // fsub v9.2d, v25.2d, v9.2d
+	VEOR V27.B16, V9.B16, V10.B16
+	VBSL V9.B16, V10.B16, V8.B16
+	VBSL V8.B16, V5.B16, V4.B16
+	ADD R24, R7, R25
+	VST1 V4.D[1], (R25)
+	FMOVD F4, (R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed424 // fadd v4.2d, v1.2d, v30.2d
+	VAND V26.B16, V4.B16, V5.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e68dc89 // fmul v9.2d, v4.2d, v8.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee4e7c9 // fcmgt v9.2d, v30.2d, v4.2d
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	VAND V26.B16, V4.B16, V4.B16
+	VEOR V27.B16, V4.B16, V4.B16
+	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
+	VBIT V31.B16, V6.B16, V4.B16
+	WORD $0x6ee7e49f // fcmgt v31.2d, v4.2d, v7.2d
+	VBIT V31.B16, V7.B16, V4.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
+	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
+	WORD $0x4efcd54b // fsub v11.2d, v10.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	VUSHR $1, V10.D2, V11.D2
+	VSHL $52, V11.D2, V12.D2
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	VSUB V11.D2, V10.D2, V10.D2
+	VSHL $52, V10.D2, V10.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e64dfaa // fmul v10.2d, v29.2d, v4.2d
+	WORD $0x4e64d72b // fadd v11.2d, v25.2d, v4.2d
+	WORD $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD $0x4eead72a // fsub v10.2d, v25.2d, v10.2d
+	VEOR V27.B16, V10.B16, V11.B16
+	VBSL V10.B16, V11.B16, V9.B16
+	VBSL V9.B16, V8.B16, V5.B16
+	ADD R24, R8, R25
+	VST1 V5.D[1], (R25)
+	FMOVD F5, (R8)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	VAND V26.B16, V1.B16, V5.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
+	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d428 // fadd v8.2d, v1.2d, v8.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee1e7c9 // fcmgt v9.2d, v30.2d, v1.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	VAND V26.B16, V1.B16, V1.B16
+	VEOR V27.B16, V1.B16, V1.B16
+	WORD $0x6ee1e4df // fcmgt v31.2d, v6.2d, v1.2d
+	VBIT V31.B16, V6.B16, V1.B16
+	WORD $0x6ee7e43f // fcmgt v31.2d, v1.2d, v7.2d
+	VBIT V31.B16, V7.B16, V1.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x4efcd4c7 // fsub v7.2d, v6.2d, v28.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc2a // fmul v10.2d, v1.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc2c // fmul v12.2d, v1.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V10.D2
+	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e61dfa6 // fmul v6.2d, v29.2d, v1.2d
+	WORD $0x4e61d727 // fadd v7.2d, v25.2d, v1.2d
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	WORD $0x4ee6d726 // fsub v6.2d, v25.2d, v6.2d
+	VEOR V27.B16, V6.B16, V7.B16
+	VBIT V9.B16, V7.B16, V6.B16
+	VBSL V6.B16, V8.B16, V5.B16
+	ADD R24, R9, R25
+	VST1 V5.D[1], (R25)
+	FMOVD F5, (R9)
+	ADD R24, R10, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R10)
+	ADD R24, R11, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R11)
+	ADD R24, R12, R25
+	VST1 V4.D[1], (R25)
+	FMOVD F4, (R12)
+	ADD R24, R13, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R13)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksEvalPartNEON(SB), $160-224
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 48(R23), F14
+	VMOVI $0, V15.B16
+	FMOVQ 0(R23), F16
+	FMOVQ 432(R23), F17
+	FMOVD s5+144(FP), F18
+	VDUP V18.D[0], V18.D2
+	FMOVD s0+104(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVQ 1664(R23), F20
+	FMOVQ 448(R23), F21
+	FMOVD s9+176(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+112(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+120(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s3+128(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s4+136(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	FMOVD s6+152(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 80(R2)
+	FMOVD s7+160(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 96(R2)
+	FMOVD s8+168(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 112(R2)
+	FMOVD s10+184(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 128(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	MOVD a9+80(FP), R13
+	MOVD a10+88(FP), R14
+	MOVD a11+96(FP), R15
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	WORD $0x4e73e5e0 // fcmeq v0.2d, v15.2d, v19.2d
+	FMOVQ.P 32(R4), F1
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
+	FLDPQ 16(R2), (F4, F30)
+	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
+	FMOVQ.P 32(R5), F6
+	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
+	FMOVQ 960(R23), F8
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 976(R23), F9
+	WORD $0x6ee9e4ff // fcmgt v31.2d, v7.2d, v9.2d
+	VBIT V31.B16, V9.B16, V7.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
+	WORD $0x4ef5d54b // fsub v11.2d, v10.2d, v21.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	VUSHR $1, V10.D2, V9.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	VSUB V9.D2, V10.D2, V9.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	FLDPQ 48(R2), (F9, F30)
+	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
+	VEOR V17.B16, V7.B16, V11.B16
+	FMOVQ 1632(R23), F12
+	VBSL V12.B16, V11.B16, V10.B16
+	VBSL V10.B16, V7.B16, V5.B16
+	VBIF V3.B16, V7.B16, V5.B16
+	VBSL V5.B16, V14.B16, V0.B16
+	FMOVQ.P 32(R6), F5
+	FMOVQ.P 32(R7), F7
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x4e67d407 // fadd v7.2d, v0.2d, v7.2d
+	FMOVQ.P 32(R8), F10
+	FMOVQ.P 32(R9), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ.P 32(R10), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x4e76d4f6 // fadd v22.2d, v7.2d, v22.2d
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed427 // fadd v7.2d, v1.2d, v30.2d
+	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
+	WORD $0x6ee7e5ea // fcmgt v10.2d, v15.2d, v7.2d
+	FMOVQ.P 32(R11), F11
+	VBSL V14.B16, V11.B16, V10.B16
+	WORD $0x4e6bd5cd // fadd v13.2d, v14.2d, v11.2d
+	WORD $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
+	WORD $0x6e6ade8a // fmul v10.2d, v20.2d, v10.2d
+	VEOR V17.B16, V7.B16, V7.B16
+	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
+	VBSL V14.B16, V11.B16, V7.B16
+	WORD $0x6e6dfce7 // fdiv v7.2d, v7.2d, v13.2d
+	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
+	WORD $0x6e67de4a // fmul v10.2d, v18.2d, v7.2d
+	WORD $0x4e78d558 // fadd v24.2d, v10.2d, v24.2d
+	FMOVQ.P 32(R12), F10
+	WORD $0x4e62e5eb // fcmeq v11.2d, v15.2d, v2.2d
+	FMOVQ 96(R2), F30
+	WORD $0x6eefe7cd // fcmgt v13.2d, v30.2d, v15.2d
+	VAND V13.B16, V11.B16, V13.B16
+	WORD $0x6e62fc02 // fdiv v2.2d, v0.2d, v2.2d
+	FMOVQ 112(R2), F30
+	VBIT V11.B16, V30.B16, V2.B16
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x4e6d1c42 // bic v2.16b, v2.16b, v13.16b
+	WORD $0x6e61de0d // fmul v13.2d, v16.2d, v1.2d
+	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	FMOVQ.P 32(R13), F13
+	FMOVQ 1680(R23), F30
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed425 // fadd v5.2d, v1.2d, v30.2d
+	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	WORD $0x6ee5e5ed // fcmgt v13.2d, v15.2d, v5.2d
+	FMOVQ.P 32(R14), F9
+	VBSL V14.B16, V9.B16, V13.B16
+	WORD $0x4e69d5c8 // fadd v8.2d, v14.2d, v9.2d
+	WORD $0x6e68fdad // fdiv v13.2d, v13.2d, v8.2d
+	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
+	VEOR V17.B16, V5.B16, V5.B16
+	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
+	VBSL V14.B16, V9.B16, V5.B16
+	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
+	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ 128(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6ee1e5e8 // fcmgt v8.2d, v15.2d, v1.2d
+	FMOVQ.P 32(R15), F9
+	VBSL V14.B16, V9.B16, V8.B16
+	WORD $0x4e69d5cd // fadd v13.2d, v14.2d, v9.2d
+	WORD $0x6e6dfd08 // fdiv v8.2d, v8.2d, v13.2d
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
+	VBSL V14.B16, V9.B16, V1.B16
+	WORD $0x6e6dfc21 // fdiv v1.2d, v1.2d, v13.2d
+	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	FMOVQ F2, -32(R12)
+	VMOV V6.B16, V2.B16
+	VBIT V3.B16, V12.B16, V2.B16
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e6b1c00 // bic v0.16b, v0.16b, v11.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e70dca2 // fmul v2.2d, v5.2d, v16.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	FMOVQ 1216(R23), F30
+	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
+	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e73e5e0 // fcmeq v0.2d, v15.2d, v19.2d
+	FMOVQ -16(R4), F1
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
+	FMOVQ -16(R5), F5
+	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
+	FMOVQ 960(R23), F7
+	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 976(R23), F7
+	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x4ef5d4e8 // fsub v8.2d, v7.2d, v21.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	VUSHR $1, V7.D2, V8.D2
+	VSHL $52, V8.D2, V9.D2
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	VSUB V8.D2, V7.D2, V7.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FLDPQ 48(R2), (F7, F30)
+	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
+	VEOR V17.B16, V6.B16, V8.B16
+	VBSL V12.B16, V8.B16, V7.B16
+	VBSL V7.B16, V6.B16, V4.B16
+	VBIF V3.B16, V6.B16, V4.B16
+	VBSL V4.B16, V14.B16, V0.B16
+	FMOVQ -16(R6), F4
+	FMOVQ -16(R7), F6
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
+	FMOVQ -16(R8), F7
+	FMOVQ -16(R9), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ -16(R10), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e77d4d7 // fadd v23.2d, v6.2d, v23.2d
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed426 // fadd v6.2d, v1.2d, v30.2d
+	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD $0x6ee6e5e7 // fcmgt v7.2d, v15.2d, v6.2d
+	FMOVQ -16(R11), F8
+	VBSL V14.B16, V8.B16, V7.B16
+	WORD $0x4e68d5c9 // fadd v9.2d, v14.2d, v8.2d
+	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
+	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
+	VEOR V17.B16, V6.B16, V6.B16
+	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
+	VBSL V14.B16, V8.B16, V6.B16
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
+	WORD $0x4e79d4f9 // fadd v25.2d, v7.2d, v25.2d
+	FMOVQ -16(R12), F7
+	WORD $0x4e62e5e8 // fcmeq v8.2d, v15.2d, v2.2d
+	FMOVQ 96(R2), F30
+	WORD $0x6eefe7c9 // fcmgt v9.2d, v30.2d, v15.2d
+	VAND V9.B16, V8.B16, V9.B16
+	WORD $0x6e62fc02 // fdiv v2.2d, v0.2d, v2.2d
+	FMOVQ 112(R2), F30
+	VBIT V8.B16, V30.B16, V2.B16
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	WORD $0x6e61de09 // fmul v9.2d, v16.2d, v1.2d
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	FMOVQ -16(R13), F9
+	FMOVQ 1680(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed424 // fadd v4.2d, v1.2d, v30.2d
+	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD $0x6ee4e5e9 // fcmgt v9.2d, v15.2d, v4.2d
+	FMOVQ -16(R14), F10
+	VBSL V14.B16, V10.B16, V9.B16
+	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
+	VEOR V17.B16, V4.B16, V4.B16
+	WORD $0x6ee4e5e4 // fcmgt v4.2d, v15.2d, v4.2d
+	VBSL V14.B16, V10.B16, V4.B16
+	WORD $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ 128(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6ee1e5e9 // fcmgt v9.2d, v15.2d, v1.2d
+	FMOVQ -16(R15), F10
+	VBSL V14.B16, V10.B16, V9.B16
+	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
+	VBSL V14.B16, V10.B16, V1.B16
+	WORD $0x6e6bfc21 // fdiv v1.2d, v1.2d, v11.2d
+	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
+	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	FMOVQ F2, -16(R12)
+	VMOV V5.B16, V2.B16
+	VBIT V3.B16, V12.B16, V2.B16
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e681c00 // bic v0.16b, v0.16b, v8.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e70dc82 // fmul v2.2d, v4.2d, v16.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
+	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
+	FMOVQ 1216(R23), F30
+	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
+	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	WORD $0x4e73e5e1 // fcmeq v1.2d, v15.2d, v19.2d
+	ADD R24, R4, R25
+	FMOVD (R4), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
+	FLDPQ 16(R2), (F5, F30)
+	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
+	FMOVQ 960(R23), F8
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 976(R23), F8
+	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
+	WORD $0x4ef5d509 // fsub v9.2d, v8.2d, v21.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FLDPQ 48(R2), (F8, F30)
+	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
+	VEOR V17.B16, V7.B16, V9.B16
+	FMOVQ 1632(R23), F10
+	VBSL V10.B16, V9.B16, V8.B16
+	VBSL V8.B16, V7.B16, V5.B16
+	VBIF V4.B16, V7.B16, V5.B16
+	VBSL V5.B16, V14.B16, V1.B16
+	ADD R24, R6, R25
+	FMOVD (R6), F5
+	VLD1 (R25), V5.D[1]
+	ADD R24, R7, R25
+	FMOVD (R7), F7
+	VLD1 (R25), V7.D[1]
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F8
+	VLD1 (R25), V8.D[1]
+	ADD R24, R9, R25
+	FMOVD (R9), F9
+	VLD1 (R25), V9.D[1]
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F9
+	VLD1 (R25), V9.D[1]
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VAND V7.B16, V0.B16, V7.B16
+	WORD $0x4e76d4f6 // fadd v22.2d, v7.2d, v22.2d
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed447 // fadd v7.2d, v2.2d, v30.2d
+	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
+	WORD $0x6ee7e5e8 // fcmgt v8.2d, v15.2d, v7.2d
+	ADD R24, R11, R25
+	FMOVD (R11), F9
+	VLD1 (R25), V9.D[1]
+	VBSL V14.B16, V9.B16, V8.B16
+	WORD $0x4e69d5cb // fadd v11.2d, v14.2d, v9.2d
+	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	VEOR V17.B16, V7.B16, V7.B16
+	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
+	VBSL V14.B16, V9.B16, V7.B16
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e67de48 // fmul v8.2d, v18.2d, v7.2d
+	VAND V8.B16, V0.B16, V8.B16
+	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
+	ADD R24, R12, R25
+	FMOVD (R12), F8
+	VLD1 (R25), V8.D[1]
+	WORD $0x4e63e5e9 // fcmeq v9.2d, v15.2d, v3.2d
+	FMOVQ 96(R2), F30
+	WORD $0x6eefe7cb // fcmgt v11.2d, v30.2d, v15.2d
+	VAND V11.B16, V9.B16, V11.B16
+	WORD $0x6e63fc23 // fdiv v3.2d, v1.2d, v3.2d
+	FMOVQ 112(R2), F30
+	VBIT V9.B16, V30.B16, V3.B16
+	WORD $0x6e63de63 // fmul v3.2d, v19.2d, v3.2d
+	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
+	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
+	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
+	ADD R24, R13, R25
+	FMOVD (R13), F11
+	VLD1 (R25), V11.D[1]
+	FMOVQ 1680(R23), F30
+	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed445 // fadd v5.2d, v2.2d, v30.2d
+	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	WORD $0x6ee5e5eb // fcmgt v11.2d, v15.2d, v5.2d
+	ADD R24, R14, R25
+	FMOVD (R14), F12
+	VLD1 (R25), V12.D[1]
+	VBSL V14.B16, V12.B16, V11.B16
+	WORD $0x4e6cd5cd // fadd v13.2d, v14.2d, v12.2d
+	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
+	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
+	VEOR V17.B16, V5.B16, V5.B16
+	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
+	VBSL V14.B16, V12.B16, V5.B16
+	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ 128(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
+	WORD $0x6ee2e5eb // fcmgt v11.2d, v15.2d, v2.2d
+	ADD R24, R15, R25
+	FMOVD (R15), F12
+	VLD1 (R25), V12.D[1]
+	VBSL V14.B16, V12.B16, V11.B16
+	WORD $0x4e6cd5cd // fadd v13.2d, v14.2d, v12.2d
+	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
+	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
+	VEOR V17.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5e2 // fcmgt v2.2d, v15.2d, v2.2d
+	VBSL V14.B16, V12.B16, V2.B16
+	WORD $0x6e6dfc42 // fdiv v2.2d, v2.2d, v13.2d
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	ADD R24, R12, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R12)
+	VMOV V6.B16, V3.B16
+	VBIT V4.B16, V10.B16, V3.B16
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e691c21 // bic v1.16b, v1.16b, v9.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e70dca3 // fmul v3.2d, v5.2d, v16.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	FMOVQ 1216(R23), F30
+	WORD $0x6e7edc41 // fmul v1.2d, v2.2d, v30.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $2, R0
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+192(FP)
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+200(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+208(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r3+216(FP)
+	RET
+
+TEXT ·blocksEvalPart2NEON(SB), NOSPLIT, $0-80
+	MOVD $constants<>(SB), R23
+	FLDPQ 48(R23), (F23, F24)
+	FLDPQ 80(R23), (F25, F26)
+	FMOVQ 112(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
+	WORD $0x4e79d4c8 // fadd v8.2d, v6.2d, v25.2d
+	WORD $0x4e79d4e9 // fadd v9.2d, v7.2d, v25.2d
+	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
+	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
+	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
+	VAND V26.B16, V8.B16, V10.B16
+	VAND V26.B16, V9.B16, V11.B16
+	WORD $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
+	WORD $0x4eebd6eb // fsub v11.2d, v23.2d, v11.2d
+	VAND V26.B16, V4.B16, V12.B16
+	VAND V26.B16, V5.B16, V13.B16
+	FMOVQ 176(R23), F30
+	WORD $0x6e6ce7cc // fcmge v12.2d, v30.2d, v12.2d
+	WORD $0x6e6de7cd // fcmge v13.2d, v30.2d, v13.2d
+	WORD $0x4e7bd4ce // fadd v14.2d, v6.2d, v27.2d
+	WORD $0x4e7bd4ef // fadd v15.2d, v7.2d, v27.2d
+	WORD $0x4efbd5ce // fsub v14.2d, v14.2d, v27.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4eeed4d0 // fsub v16.2d, v6.2d, v14.2d
+	WORD $0x4eefd4f1 // fsub v17.2d, v7.2d, v15.2d
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
+	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
+	FMOVQ 144(R23), F30
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x6e7ede0e // fmul v14.2d, v16.2d, v30.2d
+	WORD $0x6e7ede2f // fmul v15.2d, v17.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 208(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	FMOVQ 224(R23), F6
+	VBIF V12.B16, V6.B16, V4.B16
+	VBIF V13.B16, V6.B16, V5.B16
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	WORD $0x6e66dc8c // fmul v12.2d, v4.2d, v6.2d
+	WORD $0x6e67dcad // fmul v13.2d, v5.2d, v7.2d
+	FMOVQ 240(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 256(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf3 // fmul v19.2d, v7.2d, v7.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 320(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6d // fmul v13.2d, v11.2d, v5.2d
+	WORD $0x4e6ad6ee // fadd v14.2d, v23.2d, v10.2d
+	WORD $0x4e6bd6ef // fadd v15.2d, v23.2d, v11.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	FMOVQ 336(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 352(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 384(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 400(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 416(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
+	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e66dd0e // fmul v14.2d, v8.2d, v6.2d
+	WORD $0x6e67dd2f // fmul v15.2d, v9.2d, v7.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FLDPQ.P 32(R6), (F14, F15)
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e7cd59c // fadd v28.2d, v12.2d, v28.2d
+	WORD $0x4e7dd5bd // fadd v29.2d, v13.2d, v29.2d
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FSTPQ.P (F2, F3), 32(R7)
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	FSTPQ.P (F0, F1), 32(R8)
+	FLDPQ.P 32(R9), (F0, F1)
+	FLDPQ.P 32(R10), (F2, F3)
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FSTPQ.P (F0, F1), 32(R11)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4e79d485 // fadd v5.2d, v4.2d, v25.2d
+	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	VAND V26.B16, V5.B16, V6.B16
+	WORD $0x4ee6d6e6 // fsub v6.2d, v23.2d, v6.2d
+	VAND V26.B16, V3.B16, V7.B16
+	FMOVQ 176(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	WORD $0x4e7bd488 // fadd v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	FMOVQ 144(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 208(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 224(R23), F4
+	VBIF V7.B16, V4.B16, V3.B16
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
+	FMOVQ 240(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 256(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 320(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
+	WORD $0x4e66d6e8 // fadd v8.2d, v23.2d, v6.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	FMOVQ 336(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 352(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 384(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 400(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 416(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
+	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F8
+	VLD1 (R25), V8.D[1]
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VAND V7.B16, V0.B16, V7.B16
+	WORD $0x4e7cd4fc // fadd v28.2d, v7.2d, v28.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R7)
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD R24, R9, R25
+	FMOVD (R9), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R10, R25
+	FMOVD (R10), F2
+	VLD1 (R25), V2.D[1]
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+72(FP)
+	RET
+
+TEXT ·blocksEvalPart3NEON(SB), NOSPLIT, $0-88
+	MOVD $constants<>(SB), R23
+	FMOVD s2+72(FP), F22
+	VDUP V22.D[0], V22.D2
+	VMOVI $0, V23.B16
+	FMOVQ 32(R23), F24
+	FMOVD s0+56(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s1+64(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVQ 0(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e60e6e0 // fcmeq v0.2d, v23.2d, v0.2d
+	WORD $0x4e61e6e1 // fcmeq v1.2d, v23.2d, v1.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62df02 // fmul v2.2d, v24.2d, v2.2d
+	WORD $0x6e63df03 // fmul v3.2d, v24.2d, v3.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	FLDPQ.P 32(R7), (F6, F7)
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	WORD $0x6e68dc8a // fmul v10.2d, v4.2d, v8.2d
+	WORD $0x6e69dcab // fmul v11.2d, v5.2d, v9.2d
+	WORD $0x6e7afd4a // fdiv v10.2d, v10.2d, v26.2d
+	WORD $0x6e7afd6b // fdiv v11.2d, v11.2d, v26.2d
+	VAND V10.B16, V0.B16, V10.B16
+	VAND V11.B16, V1.B16, V11.B16
+	WORD $0x4e7cd55c // fadd v28.2d, v10.2d, v28.2d
+	WORD $0x4e7dd57d // fadd v29.2d, v11.2d, v29.2d
+	FLDPQ.P 32(R8), (F10, F11)
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
+	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
+	VAND V2.B16, V0.B16, V2.B16
+	VAND V3.B16, V1.B16, V3.B16
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	FSTPQ (F2, F3), -32(R8)
+	WORD $0x6e66df62 // fmul v2.2d, v27.2d, v6.2d
+	WORD $0x6e67df63 // fmul v3.2d, v27.2d, v7.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
+	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
+	VAND V2.B16, V0.B16, V0.B16
+	VAND V3.B16, V1.B16, V1.B16
+	FSTPQ.P (F0, F1), 32(R9)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61e6e1 // fcmeq v1.2d, v23.2d, v1.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62df02 // fmul v2.2d, v24.2d, v2.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD $0x6e7afcc6 // fdiv v6.2d, v6.2d, v26.2d
+	VAND V6.B16, V1.B16, V6.B16
+	VAND V6.B16, V0.B16, V6.B16
+	WORD $0x4e7cd4dc // fadd v28.2d, v6.2d, v28.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
+	VAND V2.B16, V1.B16, V2.B16
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	WORD $0x6e64df62 // fmul v2.2d, v27.2d, v4.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
+	VAND V2.B16, V1.B16, V1.B16
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+80(FP)
+	RET
+
+TEXT ·blocksEvalGNEON(SB), NOSPLIT, $0-24
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksEvalPart4NEON(SB), NOSPLIT, $0-104
+	MOVD $constants<>(SB), R23
+	FMOVD s0+80(FP), F21
+	VDUP V21.D[0], V21.D2
+	FMOVQ 16(R23), F22
+	VMOVI $0, V23.B16
+	FMOVQ 1216(R23), F24
+	FMOVQ 0(R23), F25
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R6), (F6, F7)
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
+	WORD $0x4e66e6c6 // fcmeq v6.2d, v22.2d, v6.2d
+	WORD $0x4e67e6c7 // fcmeq v7.2d, v22.2d, v7.2d
+	FLDPQ.P 32(R7), (F8, F9)
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e671d29 // bic v9.16b, v9.16b, v7.16b
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FLDPQ.P 32(R8), (F8, F9)
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e7ad49a // fadd v26.2d, v4.2d, v26.2d
+	WORD $0x4e7bd4bb // fadd v27.2d, v5.2d, v27.2d
+	WORD $0x4e7cd6fc // fadd v28.2d, v23.2d, v28.2d
+	WORD $0x4e7dd6fd // fadd v29.2d, v23.2d, v29.2d
+	FLDPQ.P 32(R9), (F4, F5)
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	FSTPQ (F2, F3), -32(R9)
+	FSTPQ.P (F0, F1), 32(R10)
+	WORD $0x6e6adf00 // fmul v0.2d, v24.2d, v10.2d
+	WORD $0x6e6bdf01 // fmul v1.2d, v24.2d, v11.2d
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
+	FSTPQ.P (F0, F1), 32(R11)
+	WORD $0x6e68df20 // fmul v0.2d, v25.2d, v8.2d
+	WORD $0x6e69df21 // fmul v1.2d, v25.2d, v9.2d
+	FSTPQ.P (F0, F1), 32(R12)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
+	WORD $0x4e64e6c4 // fcmeq v4.2d, v22.2d, v4.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e641ca5 // bic v5.16b, v5.16b, v4.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	VAND V23.B16, V0.B16, V3.B16
+	WORD $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	ADD R24, R9, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R9)
+	ADD R24, R10, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R10)
+	WORD $0x6e66df01 // fmul v1.2d, v24.2d, v6.2d
+	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	WORD $0x6e65df21 // fmul v1.2d, v25.2d, v5.2d
+	ADD R24, R12, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R12)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+88(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+96(FP)
+	RET
+
+TEXT ·blocksEvalPart5NEON(SB), NOSPLIT, $0-128
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F16
+	FMOVD s2+80(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVD s0+64(FP), F18
+	VDUP V18.D[0], V18.D2
+	FMOVD s1+72(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVD s3+88(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVQ 48(R23), F21
+	FMOVQ 1696(R23), F22
+	FMOVD s4+96(FP), F23
+	VDUP V23.D[0], V23.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62de04 // fmul v4.2d, v16.2d, v2.2d
+	WORD $0x6e63de05 // fmul v5.2d, v16.2d, v3.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	FLDPQ.P 32(R6), (F4, F5)
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	FLDPQ.P 32(R7), (F6, F7)
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x6e62de68 // fmul v8.2d, v19.2d, v2.2d
+	WORD $0x6e63de69 // fmul v9.2d, v19.2d, v3.2d
+	WORD $0x6e71dd0a // fmul v10.2d, v8.2d, v17.2d
+	WORD $0x6e71dd2b // fmul v11.2d, v9.2d, v17.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	WORD $0x4e79d4b9 // fadd v25.2d, v5.2d, v25.2d
+	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	FLDPQ.P 32(R8), (F2, F3)
+	WORD $0x6e66fea4 // fdiv v4.2d, v21.2d, v6.2d
+	WORD $0x6e67fea5 // fdiv v5.2d, v21.2d, v7.2d
+	WORD $0x6e60de00 // fmul v0.2d, v16.2d, v0.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6e60dc86 // fmul v6.2d, v4.2d, v0.2d
+	WORD $0x6e61dca7 // fmul v7.2d, v5.2d, v1.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FSTPQ (F2, F3), -32(R8)
+	WORD $0x6e76dc00 // fmul v0.2d, v0.2d, v22.2d
+	WORD $0x6e76dc21 // fmul v1.2d, v1.2d, v22.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
+	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
+	FSTPQ.P (F0, F1), 32(R9)
+	FSTPQ.P (F6, F7), 32(R10)
+	WORD $0x4e7cd51c // fadd v28.2d, v8.2d, v28.2d
+	WORD $0x4e7dd53d // fadd v29.2d, v9.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62de03 // fmul v3.2d, v16.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	WORD $0x6e62de65 // fmul v5.2d, v19.2d, v2.2d
+	WORD $0x6e71dca6 // fmul v6.2d, v5.2d, v17.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
+	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e64fea3 // fdiv v3.2d, v21.2d, v4.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6e61dc64 // fmul v4.2d, v3.2d, v1.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	WORD $0x6e76dc21 // fmul v1.2d, v1.2d, v22.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	VST1 V4.D[1], (R25)
+	FMOVD F4, (R10)
+	VAND V5.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+104(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+112(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+120(FP)
+	RET
+
+TEXT ·blocksEvalG2NEON(SB), NOSPLIT, $0-24
+	FMOVD s0+16(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksHessianProductScratchNEON(SB), $64-80
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 448(R23), F24
+	FMOVQ 48(R23), F25
+	FMOVQ 0(R23), F26
+	FMOVQ 96(R23), F27
+	FMOVQ 432(R23), F28
+	FMOVQ 960(R23), F29
+	FMOVD s0+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s1+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s2+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
+	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
+	WORD $0x6e63df43 // fmul v3.2d, v26.2d, v3.2d
+	VAND V27.B16, V2.B16, V2.B16
+	VAND V27.B16, V3.B16, V3.B16
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
+	VBIT V31.B16, V29.B16, V2.B16
+	WORD $0x6ee3e7bf // fcmgt v31.2d, v29.2d, v3.2d
+	VBIT V31.B16, V29.B16, V3.B16
+	FMOVQ 976(R23), F4
+	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
+	VBIT V31.B16, V4.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
+	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
+	WORD $0x4ef8d4c8 // fsub v8.2d, v6.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6e // fmul v14.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	VUSHR $1, V5.D2, V7.D2
+	VUSHR $1, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	VSUB V7.D2, V5.D2, V5.D2
+	VSUB V8.D2, V6.D2, V6.D2
+	VSHL $52, V5.D2, V5.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FSTPQ.P (F2, F3), 32(R5)
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD $0x4e62d725 // fadd v5.2d, v25.2d, v2.2d
+	WORD $0x4e63d726 // fadd v6.2d, v25.2d, v3.2d
+	VAND V27.B16, V5.B16, V5.B16
+	VAND V27.B16, V6.B16, V6.B16
+	FMOVQ 464(R23), F30
+	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
+	FMOVQ 480(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	VBIF V7.B16, V5.B16, V9.B16
+	VBIF V8.B16, V6.B16, V10.B16
+	FMOVQ 496(R23), F30
+	VAND V30.B16, V7.B16, V7.B16
+	VAND V30.B16, V8.B16, V8.B16
+	FMOVQ 512(R23), F30
+	VADD V30.D2, V9.D2, V9.D2
+	VADD V30.D2, V10.D2, V10.D2
+	FMOVQ 528(R23), F30
+	VAND V30.B16, V9.B16, V11.B16
+	VAND V30.B16, V10.B16, V12.B16
+	FMOVQ 544(R23), F30
+	VADD V30.D2, V11.D2, V11.D2
+	VADD V30.D2, V12.D2, V12.D2
+	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
+	WORD $0x4ef9d58c // fsub v12.2d, v12.2d, v25.2d
+	WORD $0x4e7ad56d // fadd v13.2d, v11.2d, v26.2d
+	WORD $0x4e7ad58e // fadd v14.2d, v12.2d, v26.2d
+	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
+	WORD $0x6e6efd8e // fdiv v14.2d, v12.2d, v14.2d
+	VUSHR $52, V9.D2, V9.D2
+	VUSHR $52, V10.D2, V10.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V9.B16, V9.B16
+	VORR V30.B16, V10.B16, V10.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
+	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7ede37 // fmul v23.2d, v17.2d, v30.2d
+	WORD $0x6e7ede44 // fmul v4.2d, v18.2d, v30.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x4e64d6c4 // fadd v4.2d, v22.2d, v4.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
+	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
+	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edd72 // fmul v18.2d, v11.2d, v30.2d
+	WORD $0x6e7edd93 // fmul v19.2d, v12.2d, v30.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
+	WORD $0x4ef3d484 // fsub v4.2d, v4.2d, v19.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee5e7c8 // fcmgt v8.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7c9 // fcmgt v9.2d, v30.2d, v6.2d
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V6.B16, V4.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x4e65e7c8 // fcmeq v8.2d, v30.2d, v5.2d
+	WORD $0x4e66e7c9 // fcmeq v9.2d, v30.2d, v6.2d
+	FMOVQ 752(R23), F30
+	VBIT V8.B16, V30.B16, V7.B16
+	VBIT V9.B16, V30.B16, V4.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
+	VORR V5.B16, V7.B16, V5.B16
+	VORR V6.B16, V4.B16, V4.B16
+	FSTPQ.P (F5, F4), 32(R6)
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
+	VBIT V31.B16, V29.B16, V2.B16
+	WORD $0x6ee3e7bf // fcmgt v31.2d, v29.2d, v3.2d
+	VBIT V31.B16, V29.B16, V3.B16
+	FMOVQ 976(R23), F4
+	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
+	VBIT V31.B16, V4.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
+	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
+	WORD $0x4ef8d4c8 // fsub v8.2d, v6.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6e // fmul v14.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	VUSHR $1, V5.D2, V7.D2
+	VUSHR $1, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	VSUB V7.D2, V5.D2, V5.D2
+	VSUB V8.D2, V6.D2, V6.D2
+	VSHL $52, V5.D2, V5.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FSTPQ.P (F2, F3), 32(R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
+	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
+	WORD $0x6e63df43 // fmul v3.2d, v26.2d, v3.2d
+	VAND V27.B16, V2.B16, V2.B16
+	VAND V27.B16, V3.B16, V3.B16
+	VEOR V28.B16, V2.B16, V2.B16
+	VEOR V28.B16, V3.B16, V3.B16
+	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
+	VBIT V31.B16, V29.B16, V2.B16
+	WORD $0x6ee3e7bf // fcmgt v31.2d, v29.2d, v3.2d
+	VBIT V31.B16, V29.B16, V3.B16
+	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
+	VBIT V31.B16, V4.B16, V3.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
+	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
+	WORD $0x4ef8d4c8 // fsub v8.2d, v6.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6e // fmul v14.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	VUSHR $1, V5.D2, V7.D2
+	VUSHR $1, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	VSUB V7.D2, V5.D2, V5.D2
+	VSUB V8.D2, V6.D2, V6.D2
+	VSHL $52, V5.D2, V5.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FSTPQ.P (F2, F3), 32(R8)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V0.B16, V0.B16
+	VAND V27.B16, V1.B16, V1.B16
+	VEOR V28.B16, V0.B16, V0.B16
+	VEOR V28.B16, V1.B16, V1.B16
+	WORD $0x6ee0e7bf // fcmgt v31.2d, v29.2d, v0.2d
+	VBIT V31.B16, V29.B16, V0.B16
+	WORD $0x6ee1e7bf // fcmgt v31.2d, v29.2d, v1.2d
+	VBIT V31.B16, V29.B16, V1.B16
+	WORD $0x6ee4e41f // fcmgt v31.2d, v0.2d, v4.2d
+	VBIT V31.B16, V4.B16, V0.B16
+	WORD $0x6ee4e43f // fcmgt v31.2d, v1.2d, v4.2d
+	VBIT V31.B16, V4.B16, V1.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
+	WORD $0x4ef8d444 // fsub v4.2d, v2.2d, v24.2d
+	WORD $0x4ef8d465 // fsub v5.2d, v3.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
+	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
+	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
+	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	VUSHR $1, V2.D2, V4.D2
+	VUSHR $1, V3.D2, V5.D2
+	VSHL $52, V4.D2, V6.D2
+	VSHL $52, V5.D2, V7.D2
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	VSUB V4.D2, V2.D2, V2.D2
+	VSUB V5.D2, V3.D2, V3.D2
+	VSHL $52, V2.D2, V2.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FSTPQ.P (F0, F1), 32(R9)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
+	VAND V27.B16, V2.B16, V2.B16
+	VEOR V28.B16, V2.B16, V2.B16
+	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
+	VBIT V31.B16, V29.B16, V2.B16
+	FMOVQ 976(R23), F3
+	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
+	VBIT V31.B16, V3.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
+	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	ADD R24, R5, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R5)
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	WORD $0x4e62d724 // fadd v4.2d, v25.2d, v2.2d
+	VAND V27.B16, V4.B16, V4.B16
+	FMOVQ 464(R23), F30
+	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
+	FMOVQ 480(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	VBIF V5.B16, V4.B16, V6.B16
+	FMOVQ 496(R23), F30
+	VAND V30.B16, V5.B16, V5.B16
+	FMOVQ 512(R23), F30
+	VADD V30.D2, V6.D2, V6.D2
+	FMOVQ 528(R23), F30
+	VAND V30.B16, V6.B16, V7.B16
+	FMOVQ 544(R23), F30
+	VADD V30.D2, V7.D2, V7.D2
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4e7ad4e8 // fadd v8.2d, v7.2d, v26.2d
+	WORD $0x6e68fce8 // fdiv v8.2d, v7.2d, v8.2d
+	VUSHR $52, V6.D2, V6.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V6.B16, V6.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
+	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 1648(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7edd4d // fmul v13.2d, v10.2d, v30.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee4e7c6 // fcmgt v6.2d, v30.2d, v4.2d
+	VBIF V6.B16, V4.B16, V5.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x4e64e7c6 // fcmeq v6.2d, v30.2d, v4.2d
+	FMOVQ 752(R23), F30
+	VBIT V6.B16, V30.B16, V5.B16
+	FMOVQ 1648(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	VORR V4.B16, V5.B16, V4.B16
+	ADD R24, R6, R25
+	VST1 V4.D[1], (R25)
+	FMOVD F4, (R6)
+	VEOR V28.B16, V2.B16, V2.B16
+	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
+	VBIT V31.B16, V29.B16, V2.B16
+	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
+	VBIT V31.B16, V3.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
+	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	ADD R24, R7, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
+	VAND V27.B16, V2.B16, V2.B16
+	VEOR V28.B16, V2.B16, V2.B16
+	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
+	VBIT V31.B16, V29.B16, V2.B16
+	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
+	VBIT V31.B16, V3.B16, V2.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
+	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	VAND V27.B16, V1.B16, V1.B16
+	VEOR V28.B16, V1.B16, V1.B16
+	WORD $0x6ee1e7bf // fcmgt v31.2d, v29.2d, v1.2d
+	VBIT V31.B16, V29.B16, V1.B16
+	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
+	VBIT V31.B16, V3.B16, V1.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
+	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
+	WORD $0x4ef8d443 // fsub v3.2d, v2.2d, v24.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	VUSHR $1, V2.D2, V3.D2
+	VSHL $52, V3.D2, V4.D2
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	VSUB V3.D2, V2.D2, V2.D2
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksHessianProductPartNEON(SB), $304-248
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 48(R23), F22
+	VMOVI $0, V23.B16
+	FMOVD s4+112(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s0+80(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s15+200(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s13+184(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s14+192(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	FMOVD s1+88(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 80(R2)
+	FMOVD s2+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 96(R2)
+	FMOVD s3+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 112(R2)
+	FMOVD s5+120(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 128(R2)
+	FMOVD s9+152(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 144(R2)
+	FMOVD s10+160(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 160(R2)
+	FMOVD s11+168(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 176(R2)
+	FMOVD s12+176(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 192(R2)
+	FMOVD s8+144(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 208(R2)
+	FMOVD s7+136(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 224(R2)
+	FMOVD s6+128(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 240(R2)
+	FMOVD s16+208(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 256(R2)
+	FMOVD s17+216(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 272(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
+	FMOVQ.P 32(R5), F2
+	FMOVQ 96(R2), F30
+	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V3.B16, V4.B16
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	FMOVQ.P 32(R6), F5
+	VBSL V22.B16, V5.B16, V4.B16
+	WORD $0x4e65d6c6 // fadd v6.2d, v22.2d, v5.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	VBSL V22.B16, V5.B16, V3.B16
+	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
+	FMOVQ.P 32(R7), F3
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	WORD $0x4e66e6e7 // fcmeq v7.2d, v23.2d, v6.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6ef7e7c8 // fcmgt v8.2d, v30.2d, v23.2d
+	VAND V8.B16, V7.B16, V8.B16
+	FMOVQ 128(R2), F30
+	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
+	VAND V9.B16, V7.B16, V9.B16
+	FMOVQ 0(R2), F10
+	WORD $0x4e6ae6eb // fcmeq v11.2d, v23.2d, v10.2d
+	WORD $0x6ee6e6ec // fcmgt v12.2d, v23.2d, v6.2d
+	FLDPQ 144(R2), (F13, F30)
+	WORD $0x4e6de7ce // fcmeq v14.2d, v30.2d, v13.2d
+	FMOVQ.P 32(R8), F15
+	WORD $0x6e6fdd50 // fmul v16.2d, v10.2d, v15.2d
+	FMOVQ 960(R23), F17
+	WORD $0x6ef0e63f // fcmgt v31.2d, v17.2d, v16.2d
+	VBIT V31.B16, V17.B16, V16.B16
+	FMOVQ 976(R23), F18
+	WORD $0x6ef2e61f // fcmgt v31.2d, v16.2d, v18.2d
+	VBIT V31.B16, V18.B16, V16.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
+	FMOVQ 448(R23), F30
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x4efed674 // fsub v20.2d, v19.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede95 // fmul v21.2d, v20.2d, v30.2d
+	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	VUSHR $1, V19.D2, V17.D2
+	VSHL $52, V17.D2, V18.D2
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	VSUB V17.D2, V19.D2, V17.D2
+	VSHL $52, V17.D2, V17.D2
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	FLDPQ 176(R2), (F17, F30)
+	WORD $0x4e71e7d2 // fcmeq v18.2d, v30.2d, v17.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V16.B16, V19.B16
+	FMOVQ 1632(R23), F20
+	VBSL V20.B16, V19.B16, V18.B16
+	VBSL V18.B16, V16.B16, V14.B16
+	VBIF V12.B16, V16.B16, V14.B16
+	VBSL V14.B16, V22.B16, V11.B16
+	WORD $0x6e66fd6e // fdiv v14.2d, v11.2d, v6.2d
+	FMOVQ 208(R2), F30
+	VBIT V7.B16, V30.B16, V14.B16
+	WORD $0x6e66fdd0 // fdiv v16.2d, v14.2d, v6.2d
+	FMOVQ 224(R2), F30
+	VBIT V7.B16, V30.B16, V16.B16
+	FMOVQ 240(R2), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x4e691e09 // bic v9.16b, v16.16b, v9.16b
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	WORD $0x6e6edd50 // fmul v16.2d, v10.2d, v14.2d
+	WORD $0x4e681e10 // bic v16.16b, v16.16b, v8.16b
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc12 // fmul v18.2d, v0.2d, v30.2d
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	VBSL V15.B16, V20.B16, V12.B16
+	WORD $0x6e64de0f // fmul v15.2d, v16.2d, v4.2d
+	WORD $0x6e6fdd8f // fmul v15.2d, v12.2d, v15.2d
+	WORD $0x6e66fec6 // fdiv v6.2d, v22.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	FMOVQ.P 32(R9), F9
+	FMOVQ.P 32(R10), F15
+	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
+	FMOVQ 1680(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed449 // fadd v9.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V9.B16, V15.B16
+	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
+	FMOVQ.P 32(R11), F16
+	VBSL V22.B16, V16.B16, V15.B16
+	WORD $0x4e70d6d2 // fadd v18.2d, v22.2d, v16.2d
+	WORD $0x6e72fdef // fdiv v15.2d, v15.2d, v18.2d
+	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
+	VBSL V22.B16, V16.B16, V9.B16
+	WORD $0x6e72fd29 // fdiv v9.2d, v9.2d, v18.2d
+	WORD $0x6e6fdd30 // fmul v16.2d, v9.2d, v15.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
+	WORD $0x6e73dd33 // fmul v19.2d, v9.2d, v19.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	FMOVQ 256(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 272(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V2.B16, V18.B16
+	WORD $0x6ef2e6f2 // fcmgt v18.2d, v23.2d, v18.2d
+	FMOVQ.P 32(R12), F19
+	VBSL V22.B16, V19.B16, V18.B16
+	WORD $0x4e73d6d5 // fadd v21.2d, v22.2d, v19.2d
+	WORD $0x6e75fe52 // fdiv v18.2d, v18.2d, v21.2d
+	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
+	VBSL V22.B16, V19.B16, V2.B16
+	WORD $0x6e75fc42 // fdiv v2.2d, v2.2d, v21.2d
+	WORD $0x6e72dc53 // fmul v19.2d, v2.2d, v18.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede75 // fmul v21.2d, v19.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
+	WORD $0x6e75de55 // fmul v21.2d, v18.2d, v21.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede74 // fmul v20.2d, v19.2d, v30.2d
+	WORD $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
+	WORD $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
+	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVQ F1, -32(R7)
+	FMOVQ 32(R2), F30
+	WORD $0x6e7eddc1 // fmul v1.2d, v14.2d, v30.2d
+	WORD $0x6e6cddc3 // fmul v3.2d, v14.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e681c21 // bic v1.16b, v1.16b, v8.16b
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e6cdd63 // fmul v3.2d, v11.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede03 // fmul v3.2d, v16.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
+	FMOVQ 1712(R23), F30
+	WORD $0x6e7ede04 // fmul v4.2d, v16.2d, v30.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	FMOVQ 1200(R23), F30
+	WORD $0x6e7ede61 // fmul v1.2d, v19.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7ede63 // fmul v3.2d, v19.2d, v30.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ -16(R4), F0
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
+	FMOVQ -16(R5), F2
+	FMOVQ 96(R2), F30
+	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V3.B16, V4.B16
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	FMOVQ -16(R6), F5
+	VBSL V22.B16, V5.B16, V4.B16
+	WORD $0x4e65d6c6 // fadd v6.2d, v22.2d, v5.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	VBSL V22.B16, V5.B16, V3.B16
+	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
+	FMOVQ -16(R7), F3
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	WORD $0x4e66e6e7 // fcmeq v7.2d, v23.2d, v6.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6ef7e7c8 // fcmgt v8.2d, v30.2d, v23.2d
+	VAND V8.B16, V7.B16, V8.B16
+	FMOVQ 128(R2), F30
+	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
+	VAND V9.B16, V7.B16, V9.B16
+	WORD $0x4e6ae6eb // fcmeq v11.2d, v23.2d, v10.2d
+	WORD $0x6ee6e6ec // fcmgt v12.2d, v23.2d, v6.2d
+	FMOVQ 160(R2), F30
+	WORD $0x4e6de7cd // fcmeq v13.2d, v30.2d, v13.2d
+	FMOVQ -16(R8), F14
+	WORD $0x6e6edd4f // fmul v15.2d, v10.2d, v14.2d
+	FMOVQ 960(R23), F16
+	WORD $0x6eefe61f // fcmgt v31.2d, v16.2d, v15.2d
+	VBIT V31.B16, V16.B16, V15.B16
+	FMOVQ 976(R23), F16
+	WORD $0x6ef0e5ff // fcmgt v31.2d, v15.2d, v16.2d
+	VBIT V31.B16, V16.B16, V15.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7eddf0 // fmul v16.2d, v15.2d, v30.2d
+	FMOVQ 448(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	WORD $0x6e6fddf2 // fmul v18.2d, v15.2d, v15.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	VUSHR $1, V16.D2, V18.D2
+	VSHL $52, V18.D2, V19.D2
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	VSUB V18.D2, V16.D2, V16.D2
+	VSHL $52, V16.D2, V16.D2
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	FMOVQ 192(R2), F30
+	WORD $0x4e71e7d0 // fcmeq v16.2d, v30.2d, v17.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V15.B16, V17.B16
+	FMOVQ 1632(R23), F18
+	VBSL V18.B16, V17.B16, V16.B16
+	VBSL V16.B16, V15.B16, V13.B16
+	VBIF V12.B16, V15.B16, V13.B16
+	VBSL V13.B16, V22.B16, V11.B16
+	WORD $0x6e66fd6d // fdiv v13.2d, v11.2d, v6.2d
+	FMOVQ 208(R2), F30
+	VBIT V7.B16, V30.B16, V13.B16
+	WORD $0x6e66fdaf // fdiv v15.2d, v13.2d, v6.2d
+	FMOVQ 224(R2), F30
+	VBIT V7.B16, V30.B16, V15.B16
+	FMOVQ 240(R2), F30
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4e691de9 // bic v9.16b, v15.16b, v9.16b
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	WORD $0x6e6ddd4f // fmul v15.2d, v10.2d, v13.2d
+	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc10 // fmul v16.2d, v0.2d, v30.2d
+	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	VBSL V14.B16, V18.B16, V12.B16
+	WORD $0x6e64ddee // fmul v14.2d, v15.2d, v4.2d
+	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	WORD $0x6e66fec6 // fdiv v6.2d, v22.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	FMOVQ -16(R9), F9
+	FMOVQ -16(R10), F14
+	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
+	FMOVQ 1680(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed449 // fadd v9.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V9.B16, V14.B16
+	WORD $0x6eeee6ee // fcmgt v14.2d, v23.2d, v14.2d
+	FMOVQ -16(R11), F15
+	VBSL V22.B16, V15.B16, V14.B16
+	WORD $0x4e6fd6d0 // fadd v16.2d, v22.2d, v15.2d
+	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
+	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
+	VBSL V22.B16, V15.B16, V9.B16
+	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
+	WORD $0x6e6edd2f // fmul v15.2d, v9.2d, v14.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7eddf0 // fmul v16.2d, v15.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	FMOVQ 256(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 272(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V2.B16, V16.B16
+	WORD $0x6ef0e6f0 // fcmgt v16.2d, v23.2d, v16.2d
+	FMOVQ -16(R12), F17
+	VBSL V22.B16, V17.B16, V16.B16
+	WORD $0x4e71d6d2 // fadd v18.2d, v22.2d, v17.2d
+	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
+	VBSL V22.B16, V17.B16, V2.B16
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	WORD $0x6e70dc51 // fmul v17.2d, v2.2d, v16.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede32 // fmul v18.2d, v17.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e72dc12 // fmul v18.2d, v0.2d, v18.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVQ F1, -16(R7)
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edda1 // fmul v1.2d, v13.2d, v30.2d
+	WORD $0x6e6cdda3 // fmul v3.2d, v13.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e681c21 // bic v1.16b, v1.16b, v8.16b
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e6cdd63 // fmul v3.2d, v11.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edde3 // fmul v3.2d, v15.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63ddc3 // fmul v3.2d, v14.2d, v3.2d
+	FMOVQ 1712(R23), F30
+	WORD $0x6e7edde4 // fmul v4.2d, v15.2d, v30.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FMOVQ 1200(R23), F30
+	WORD $0x6e7ede21 // fmul v1.2d, v17.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7ede23 // fmul v3.2d, v17.2d, v30.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	FMOVQ 96(R2), F30
+	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V4.B16, V5.B16
+	WORD $0x6ee5e6e5 // fcmgt v5.2d, v23.2d, v5.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F6
+	VLD1 (R25), V6.D[1]
+	VBSL V22.B16, V6.B16, V5.B16
+	WORD $0x4e66d6c7 // fadd v7.2d, v22.2d, v6.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	VBSL V22.B16, V6.B16, V4.B16
+	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	VAND V4.B16, V0.B16, V4.B16
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x6e61dca6 // fmul v6.2d, v5.2d, v1.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x4e67d6c7 // fadd v7.2d, v22.2d, v7.2d
+	WORD $0x4e67e6e8 // fcmeq v8.2d, v23.2d, v7.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
+	VAND V9.B16, V8.B16, V9.B16
+	FMOVQ 128(R2), F30
+	WORD $0x6ef7e7ca // fcmgt v10.2d, v30.2d, v23.2d
+	VAND V10.B16, V8.B16, V10.B16
+	FMOVQ 0(R2), F11
+	WORD $0x4e6be6ec // fcmeq v12.2d, v23.2d, v11.2d
+	WORD $0x6ee7e6ed // fcmgt v13.2d, v23.2d, v7.2d
+	FLDPQ 144(R2), (F14, F30)
+	WORD $0x4e6ee7ce // fcmeq v14.2d, v30.2d, v14.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F15
+	VLD1 (R25), V15.D[1]
+	WORD $0x6e6fdd70 // fmul v16.2d, v11.2d, v15.2d
+	FMOVQ 960(R23), F17
+	WORD $0x6ef0e63f // fcmgt v31.2d, v17.2d, v16.2d
+	VBIT V31.B16, V17.B16, V16.B16
+	FMOVQ 976(R23), F17
+	WORD $0x6ef1e61f // fcmgt v31.2d, v16.2d, v17.2d
+	VBIT V31.B16, V17.B16, V16.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
+	FMOVQ 448(R23), F30
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x4efed632 // fsub v18.2d, v17.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	VUSHR $1, V17.D2, V18.D2
+	VSHL $52, V18.D2, V19.D2
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	VSUB V18.D2, V17.D2, V17.D2
+	VSHL $52, V17.D2, V17.D2
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	FLDPQ 176(R2), (F17, F30)
+	WORD $0x4e71e7d1 // fcmeq v17.2d, v30.2d, v17.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V16.B16, V18.B16
+	FMOVQ 1632(R23), F19
+	VBSL V19.B16, V18.B16, V17.B16
+	VBSL V17.B16, V16.B16, V14.B16
+	VBIF V13.B16, V16.B16, V14.B16
+	VBSL V14.B16, V22.B16, V12.B16
+	WORD $0x6e67fd8e // fdiv v14.2d, v12.2d, v7.2d
+	FMOVQ 208(R2), F30
+	VBIT V8.B16, V30.B16, V14.B16
+	WORD $0x6e67fdd0 // fdiv v16.2d, v14.2d, v7.2d
+	FMOVQ 224(R2), F30
+	VBIT V8.B16, V30.B16, V16.B16
+	FMOVQ 240(R2), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x4e6a1e0a // bic v10.16b, v16.16b, v10.16b
+	WORD $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD $0x6e6edd70 // fmul v16.2d, v11.2d, v14.2d
+	WORD $0x4e691e10 // bic v16.16b, v16.16b, v9.16b
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc31 // fmul v17.2d, v1.2d, v30.2d
+	WORD $0x6e71de11 // fmul v17.2d, v16.2d, v17.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	VBSL V15.B16, V19.B16, V13.B16
+	WORD $0x6e65de0f // fmul v15.2d, v16.2d, v5.2d
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	WORD $0x6e67fec7 // fdiv v7.2d, v22.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F10
+	VLD1 (R25), V10.D[1]
+	ADD R24, R10, R25
+	FMOVD (R10), F15
+	VLD1 (R25), V15.D[1]
+	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
+	FMOVQ 1680(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4e7ed427 // fadd v7.2d, v1.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed46a // fadd v10.2d, v3.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V10.B16, V15.B16
+	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
+	ADD R24, R11, R25
+	FMOVD (R11), F16
+	VLD1 (R25), V16.D[1]
+	VBSL V22.B16, V16.B16, V15.B16
+	WORD $0x4e70d6d1 // fadd v17.2d, v22.2d, v16.2d
+	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
+	WORD $0x6eeae6ea // fcmgt v10.2d, v23.2d, v10.2d
+	VBSL V22.B16, V16.B16, V10.B16
+	WORD $0x6e71fd4a // fdiv v10.2d, v10.2d, v17.2d
+	WORD $0x6e6fdd50 // fmul v16.2d, v10.2d, v15.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FMOVQ 256(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ 272(R2), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V3.B16, V17.B16
+	WORD $0x6ef1e6f1 // fcmgt v17.2d, v23.2d, v17.2d
+	ADD R24, R12, R25
+	FMOVD (R12), F18
+	VLD1 (R25), V18.D[1]
+	VBSL V22.B16, V18.B16, V17.B16
+	WORD $0x4e72d6d3 // fadd v19.2d, v22.2d, v18.2d
+	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
+	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	VBSL V22.B16, V18.B16, V3.B16
+	WORD $0x6e73fc63 // fdiv v3.2d, v3.2d, v19.2d
+	WORD $0x6e71dc72 // fmul v18.2d, v3.2d, v17.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede54 // fmul v20.2d, v18.2d, v30.2d
+	WORD $0x6e74dc74 // fmul v20.2d, v3.2d, v20.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x6e73dc33 // fmul v19.2d, v1.2d, v19.2d
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R7)
+	FMOVQ 32(R2), F30
+	WORD $0x6e7eddc2 // fmul v2.2d, v14.2d, v30.2d
+	WORD $0x6e6dddc4 // fmul v4.2d, v14.2d, v13.2d
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e6ddd84 // fmul v4.2d, v12.2d, v13.2d
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
+	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7ede04 // fmul v4.2d, v16.2d, v30.2d
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
+	FMOVQ 1712(R23), F30
+	WORD $0x6e7ede05 // fmul v5.2d, v16.2d, v30.2d
+	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	FMOVQ 1200(R23), F30
+	WORD $0x6e7ede42 // fmul v2.2d, v18.2d, v30.2d
+	FMOVQ 1664(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7ede44 // fmul v4.2d, v18.2d, v30.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $2, R0
+	VMOV V24.B16, V1.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+224(FP)
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+232(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r2+240(FP)
+	RET
+
+TEXT ·blocksHessianProductScratch2NEON(SB), NOSPLIT, $0-96
+	MOVD $constants<>(SB), R23
+	FLDPQ 48(R23), (F27, F28)
+	FMOVQ 80(R23), F29
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	MOVD a9+80(FP), R13
+	MOVD a10+88(FP), R14
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	WORD $0x4e7cd4c6 // fadd v6.2d, v6.2d, v28.2d
+	WORD $0x4e7cd4e7 // fadd v7.2d, v7.2d, v28.2d
+	WORD $0x4efcd4c6 // fsub v6.2d, v6.2d, v28.2d
+	WORD $0x4efcd4e7 // fsub v7.2d, v7.2d, v28.2d
+	WORD $0x4e7dd4c8 // fadd v8.2d, v6.2d, v29.2d
+	WORD $0x4e7dd4e9 // fadd v9.2d, v7.2d, v29.2d
+	WORD $0x4efdd508 // fsub v8.2d, v8.2d, v29.2d
+	WORD $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
+	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
+	FMOVQ 96(R23), F30
+	VAND V30.B16, V8.B16, V10.B16
+	VAND V30.B16, V9.B16, V11.B16
+	WORD $0x4eead76a // fsub v10.2d, v27.2d, v10.2d
+	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
+	VAND V30.B16, V4.B16, V12.B16
+	VAND V30.B16, V5.B16, V13.B16
+	FMOVQ 176(R23), F30
+	WORD $0x6e6ce7cc // fcmge v12.2d, v30.2d, v12.2d
+	WORD $0x6e6de7cd // fcmge v13.2d, v30.2d, v13.2d
+	FMOVQ 112(R23), F30
+	WORD $0x4e7ed4ce // fadd v14.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4ef // fadd v15.2d, v7.2d, v30.2d
+	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
+	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4eeed4d0 // fsub v16.2d, v6.2d, v14.2d
+	WORD $0x4eefd4f1 // fsub v17.2d, v7.2d, v15.2d
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
+	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
+	FMOVQ 144(R23), F30
+	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x6e7ede0e // fmul v14.2d, v16.2d, v30.2d
+	WORD $0x6e7ede2f // fmul v15.2d, v17.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	FMOVQ 208(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	FMOVQ 224(R23), F6
+	VBIF V12.B16, V6.B16, V4.B16
+	VBIF V13.B16, V6.B16, V5.B16
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	FMOVQ 336(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 352(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 384(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 400(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 416(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
+	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
+	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
+	WORD $0x6e6edd50 // fmul v16.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd71 // fmul v17.2d, v11.2d, v15.2d
+	WORD $0x4e6ad774 // fadd v20.2d, v27.2d, v10.2d
+	WORD $0x4e6bd775 // fadd v21.2d, v27.2d, v11.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x6e75dd29 // fmul v9.2d, v9.2d, v21.2d
+	WORD $0x6e66dc94 // fmul v20.2d, v4.2d, v6.2d
+	WORD $0x6e67dcb5 // fmul v21.2d, v5.2d, v7.2d
+	FMOVQ 240(R23), F30
+	WORD $0x6e7edcd6 // fmul v22.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf7 // fmul v23.2d, v7.2d, v30.2d
+	FMOVQ 256(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x6e7edcd8 // fmul v24.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf9 // fmul v25.2d, v7.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x6e6cdf0c // fmul v12.2d, v24.2d, v12.2d
+	WORD $0x6e6ddf2d // fmul v13.2d, v25.2d, v13.2d
+	WORD $0x4e6cd6cc // fadd v12.2d, v22.2d, v12.2d
+	WORD $0x4e6dd6ed // fadd v13.2d, v23.2d, v13.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	FMOVQ 320(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x6e73dce7 // fmul v7.2d, v7.2d, v19.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x6e66de86 // fmul v6.2d, v20.2d, v6.2d
+	WORD $0x6e67dea7 // fmul v7.2d, v21.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e64dd06 // fmul v6.2d, v8.2d, v4.2d
+	WORD $0x6e65dd27 // fmul v7.2d, v9.2d, v5.2d
+	WORD $0x4ee6d606 // fsub v6.2d, v16.2d, v6.2d
+	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
+	FLDPQ.P 32(R6), (F12, F13)
+	WORD $0x6e6cdcd0 // fmul v16.2d, v6.2d, v12.2d
+	WORD $0x6e6ddcf1 // fmul v17.2d, v7.2d, v13.2d
+	FLDPQ.P 32(R7), (F18, F19)
+	WORD $0x6e72dc54 // fmul v20.2d, v2.2d, v18.2d
+	WORD $0x6e73dc75 // fmul v21.2d, v3.2d, v19.2d
+	WORD $0x6e6cdc0c // fmul v12.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
+	WORD $0x4e6cd68c // fadd v12.2d, v20.2d, v12.2d
+	WORD $0x4e6dd6ad // fadd v13.2d, v21.2d, v13.2d
+	WORD $0x6e64dd44 // fmul v4.2d, v10.2d, v4.2d
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	WORD $0x4ee2d602 // fsub v2.2d, v16.2d, v2.2d
+	WORD $0x4ee3d623 // fsub v3.2d, v17.2d, v3.2d
+	FSTPQ.P (F2, F3), 32(R8)
+	WORD $0x6e72dcc2 // fmul v2.2d, v6.2d, v18.2d
+	WORD $0x6e73dce3 // fmul v3.2d, v7.2d, v19.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e60dd80 // fmul v0.2d, v12.2d, v0.2d
+	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
+	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
+	FSTPQ.P (F0, F1), 32(R9)
+	FLDPQ.P 32(R10), (F0, F1)
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FLDPQ.P 32(R11), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	FLDPQ.P 32(R12), (F6, F7)
+	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	FLDPQ.P 32(R13), (F4, F5)
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ.P (F0, F1), 32(R14)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x4e7cd484 // fadd v4.2d, v4.2d, v28.2d
+	WORD $0x4efcd484 // fsub v4.2d, v4.2d, v28.2d
+	WORD $0x4e7dd485 // fadd v5.2d, v4.2d, v29.2d
+	WORD $0x4efdd4a5 // fsub v5.2d, v5.2d, v29.2d
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	FMOVQ 96(R23), F30
+	VAND V30.B16, V5.B16, V6.B16
+	WORD $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
+	VAND V30.B16, V3.B16, V7.B16
+	FMOVQ 176(R23), F30
+	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
+	FMOVQ 112(R23), F30
+	WORD $0x4e7ed488 // fadd v8.2d, v4.2d, v30.2d
+	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	FMOVQ 144(R23), F30
+	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	FMOVQ 208(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 224(R23), F4
+	VBIF V7.B16, V4.B16, V3.B16
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	FMOVQ 336(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 352(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 368(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 384(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 400(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 416(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
+	WORD $0x6e68dcc9 // fmul v9.2d, v6.2d, v8.2d
+	WORD $0x4e66d76b // fadd v11.2d, v27.2d, v6.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e64dc6b // fmul v11.2d, v3.2d, v4.2d
+	FMOVQ 240(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	FMOVQ 256(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
+	FMOVQ 288(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e67dda7 // fmul v7.2d, v13.2d, v7.2d
+	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 320(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
+	WORD $0x4ee4d524 // fsub v4.2d, v9.2d, v4.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F7
+	VLD1 (R25), V7.D[1]
+	WORD $0x6e67dc89 // fmul v9.2d, v4.2d, v7.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F10
+	VLD1 (R25), V10.D[1]
+	WORD $0x6e6adc4b // fmul v11.2d, v2.2d, v10.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	WORD $0x6e6adc82 // fmul v2.2d, v4.2d, v10.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	ADD R24, R11, R25
+	FMOVD (R11), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	ADD R24, R12, R25
+	FMOVD (R12), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	ADD R24, R13, R25
+	FMOVD (R13), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R14, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R14)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksHessianProductProductNEON(SB), NOSPLIT, $0-88
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F25
+	FMOVD s0+72(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	FMOVQ 32(R23), F28
+	FMOVD s1+80(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	WORD $0x4e63e763 // fcmeq v3.2d, v27.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e64df24 // fmul v4.2d, v25.2d, v4.2d
+	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
+	FLDPQ.P 64(R7), (F6, F7)
+	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
+	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
+	FLDPQ.P 64(R8), (F10, F11)
+	WORD $0x6e6adf8a // fmul v10.2d, v28.2d, v10.2d
+	WORD $0x6e6bdf8b // fmul v11.2d, v28.2d, v11.2d
+	WORD $0x4e6ad7aa // fadd v10.2d, v29.2d, v10.2d
+	WORD $0x4e6bd7ab // fadd v11.2d, v29.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
+	WORD $0x6e69df49 // fmul v9.2d, v26.2d, v9.2d
+	VAND V8.B16, V2.B16, V8.B16
+	VAND V9.B16, V3.B16, V9.B16
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ.P 64(R9), (F0, F1)
+	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
+	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	FLDPQ.P 64(R10), (F4, F5)
+	WORD $0x6e64dd44 // fmul v4.2d, v10.2d, v4.2d
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
+	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
+	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	WORD $0x4e63e763 // fcmeq v3.2d, v27.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e64df24 // fmul v4.2d, v25.2d, v4.2d
+	WORD $0x6e65df25 // fmul v5.2d, v25.2d, v5.2d
+	FLDPQ -32(R7), (F6, F7)
+	WORD $0x6e66dc88 // fmul v8.2d, v4.2d, v6.2d
+	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
+	FLDPQ -32(R8), (F10, F11)
+	WORD $0x6e6adf8a // fmul v10.2d, v28.2d, v10.2d
+	WORD $0x6e6bdf8b // fmul v11.2d, v28.2d, v11.2d
+	WORD $0x4e6ad7aa // fadd v10.2d, v29.2d, v10.2d
+	WORD $0x4e6bd7ab // fadd v11.2d, v29.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
+	WORD $0x6e69df49 // fmul v9.2d, v26.2d, v9.2d
+	VAND V8.B16, V2.B16, V8.B16
+	VAND V9.B16, V3.B16, V9.B16
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ -32(R9), (F0, F1)
+	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
+	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	FLDPQ -32(R10), (F4, F5)
+	WORD $0x6e64dd44 // fmul v4.2d, v10.2d, v4.2d
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
+	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
+	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e762 // fcmeq v2.2d, v27.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x6e66df86 // fmul v6.2d, v28.2d, v6.2d
+	WORD $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e65df45 // fmul v5.2d, v26.2d, v5.2d
+	VAND V5.B16, V2.B16, V5.B16
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R9, R25
+	FMOVD (R9), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	VAND V1.B16, V2.B16, V1.B16
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksHessianProductPart2NEON(SB), NOSPLIT, $0-104
+	MOVD $constants<>(SB), R23
+	FMOVQ 0(R23), F23
+	VMOVI $0, V24.B16
+	FMOVD s0+88(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVQ 16(R23), F26
+	FMOVQ 1216(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	MOVD a9+80(FP), R13
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	WORD $0x4e7cd71c // fadd v28.2d, v24.2d, v28.2d
+	WORD $0x4e7dd71d // fadd v29.2d, v24.2d, v29.2d
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R6), (F0, F1)
+	FSTPQ.P (F0, F1), 32(R7)
+	FLDPQ.P 32(R8), (F0, F1)
+	WORD $0x4e60d720 // fadd v0.2d, v25.2d, v0.2d
+	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
+	WORD $0x4e60e740 // fcmeq v0.2d, v26.2d, v0.2d
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	FLDPQ.P 32(R9), (F2, F3)
+	FLDPQ.P 32(R10), (F4, F5)
+	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
+	WORD $0x6e65dee5 // fmul v5.2d, v23.2d, v5.2d
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	FSTPQ.P (F0, F1), 32(R11)
+	FLDPQ.P 32(R12), (F0, F1)
+	WORD $0x6e77dc00 // fmul v0.2d, v0.2d, v23.2d
+	WORD $0x6e77dc21 // fmul v1.2d, v1.2d, v23.2d
+	FSTPQ.P (F0, F1), 32(R13)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	VAND V24.B16, V0.B16, V1.B16
+	WORD $0x4e7cd43c // fadd v28.2d, v1.2d, v28.2d
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
+	WORD $0x4e61e741 // fcmeq v1.2d, v26.2d, v1.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R10, R25
+	FMOVD (R10), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dee3 // fmul v3.2d, v23.2d, v3.2d
+	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD R24, R12, R25
+	FMOVD (R12), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e77dc21 // fmul v1.2d, v1.2d, v23.2d
+	ADD R24, R13, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R13)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+96(FP)
+	RET
+
+TEXT ·blocksHessianProductPart3NEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R23
+	FMOVD s1+80(FP), F16
+	VDUP V16.D[0], V16.D2
+	FMOVQ 0(R23), F17
+	FMOVD s0+72(FP), F18
+	VDUP V18.D[0], V18.D2
+	FMOVD s2+88(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVD s3+96(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVQ 48(R23), F21
+	FMOVQ 1712(R23), F22
+	FMOVD s4+104(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s5+112(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s6+120(FP), F25
+	VDUP V25.D[0], V25.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6e70dc02 // fmul v2.2d, v0.2d, v16.2d
+	WORD $0x6e70dc23 // fmul v3.2d, v1.2d, v16.2d
+	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
+	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	WORD $0x6e70dc86 // fmul v6.2d, v4.2d, v16.2d
+	WORD $0x6e70dca7 // fmul v7.2d, v5.2d, v16.2d
+	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
+	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	FLDPQ.P 32(R6), (F2, F3)
+	FLDPQ.P 32(R7), (F6, F7)
+	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
+	WORD $0x4e67d687 // fadd v7.2d, v20.2d, v7.2d
+	WORD $0x6e66fea6 // fdiv v6.2d, v21.2d, v6.2d
+	WORD $0x6e67fea7 // fdiv v7.2d, v21.2d, v7.2d
+	FLDPQ.P 32(R8), (F8, F9)
+	WORD $0x6e60de2a // fmul v10.2d, v17.2d, v0.2d
+	WORD $0x6e61de2b // fmul v11.2d, v17.2d, v1.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	FLDPQ.P 32(R9), (F10, F11)
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e71dd0a // fmul v10.2d, v8.2d, v17.2d
+	WORD $0x6e71dd2b // fmul v11.2d, v9.2d, v17.2d
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FSTPQ (F2, F3), -32(R6)
+	WORD $0x6e76dd02 // fmul v2.2d, v8.2d, v22.2d
+	WORD $0x6e76dd23 // fmul v3.2d, v9.2d, v22.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	FSTPQ.P (F2, F3), 32(R10)
+	FSTPQ.P (F10, F11), 32(R11)
+	WORD $0x6e78dc82 // fmul v2.2d, v4.2d, v24.2d
+	WORD $0x6e78dca3 // fmul v3.2d, v5.2d, v24.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e70dc22 // fmul v2.2d, v1.2d, v16.2d
+	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e70dc64 // fmul v4.2d, v3.2d, v16.2d
+	WORD $0x6e64de64 // fmul v4.2d, v19.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R7, R25
+	FMOVD (R7), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
+	WORD $0x6e64fea4 // fdiv v4.2d, v21.2d, v4.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e61de26 // fmul v6.2d, v17.2d, v1.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e71dca6 // fmul v6.2d, v5.2d, v17.2d
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD R24, R6, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R6)
+	WORD $0x6e76dca2 // fmul v2.2d, v5.2d, v22.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	ADD R24, R10, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R10)
+	ADD R24, R11, R25
+	VST1 V6.D[1], (R25)
+	FMOVD F6, (R11)
+	WORD $0x6e78dc62 // fmul v2.2d, v3.2d, v24.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+128(FP)
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+136(FP)
+	RET
+
 TEXT ·decayValuePartNEON(SB), $32-48
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FLDPQ 0(R23), (F15, F16)
+	FMOVQ 448(R23), F15
+	FMOVQ 48(R23), F16
 	FMOVD s1+32(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 32(R23), (F18, F19)
-	FLDPQ 64(R23), (F20, F21)
-	FLDPQ 96(R23), (F22, F23)
-	FLDPQ 128(R23), (F24, F25)
-	FLDPQ 160(R23), (F26, F27)
+	FMOVQ 432(R23), F18
+	FLDPQ 960(R23), (F19, F20)
+	FLDPQ 992(R23), (F21, F22)
+	FMOVQ 1024(R23), F23
+	FMOVQ 1040(R23), F24
+	FMOVQ 1056(R23), F25
+	FMOVQ 1072(R23), F26
+	FMOVQ 1088(R23), F27
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -71,16 +8525,16 @@ loop:
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -93,10 +8547,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -174,22 +8628,22 @@ tail:
 	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -228,13 +8682,13 @@ done:
 
 TEXT ·decayEvalPartNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F17
-	FLDPQ 0(R23), (F18, F19)
+	FLDPQ 432(R23), (F17, F18)
+	FMOVQ 48(R23), F19
 	FMOVD s0+24(FP), F20
 	VDUP V20.D[0], V20.D2
 	FMOVD s1+32(FP), F21
 	VDUP V21.D[0], V21.D2
-	FLDPQ 48(R23), (F22, F23)
+	FLDPQ 960(R23), (F22, F23)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -264,51 +8718,51 @@ loop:
 	VBIT V31.B16, V23.B16, V4.B16
 	WORD $0x6ef7e4bf // fcmgt v31.2d, v5.2d, v23.2d
 	VBIT V31.B16, V23.B16, V5.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
 	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
 	WORD $0x4ef2d4c8 // fsub v8.2d, v6.2d, v18.2d
 	WORD $0x4ef2d4e9 // fsub v9.2d, v7.2d, v18.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -321,10 +8775,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -361,7 +8815,7 @@ loop:
 	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
 	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
 	WORD $0x4e79d539 // fadd v25.2d, v9.2d, v25.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
@@ -406,43 +8860,43 @@ tail:
 	VBIT V31.B16, V22.B16, V3.B16
 	WORD $0x6ef7e47f // fcmgt v31.2d, v3.2d, v23.2d
 	VBIT V31.B16, V23.B16, V3.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
 	WORD $0x4ef2d485 // fsub v5.2d, v4.2d, v18.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -462,7 +8916,7 @@ tail:
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e78d4b8 // fadd v24.2d, v5.2d, v24.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	VEOR V17.B16, V4.B16, V4.B16
@@ -506,15 +8960,16 @@ done:
 
 TEXT ·decayHessianPartNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F15
-	FMOVQ 288(R23), F16
+	FMOVQ 432(R23), F15
+	FMOVQ 0(R23), F16
 	FMOVD s1+32(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 0(R23), (F18, F19)
+	FMOVQ 448(R23), F18
+	FMOVQ 48(R23), F19
 	FMOVD s0+24(FP), F20
 	VDUP V20.D[0], V20.D2
-	FLDPQ 48(R23), (F21, F22)
-	FMOVQ 80(R23), F23
+	FLDPQ 960(R23), (F21, F22)
+	FMOVQ 992(R23), F23
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -549,44 +9004,44 @@ loop:
 	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
 	WORD $0x4ef2d486 // fsub v6.2d, v4.2d, v18.2d
 	WORD $0x4ef2d4a7 // fsub v7.2d, v5.2d, v18.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -599,10 +9054,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -702,39 +9157,39 @@ tail:
 	WORD $0x6e77dc43 // fmul v3.2d, v2.2d, v23.2d
 	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
 	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -810,15 +9265,20 @@ done:
 TEXT ·decayResidualsRNEON(SB), $32-48
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FLDPQ 0(R23), (F15, F16)
+	FMOVQ 448(R23), F15
+	FMOVQ 48(R23), F16
 	FMOVD s1+40(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 32(R23), (F18, F19)
-	FLDPQ 64(R23), (F20, F21)
-	FLDPQ 96(R23), (F22, F23)
-	FLDPQ 128(R23), (F24, F25)
-	FLDPQ 160(R23), (F26, F27)
-	FLDPQ 192(R23), (F28, F29)
+	FMOVQ 432(R23), F18
+	FLDPQ 960(R23), (F19, F20)
+	FLDPQ 992(R23), (F21, F22)
+	FMOVQ 1024(R23), F23
+	FMOVQ 1040(R23), F24
+	FMOVQ 1056(R23), F25
+	FMOVQ 1072(R23), F26
+	FMOVQ 1088(R23), F27
+	FMOVQ 1104(R23), F28
+	FMOVQ 1120(R23), F29
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -878,10 +9338,10 @@ loop:
 	WORD $0x6e63df8b // fmul v11.2d, v28.2d, v3.2d
 	WORD $0x4e6ad7aa // fadd v10.2d, v29.2d, v10.2d
 	WORD $0x4e6bd7ab // fadd v11.2d, v29.2d, v11.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -894,10 +9354,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -974,18 +9434,18 @@ tail:
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62df86 // fmul v6.2d, v28.2d, v2.2d
 	WORD $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -1016,24 +9476,26 @@ tail:
 done:
 	RET
 
-TEXT ·decayJacobianColumns0NEON(SB), $32-48
-	ADD $16, RSP, R2
+TEXT ·decayLineariseRNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FLDPQ 0(R23), (F17, F18)
-	FMOVD s0+32(FP), F19
-	VDUP V19.D[0], V19.D2
-	FLDPQ 32(R23), (F20, F21)
-	FLDPQ 64(R23), (F22, F23)
-	FLDPQ 96(R23), (F24, F25)
-	FLDPQ 128(R23), (F26, F27)
-	FLDPQ 160(R23), (F28, F29)
-	FMOVD s1+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
+	FLDPQ 432(R23), (F17, F18)
+	FMOVQ 48(R23), F19
+	FMOVD s0+48(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVD s1+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	FLDPQ 960(R23), (F22, F23)
+	FLDPQ 992(R23), (F24, F25)
+	FMOVQ 1024(R23), F26
+	FMOVQ 1040(R23), F27
+	FMOVQ 1056(R23), F28
+	FMOVQ 1072(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
 	MOVD n0+0(FP), R1
 	SUB $4, R1
 	CMP R1, R0
@@ -1042,56 +9504,57 @@ TEXT ·decayJacobianColumns0NEON(SB), $32-48
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
 	FLDPQ.P 32(R5), (F2, F3)
-	WORD $0x6e62de64 // fmul v4.2d, v19.2d, v2.2d
-	WORD $0x6e63de65 // fmul v5.2d, v19.2d, v3.2d
-	VEOR V20.B16, V4.B16, V4.B16
-	VEOR V20.B16, V5.B16, V5.B16
-	WORD $0x6ee4e6bf // fcmgt v31.2d, v21.2d, v4.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ee5e6bf // fcmgt v31.2d, v21.2d, v5.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6ef6e49f // fcmgt v31.2d, v4.2d, v22.2d
+	WORD $0x6e62dea4 // fmul v4.2d, v21.2d, v2.2d
+	WORD $0x6e63dea5 // fmul v5.2d, v21.2d, v3.2d
+	VEOR V17.B16, V4.B16, V4.B16
+	VEOR V17.B16, V5.B16, V5.B16
+	WORD $0x6ee4e6df // fcmgt v31.2d, v22.2d, v4.2d
 	VBIT V31.B16, V22.B16, V4.B16
-	WORD $0x6ef6e4bf // fcmgt v31.2d, v5.2d, v22.2d
+	WORD $0x6ee5e6df // fcmgt v31.2d, v22.2d, v5.2d
 	VBIT V31.B16, V22.B16, V5.B16
-	WORD $0x6e77dc86 // fmul v6.2d, v4.2d, v23.2d
-	WORD $0x6e77dca7 // fmul v7.2d, v5.2d, v23.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e78dd0a // fmul v10.2d, v8.2d, v24.2d
-	WORD $0x6e78dd2b // fmul v11.2d, v9.2d, v24.2d
+	WORD $0x6ef7e49f // fcmgt v31.2d, v4.2d, v23.2d
+	VBIT V31.B16, V23.B16, V4.B16
+	WORD $0x6ef7e4bf // fcmgt v31.2d, v5.2d, v23.2d
+	VBIT V31.B16, V23.B16, V5.B16
+	WORD $0x6e78dc86 // fmul v6.2d, v4.2d, v24.2d
+	WORD $0x6e78dca7 // fmul v7.2d, v5.2d, v24.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
+	WORD $0x4ef2d4c8 // fsub v8.2d, v6.2d, v18.2d
+	WORD $0x4ef2d4e9 // fsub v9.2d, v7.2d, v18.2d
+	WORD $0x6e79dd0a // fmul v10.2d, v8.2d, v25.2d
+	WORD $0x6e79dd2b // fmul v11.2d, v9.2d, v25.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
-	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
+	WORD $0x6e7add08 // fmul v8.2d, v8.2d, v26.2d
+	WORD $0x6e7add29 // fmul v9.2d, v9.2d, v26.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df4a // fmul v10.2d, v26.2d, v4.2d
-	WORD $0x6e65df4b // fmul v11.2d, v26.2d, v5.2d
-	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
-	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
-	WORD $0x6e64df8c // fmul v12.2d, v28.2d, v4.2d
-	WORD $0x6e65df8d // fmul v13.2d, v28.2d, v5.2d
-	WORD $0x4e6cd7ac // fadd v12.2d, v29.2d, v12.2d
-	WORD $0x4e6dd7ad // fadd v13.2d, v29.2d, v13.2d
+	WORD $0x6e64df6a // fmul v10.2d, v27.2d, v4.2d
+	WORD $0x6e65df6b // fmul v11.2d, v27.2d, v5.2d
+	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
+	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
+	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
+	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -1104,10 +9567,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -1120,8 +9583,8 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
+	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
 	VUSHR $1, V6.D2, V8.D2
 	VUSHR $1, V7.D2, V9.D2
 	VSHL $52, V8.D2, V10.D2
@@ -1134,20 +9597,23 @@ loop:
 	VSHL $52, V7.D2, V7.D2
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4ee4d646 // fsub v6.2d, v18.2d, v4.2d
-	WORD $0x4ee5d647 // fsub v7.2d, v18.2d, v5.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	FSTPQ (F0, F1), -32(R4)
-	FLDPQ.P 32(R6), (F0, F1)
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R6)
+	WORD $0x4ee4d666 // fsub v6.2d, v19.2d, v4.2d
+	WORD $0x4ee5d667 // fsub v7.2d, v19.2d, v5.2d
+	WORD $0x6e66de88 // fmul v8.2d, v20.2d, v6.2d
+	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	FSTPQ.P (F0, F1), 32(R6)
+	VEOR V17.B16, V6.B16, V0.B16
+	VEOR V17.B16, V7.B16, V1.B16
+	FSTPQ.P (F0, F1), 32(R7)
+	WORD $0x6e62dc80 // fmul v0.2d, v4.2d, v2.2d
+	WORD $0x6e63dca1 // fmul v1.2d, v5.2d, v3.2d
+	WORD $0x6e60de80 // fmul v0.2d, v20.2d, v0.2d
+	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
+	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V17.B16, V1.B16, V1.B16
+	FSTPQ.P (F0, F1), 32(R8)
 	ADD $4, R0
 	CMP R1, R0
 	BLE loop
@@ -1168,73 +9634,77 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x6e62de63 // fmul v3.2d, v19.2d, v2.2d
-	VEOR V20.B16, V3.B16, V3.B16
-	WORD $0x6ee3e6bf // fcmgt v31.2d, v21.2d, v3.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6ef6e47f // fcmgt v31.2d, v3.2d, v22.2d
+	WORD $0x6e62dea3 // fmul v3.2d, v21.2d, v2.2d
+	VEOR V17.B16, V3.B16, V3.B16
+	WORD $0x6ee3e6df // fcmgt v31.2d, v22.2d, v3.2d
 	VBIT V31.B16, V22.B16, V3.B16
-	WORD $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e78dca6 // fmul v6.2d, v5.2d, v24.2d
+	WORD $0x6ef7e47f // fcmgt v31.2d, v3.2d, v23.2d
+	VBIT V31.B16, V23.B16, V3.B16
+	WORD $0x6e78dc64 // fmul v4.2d, v3.2d, v24.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x4ef2d485 // fsub v5.2d, v4.2d, v18.2d
+	WORD $0x6e79dca6 // fmul v6.2d, v5.2d, v25.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df46 // fmul v6.2d, v26.2d, v3.2d
-	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
-	WORD $0x6e63df87 // fmul v7.2d, v28.2d, v3.2d
-	WORD $0x4e67d7a7 // fadd v7.2d, v29.2d, v7.2d
+	WORD $0x6e63df66 // fmul v6.2d, v27.2d, v3.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	VSUB V5.D2, V4.D2, V4.D2
 	VSHL $52, V4.D2, V4.D2
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d644 // fsub v4.2d, v18.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	ADD R24, R4, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R4)
-	ADD R24, R6, R25
-	FMOVD (R6), F1
-	VLD1 (R25), V1.D[1]
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4ee3d664 // fsub v4.2d, v19.2d, v3.2d
+	WORD $0x6e64de85 // fmul v5.2d, v20.2d, v4.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	ADD R24, R6, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R6)
+	VEOR V17.B16, V4.B16, V1.B16
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	WORD $0x6e62dc61 // fmul v1.2d, v3.2d, v2.2d
+	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
+	VEOR V17.B16, V1.B16, V1.B16
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
 	ADD $2, R0
 	TST $3, R0
 	BNE tail
@@ -1333,15 +9803,15 @@ done:
 
 TEXT ·growthEvalPartNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F17
-	FMOVD s0+32(FP), F18
-	VDUP V18.D[0], V18.D2
-	VMOVI $0, V19.B16
-	FMOVD s1+40(FP), F20
-	VDUP V20.D[0], V20.D2
-	FMOVQ 288(R23), F21
-	FMOVQ 16(R23), F22
-	FMOVQ 304(R23), F23
+	FMOVQ 48(R23), F17
+	FMOVQ 432(R23), F18
+	FMOVD s0+32(FP), F19
+	VDUP V19.D[0], V19.D2
+	VMOVI $0, V20.B16
+	FMOVD s1+40(FP), F21
+	VDUP V21.D[0], V21.D2
+	FMOVQ 0(R23), F22
+	FMOVQ 32(R23), F23
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -1360,18 +9830,18 @@ TEXT ·growthEvalPartNEON(SB), NOSPLIT, $0-72
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
 	FLDPQ.P 32(R5), (F2, F3)
-	WORD $0x6e62de44 // fmul v4.2d, v18.2d, v2.2d
-	WORD $0x6e63de45 // fmul v5.2d, v18.2d, v3.2d
-	WORD $0x4e64e666 // fcmeq v6.2d, v19.2d, v4.2d
-	WORD $0x4e65e667 // fcmeq v7.2d, v19.2d, v5.2d
+	WORD $0x6e62de64 // fmul v4.2d, v19.2d, v2.2d
+	WORD $0x6e63de65 // fmul v5.2d, v19.2d, v3.2d
+	WORD $0x4e64e686 // fcmeq v6.2d, v20.2d, v4.2d
+	WORD $0x4e65e687 // fcmeq v7.2d, v20.2d, v5.2d
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x4e661c88 // bic v8.16b, v4.16b, v6.16b
 	WORD $0x4e671ca9 // bic v9.16b, v5.16b, v7.16b
 	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
 	FLDPQ.P 32(R6), (F8, F9)
 	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
 	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
@@ -1379,12 +9849,14 @@ loop:
 	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
 	WORD $0x4e78d558 // fadd v24.2d, v10.2d, v24.2d
 	WORD $0x4e79d579 // fadd v25.2d, v11.2d, v25.2d
-	WORD $0x6e60dea0 // fmul v0.2d, v21.2d, v0.2d
-	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD $0x6e68fec8 // fdiv v8.2d, v22.2d, v8.2d
-	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
-	WORD $0x6e64fee4 // fdiv v4.2d, v23.2d, v4.2d
-	WORD $0x6e65fee5 // fdiv v5.2d, v23.2d, v5.2d
+	WORD $0x6e60dec0 // fmul v0.2d, v22.2d, v0.2d
+	WORD $0x6e61dec1 // fmul v1.2d, v22.2d, v1.2d
+	WORD $0x6e68fe28 // fdiv v8.2d, v17.2d, v8.2d
+	WORD $0x6e69fe29 // fdiv v9.2d, v17.2d, v9.2d
+	WORD $0x6e64fe24 // fdiv v4.2d, v17.2d, v4.2d
+	WORD $0x6e65fe25 // fdiv v5.2d, v17.2d, v5.2d
+	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
+	WORD $0x6e65dee5 // fmul v5.2d, v23.2d, v5.2d
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
@@ -1393,14 +9865,14 @@ loop:
 	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	VEOR V17.B16, V2.B16, V2.B16
-	VEOR V17.B16, V3.B16, V3.B16
+	VEOR V18.B16, V2.B16, V2.B16
+	VEOR V18.B16, V3.B16, V3.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
 	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
 	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	VEOR V17.B16, V0.B16, V0.B16
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V18.B16, V0.B16, V0.B16
+	VEOR V18.B16, V1.B16, V1.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
 	ADD $4, R0
@@ -1423,12 +9895,12 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x6e62de43 // fmul v3.2d, v18.2d, v2.2d
-	WORD $0x4e63e664 // fcmeq v4.2d, v19.2d, v3.2d
+	WORD $0x6e62de63 // fmul v3.2d, v19.2d, v2.2d
+	WORD $0x4e63e684 // fcmeq v4.2d, v20.2d, v3.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x4e641c65 // bic v5.16b, v3.16b, v4.16b
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
 	ADD R24, R6, R25
 	FMOVD (R6), F5
 	VLD1 (R25), V5.D[1]
@@ -1436,18 +9908,19 @@ tail:
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e78d4d8 // fadd v24.2d, v6.2d, v24.2d
-	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD $0x6e65fec5 // fdiv v5.2d, v22.2d, v5.2d
-	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e61dec1 // fmul v1.2d, v22.2d, v1.2d
+	WORD $0x6e65fe25 // fdiv v5.2d, v17.2d, v5.2d
+	WORD $0x6e63fe23 // fdiv v3.2d, v17.2d, v3.2d
+	WORD $0x6e63dee3 // fmul v3.2d, v23.2d, v3.2d
 	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	VEOR V17.B16, V2.B16, V2.B16
+	VEOR V18.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V18.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	ADD $16, R4
@@ -1483,15 +9956,15 @@ done:
 
 TEXT ·growthHessianPartNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F17
-	FMOVQ 32(R23), F18
-	FMOVD s0+32(FP), F19
-	VDUP V19.D[0], V19.D2
-	VMOVI $0, V20.B16
-	FMOVD s1+40(FP), F21
-	VDUP V21.D[0], V21.D2
-	FMOVQ 16(R23), F22
-	FMOVQ 304(R23), F23
+	FMOVQ 0(R23), F17
+	FMOVQ 48(R23), F18
+	FMOVQ 432(R23), F19
+	FMOVD s0+32(FP), F20
+	VDUP V20.D[0], V20.D2
+	VMOVI $0, V21.B16
+	FMOVD s1+40(FP), F22
+	VDUP V22.D[0], V22.D2
+	FMOVQ 32(R23), F23
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -1510,37 +9983,39 @@ TEXT ·growthHessianPartNEON(SB), NOSPLIT, $0-72
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
 	FLDPQ.P 32(R5), (F2, F3)
-	WORD $0x6e62de64 // fmul v4.2d, v19.2d, v2.2d
-	WORD $0x6e63de65 // fmul v5.2d, v19.2d, v3.2d
-	WORD $0x4e64e686 // fcmeq v6.2d, v20.2d, v4.2d
-	WORD $0x4e65e687 // fcmeq v7.2d, v20.2d, v5.2d
+	WORD $0x6e62de84 // fmul v4.2d, v20.2d, v2.2d
+	WORD $0x6e63de85 // fmul v5.2d, v20.2d, v3.2d
+	WORD $0x4e64e6a6 // fcmeq v6.2d, v21.2d, v4.2d
+	WORD $0x4e65e6a7 // fcmeq v7.2d, v21.2d, v5.2d
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x4e661c88 // bic v8.16b, v4.16b, v6.16b
 	WORD $0x4e671ca9 // bic v9.16b, v5.16b, v7.16b
 	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
+	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
 	FLDPQ.P 32(R6), (F8, F9)
 	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
 	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
 	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
 	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
-	WORD $0x6e68fec8 // fdiv v8.2d, v22.2d, v8.2d
-	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
-	WORD $0x6e64feea // fdiv v10.2d, v23.2d, v4.2d
-	WORD $0x6e65feeb // fdiv v11.2d, v23.2d, v5.2d
-	WORD $0x6e64fd44 // fdiv v4.2d, v10.2d, v4.2d
-	WORD $0x6e65fd65 // fdiv v5.2d, v11.2d, v5.2d
+	WORD $0x6e68fe48 // fdiv v8.2d, v18.2d, v8.2d
+	WORD $0x6e69fe49 // fdiv v9.2d, v18.2d, v9.2d
+	WORD $0x6e64fe44 // fdiv v4.2d, v18.2d, v4.2d
+	WORD $0x6e65fe45 // fdiv v5.2d, v18.2d, v5.2d
+	WORD $0x6e64deea // fmul v10.2d, v23.2d, v4.2d
+	WORD $0x6e65deeb // fmul v11.2d, v23.2d, v5.2d
+	WORD $0x6e64dd44 // fmul v4.2d, v10.2d, v4.2d
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
 	WORD $0x6e63dd6b // fmul v11.2d, v11.2d, v3.2d
 	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
 	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	VEOR V18.B16, V2.B16, V2.B16
-	VEOR V18.B16, V3.B16, V3.B16
+	VEOR V19.B16, V2.B16, V2.B16
+	VEOR V19.B16, V3.B16, V3.B16
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
 	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
@@ -1557,8 +10032,8 @@ loop:
 	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	VEOR V18.B16, V0.B16, V0.B16
-	VEOR V18.B16, V1.B16, V1.B16
+	VEOR V19.B16, V0.B16, V0.B16
+	VEOR V19.B16, V1.B16, V1.B16
 	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
 	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
 	WORD $0x6e68de20 // fmul v0.2d, v17.2d, v8.2d
@@ -1591,24 +10066,25 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x6e62de63 // fmul v3.2d, v19.2d, v2.2d
-	WORD $0x4e63e684 // fcmeq v4.2d, v20.2d, v3.2d
+	WORD $0x6e62de83 // fmul v3.2d, v20.2d, v2.2d
+	WORD $0x4e63e6a4 // fcmeq v4.2d, v21.2d, v3.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x4e641c65 // bic v5.16b, v3.16b, v4.16b
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
 	ADD R24, R6, R25
 	FMOVD (R6), F5
 	VLD1 (R25), V5.D[1]
 	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
 	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
-	WORD $0x6e65fec5 // fdiv v5.2d, v22.2d, v5.2d
-	WORD $0x6e63fee6 // fdiv v6.2d, v23.2d, v3.2d
-	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
+	WORD $0x6e65fe45 // fdiv v5.2d, v18.2d, v5.2d
+	WORD $0x6e63fe43 // fdiv v3.2d, v18.2d, v3.2d
+	WORD $0x6e63dee6 // fmul v6.2d, v23.2d, v3.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	VEOR V18.B16, V2.B16, V2.B16
+	VEOR V19.B16, V2.B16, V2.B16
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
@@ -1617,7 +10093,7 @@ tail:
 	WORD $0x6e62de23 // fmul v3.2d, v17.2d, v2.2d
 	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	VEOR V18.B16, V1.B16, V1.B16
+	VEOR V19.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
 	WORD $0x6e65de21 // fmul v1.2d, v17.2d, v5.2d
@@ -1755,18 +10231,23 @@ tail:
 done:
 	RET
 
-TEXT ·growthJacobianColumns0NEON(SB), NOSPLIT, $0-48
+TEXT ·growthLineariseRNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F26
-	FMOVD s0+40(FP), F27
-	VDUP V27.D[0], V27.D2
-	VMOVI $0, V28.B16
-	FMOVQ 304(R23), F29
+	FMOVQ 48(R23), F24
+	FMOVQ 432(R23), F25
+	FMOVD s0+56(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	FMOVD s1+64(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVQ 32(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
 	MOVD n0+0(FP), R1
 	SUB $8, R1
 	CMP R1, R0
@@ -1775,56 +10256,76 @@ TEXT ·growthJacobianColumns0NEON(SB), NOSPLIT, $0-48
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
 	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
-	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
-	FLDPQ.P 64(R6), (F4, F5)
-	WORD $0x6e64df66 // fmul v6.2d, v27.2d, v4.2d
-	WORD $0x6e65df67 // fmul v7.2d, v27.2d, v5.2d
-	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
-	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
-	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
-	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FSTPQ (F0, F1), -64(R4)
-	FLDPQ.P 64(R7), (F0, F1)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -64(R7)
+	WORD $0x6e62df44 // fmul v4.2d, v26.2d, v2.2d
+	WORD $0x6e63df45 // fmul v5.2d, v26.2d, v3.2d
+	WORD $0x4e64e766 // fcmeq v6.2d, v27.2d, v4.2d
+	WORD $0x4e65e767 // fcmeq v7.2d, v27.2d, v5.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x4e661c88 // bic v8.16b, v4.16b, v6.16b
+	WORD $0x4e671ca9 // bic v9.16b, v5.16b, v7.16b
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	FLDPQ.P 64(R6), (F8, F9)
+	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	WORD $0x6e68ff00 // fdiv v0.2d, v24.2d, v8.2d
+	WORD $0x6e69ff01 // fdiv v1.2d, v24.2d, v9.2d
+	WORD $0x6e64ff04 // fdiv v4.2d, v24.2d, v4.2d
+	WORD $0x6e65ff05 // fdiv v5.2d, v24.2d, v5.2d
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VEOR V25.B16, V2.B16, V2.B16
+	VEOR V25.B16, V3.B16, V3.B16
+	FSTPQ.P (F2, F3), 64(R8)
+	VEOR V25.B16, V0.B16, V0.B16
+	VEOR V25.B16, V1.B16, V1.B16
+	FSTPQ.P (F0, F1), 64(R9)
 	FLDPQ -32(R4), (F0, F1)
 	FLDPQ -32(R5), (F2, F3)
-	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
-	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
-	FLDPQ -32(R6), (F4, F5)
-	WORD $0x6e64df66 // fmul v6.2d, v27.2d, v4.2d
-	WORD $0x6e65df67 // fmul v7.2d, v27.2d, v5.2d
-	WORD $0x4e66e788 // fcmeq v8.2d, v28.2d, v6.2d
-	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
-	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
-	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FSTPQ (F0, F1), -32(R4)
-	FLDPQ -32(R7), (F0, F1)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e62df44 // fmul v4.2d, v26.2d, v2.2d
+	WORD $0x6e63df45 // fmul v5.2d, v26.2d, v3.2d
+	WORD $0x4e64e766 // fcmeq v6.2d, v27.2d, v4.2d
+	WORD $0x4e65e767 // fcmeq v7.2d, v27.2d, v5.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x4e661c88 // bic v8.16b, v4.16b, v6.16b
+	WORD $0x4e671ca9 // bic v9.16b, v5.16b, v7.16b
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	FLDPQ -32(R6), (F8, F9)
+	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
+	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
 	FSTPQ (F0, F1), -32(R7)
+	WORD $0x6e68ff00 // fdiv v0.2d, v24.2d, v8.2d
+	WORD $0x6e69ff01 // fdiv v1.2d, v24.2d, v9.2d
+	WORD $0x6e64ff04 // fdiv v4.2d, v24.2d, v4.2d
+	WORD $0x6e65ff05 // fdiv v5.2d, v24.2d, v5.2d
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
+	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	VEOR V25.B16, V2.B16, V2.B16
+	VEOR V25.B16, V3.B16, V3.B16
+	FSTPQ (F2, F3), -32(R8)
+	VEOR V25.B16, V0.B16, V0.B16
+	VEOR V25.B16, V1.B16, V1.B16
+	FSTPQ (F0, F1), -32(R9)
 	ADD $8, R0
 	CMP R1, R0
 	BLE loop
@@ -1845,32 +10346,39 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e62df43 // fmul v3.2d, v26.2d, v2.2d
+	WORD $0x4e63e764 // fcmeq v4.2d, v27.2d, v3.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x4e641c65 // bic v5.16b, v3.16b, v4.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
 	ADD R24, R6, R25
-	FMOVD (R6), F3
-	VLD1 (R25), V3.D[1]
-	WORD $0x6e63df64 // fmul v4.2d, v27.2d, v3.2d
-	WORD $0x4e64e785 // fcmeq v5.2d, v28.2d, v4.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64ffa4 // fdiv v4.2d, v29.2d, v4.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	ADD R24, R4, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R4)
-	ADD R24, R7, R25
-	FMOVD (R7), F1
-	VLD1 (R25), V1.D[1]
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVD (R6), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
 	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R7)
+	WORD $0x6e65ff01 // fdiv v1.2d, v24.2d, v5.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	VEOR V25.B16, V2.B16, V2.B16
+	ADD R24, R8, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R8)
+	VEOR V25.B16, V1.B16, V1.B16
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
 	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
 	ADD $2, R0
 	TST $7, R0
 	BNE tail
@@ -1996,7 +10504,7 @@ done:
 
 TEXT ·guardsEvalPartNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F27
+	FMOVQ 0(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -2077,7 +10585,7 @@ done:
 
 TEXT ·guardsEvalPart2NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F26
+	FMOVQ 0(R23), F26
 	FMOVD s0+24(FP), F27
 	VDUP V27.D[0], V27.D2
 	MOVD $0, R0
@@ -2151,7 +10659,7 @@ done:
 
 TEXT ·guardsHessianProductProductNEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F29
+	FMOVQ 0(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -2223,7 +10731,7 @@ done:
 
 TEXT ·guardsHessianProductPartNEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F25
+	FMOVQ 0(R23), F25
 	FMOVD s0+32(FP), F26
 	VDUP V26.D[0], V26.D2
 	FMOVD s1+40(FP), F27
@@ -2310,102 +10818,6 @@ done:
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, r0+48(FP)
-	RET
-
-TEXT ·longValuePartNEON(SB), NOSPLIT, $0-24
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	VMOVI $0, V28.B16
-	VMOVI $0, V29.B16
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	VAND V1.B16, V0.B16, V0.B16
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	ADD $16, R4
-	ADD $2, R0
-	VMOV V28.B16, V1.B16
-	VMOV V29.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	TST $3, R0
-	BNE tail
-
-done:
-	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
-	VDUP V0.D[1], V1.D2
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+16(FP)
-	RET
-
-TEXT ·longEvalGNEON(SB), NOSPLIT, $0-24
-	FMOVD s0+16(FP), F29
-	VDUP V29.D[0], V29.D2
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD n0+0(FP), R1
-	SUB $8, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 64(R4), (F0, F1)
-	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
-	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
-	FSTPQ (F0, F1), -64(R4)
-	FLDPQ -32(R4), (F0, F1)
-	WORD $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
-	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
-	FSTPQ (F0, F1), -32(R4)
-	ADD $8, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
-	ADD R24, R4, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R4)
-	ADD $16, R4
-	ADD $2, R0
-	TST $7, R0
-	BNE tail
-
-done:
 	RET
 
 TEXT ·funcValuePartNEON(SB), NOSPLIT, $0-40
@@ -2525,16 +10937,20 @@ done:
 TEXT ·nestedValuePart2NEON(SB), $32-40
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F13
+	FMOVQ 448(R23), F13
 	FMOVD s0+16(FP), F14
 	VDUP V14.D[0], V14.D2
-	FLDPQ 48(R23), (F15, F16)
-	FLDPQ 80(R23), (F17, F18)
-	FLDPQ 112(R23), (F19, F20)
-	FLDPQ 144(R23), (F21, F22)
-	FLDPQ 176(R23), (F23, F24)
-	FLDPQ 208(R23), (F25, F26)
-	FMOVQ 240(R23), F27
+	FLDPQ 960(R23), (F15, F16)
+	FLDPQ 992(R23), (F17, F18)
+	FMOVQ 1024(R23), F19
+	FMOVQ 1040(R23), F20
+	FMOVQ 1056(R23), F21
+	FMOVQ 1072(R23), F22
+	FMOVQ 1088(R23), F23
+	FMOVQ 1104(R23), F24
+	FMOVQ 1120(R23), F25
+	FMOVQ 1136(R23), F26
+	FMOVQ 1152(R23), F27
 	FMOVD s1+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -2605,10 +11021,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -2621,7 +11037,7 @@ loop:
 	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V4.D2
@@ -2686,16 +11102,16 @@ tail:
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V3.D2
 	VSHL $52, V3.D2, V4.D2
@@ -2775,7 +11191,7 @@ done:
 
 TEXT ·nestedEvalPartNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F24
+	FMOVQ 48(R23), F24
 	FMOVD s1+32(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVD s0+24(FP), F26
@@ -2854,7 +11270,7 @@ done:
 
 TEXT ·nestedEvalGNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F23
+	FMOVQ 48(R23), F23
 	VMOVI $0, V24.B16
 	FMOVD s3+56(FP), F25
 	VDUP V25.D[0], V25.D2
@@ -2897,8 +11313,10 @@ loop:
 	WORD $0x4e69e709 // fcmeq v9.2d, v24.2d, v9.2d
 	VBIT V6.B16, V23.B16, V2.B16
 	VBIT V7.B16, V23.B16, V3.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
-	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	VAND V2.B16, V8.B16, V2.B16
 	VAND V3.B16, V9.B16, V3.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -2931,8 +11349,10 @@ loop:
 	WORD $0x4e69e709 // fcmeq v9.2d, v24.2d, v9.2d
 	VBIT V6.B16, V23.B16, V2.B16
 	VBIT V7.B16, V23.B16, V3.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
-	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	VAND V2.B16, V8.B16, V2.B16
 	VAND V3.B16, V9.B16, V3.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -2976,7 +11396,8 @@ tail:
 	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
 	WORD $0x4e65e705 // fcmeq v5.2d, v24.2d, v5.2d
 	VBIT V4.B16, V23.B16, V2.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
 	VAND V2.B16, V5.B16, V2.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
 	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
@@ -2997,7 +11418,7 @@ done:
 
 TEXT ·nestedEvalG2NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F28
+	FMOVQ 0(R23), F28
 	FMOVD s0+24(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -3064,9 +11485,9 @@ done:
 
 TEXT ·nestedEvalPart2NEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F25
+	FMOVQ 32(R23), F25
 	VMOVI $0, V26.B16
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	VMOVI $0, V28.B16
@@ -3128,9 +11549,9 @@ done:
 
 TEXT ·nestedEvalG3NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V25.B16
-	FMOVQ 16(R23), F26
-	FMOVQ 304(R23), F27
+	FMOVQ 48(R23), F25
+	VMOVI $0, V26.B16
+	FMOVQ 32(R23), F27
 	FMOVD s0+24(FP), F28
 	VDUP V28.D[0], V28.D2
 	FMOVD s1+32(FP), F29
@@ -3150,18 +11571,20 @@ loop:
 	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
 	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
 	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
-	WORD $0x4e66e728 // fcmeq v8.2d, v25.2d, v6.2d
-	WORD $0x4e67e729 // fcmeq v9.2d, v25.2d, v7.2d
-	VAND V26.B16, V8.B16, V10.B16
-	VAND V26.B16, V9.B16, V11.B16
+	WORD $0x4e66e748 // fcmeq v8.2d, v26.2d, v6.2d
+	WORD $0x4e67e749 // fcmeq v9.2d, v26.2d, v7.2d
+	VAND V25.B16, V8.B16, V10.B16
+	VAND V25.B16, V9.B16, V11.B16
 	WORD $0x4eead78a // fsub v10.2d, v28.2d, v10.2d
 	WORD $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
-	WORD $0x4e6ae72a // fcmeq v10.2d, v25.2d, v10.2d
-	WORD $0x4e6be72b // fcmeq v11.2d, v25.2d, v11.2d
-	VBIT V8.B16, V26.B16, V6.B16
-	VBIT V9.B16, V26.B16, V7.B16
-	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
-	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	WORD $0x4e6ae74a // fcmeq v10.2d, v26.2d, v10.2d
+	WORD $0x4e6be74b // fcmeq v11.2d, v26.2d, v11.2d
+	VBIT V8.B16, V25.B16, V6.B16
+	VBIT V9.B16, V25.B16, V7.B16
+	WORD $0x6e66ff26 // fdiv v6.2d, v25.2d, v6.2d
+	WORD $0x6e67ff27 // fdiv v7.2d, v25.2d, v7.2d
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
 	VAND V6.B16, V10.B16, V6.B16
 	VAND V7.B16, V11.B16, V7.B16
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
@@ -3177,18 +11600,20 @@ loop:
 	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
 	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
 	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
-	WORD $0x4e66e728 // fcmeq v8.2d, v25.2d, v6.2d
-	WORD $0x4e67e729 // fcmeq v9.2d, v25.2d, v7.2d
-	VAND V26.B16, V8.B16, V10.B16
-	VAND V26.B16, V9.B16, V11.B16
+	WORD $0x4e66e748 // fcmeq v8.2d, v26.2d, v6.2d
+	WORD $0x4e67e749 // fcmeq v9.2d, v26.2d, v7.2d
+	VAND V25.B16, V8.B16, V10.B16
+	VAND V25.B16, V9.B16, V11.B16
 	WORD $0x4eead78a // fsub v10.2d, v28.2d, v10.2d
 	WORD $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
-	WORD $0x4e6ae72a // fcmeq v10.2d, v25.2d, v10.2d
-	WORD $0x4e6be72b // fcmeq v11.2d, v25.2d, v11.2d
-	VBIT V8.B16, V26.B16, V6.B16
-	VBIT V9.B16, V26.B16, V7.B16
-	WORD $0x6e66ffa6 // fdiv v6.2d, v29.2d, v6.2d
-	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
+	WORD $0x4e6ae74a // fcmeq v10.2d, v26.2d, v10.2d
+	WORD $0x4e6be74b // fcmeq v11.2d, v26.2d, v11.2d
+	VBIT V8.B16, V25.B16, V6.B16
+	VBIT V9.B16, V25.B16, V7.B16
+	WORD $0x6e66ff26 // fdiv v6.2d, v25.2d, v6.2d
+	WORD $0x6e67ff27 // fdiv v7.2d, v25.2d, v7.2d
+	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
+	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
 	VAND V6.B16, V10.B16, V6.B16
 	VAND V7.B16, V11.B16, V7.B16
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
@@ -3220,12 +11645,13 @@ tail:
 	VLD1 (R25), V2.D[1]
 	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
 	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64e725 // fcmeq v5.2d, v25.2d, v4.2d
-	VAND V26.B16, V5.B16, V6.B16
+	WORD $0x4e64e745 // fcmeq v5.2d, v26.2d, v4.2d
+	VAND V25.B16, V5.B16, V6.B16
 	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
-	WORD $0x4e66e726 // fcmeq v6.2d, v25.2d, v6.2d
-	VBIT V5.B16, V26.B16, V4.B16
-	WORD $0x6e64ffa4 // fdiv v4.2d, v29.2d, v4.2d
+	WORD $0x4e66e746 // fcmeq v6.2d, v26.2d, v6.2d
+	VBIT V5.B16, V25.B16, V4.B16
+	WORD $0x6e64ff24 // fdiv v4.2d, v25.2d, v4.2d
+	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
 	VAND V4.B16, V6.B16, V4.B16
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
@@ -3245,7 +11671,7 @@ done:
 TEXT ·nestedEvalPart3NEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V26.B16
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	VMOVI $0, V28.B16
@@ -3301,8 +11727,8 @@ done:
 
 TEXT ·nestedEvalG4NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V26.B16
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F26
+	VMOVI $0, V27.B16
 	FMOVD s0+24(FP), F28
 	VDUP V28.D[0], V28.D2
 	FMOVD s1+32(FP), F29
@@ -3318,18 +11744,20 @@ TEXT ·nestedEvalG4NEON(SB), NOSPLIT, $0-40
 loop:
 	FLDPQ.P 64(R4), (F0, F1)
 	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
-	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
-	VAND V27.B16, V4.B16, V6.B16
-	VAND V27.B16, V5.B16, V7.B16
+	WORD $0x4e62e764 // fcmeq v4.2d, v27.2d, v2.2d
+	WORD $0x4e63e765 // fcmeq v5.2d, v27.2d, v3.2d
+	VAND V26.B16, V4.B16, V6.B16
+	VAND V26.B16, V5.B16, V7.B16
 	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
 	WORD $0x4ee7d787 // fsub v7.2d, v28.2d, v7.2d
-	WORD $0x4e66e746 // fcmeq v6.2d, v26.2d, v6.2d
-	WORD $0x4e67e747 // fcmeq v7.2d, v26.2d, v7.2d
-	VBIT V4.B16, V27.B16, V2.B16
-	VBIT V5.B16, V27.B16, V3.B16
-	WORD $0x6e62ffa2 // fdiv v2.2d, v29.2d, v2.2d
-	WORD $0x6e63ffa3 // fdiv v3.2d, v29.2d, v3.2d
+	WORD $0x4e66e766 // fcmeq v6.2d, v27.2d, v6.2d
+	WORD $0x4e67e767 // fcmeq v7.2d, v27.2d, v7.2d
+	VBIT V4.B16, V26.B16, V2.B16
+	VBIT V5.B16, V26.B16, V3.B16
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
 	VAND V2.B16, V6.B16, V2.B16
 	VAND V3.B16, V7.B16, V3.B16
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -3337,18 +11765,20 @@ loop:
 	FSTPQ (F0, F1), -64(R4)
 	FLDPQ -32(R4), (F0, F1)
 	FLDPQ -32(R5), (F2, F3)
-	WORD $0x4e62e744 // fcmeq v4.2d, v26.2d, v2.2d
-	WORD $0x4e63e745 // fcmeq v5.2d, v26.2d, v3.2d
-	VAND V27.B16, V4.B16, V6.B16
-	VAND V27.B16, V5.B16, V7.B16
+	WORD $0x4e62e764 // fcmeq v4.2d, v27.2d, v2.2d
+	WORD $0x4e63e765 // fcmeq v5.2d, v27.2d, v3.2d
+	VAND V26.B16, V4.B16, V6.B16
+	VAND V26.B16, V5.B16, V7.B16
 	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
 	WORD $0x4ee7d787 // fsub v7.2d, v28.2d, v7.2d
-	WORD $0x4e66e746 // fcmeq v6.2d, v26.2d, v6.2d
-	WORD $0x4e67e747 // fcmeq v7.2d, v26.2d, v7.2d
-	VBIT V4.B16, V27.B16, V2.B16
-	VBIT V5.B16, V27.B16, V3.B16
-	WORD $0x6e62ffa2 // fdiv v2.2d, v29.2d, v2.2d
-	WORD $0x6e63ffa3 // fdiv v3.2d, v29.2d, v3.2d
+	WORD $0x4e66e766 // fcmeq v6.2d, v27.2d, v6.2d
+	WORD $0x4e67e767 // fcmeq v7.2d, v27.2d, v7.2d
+	VBIT V4.B16, V26.B16, V2.B16
+	VBIT V5.B16, V26.B16, V3.B16
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
+	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
 	VAND V2.B16, V6.B16, V2.B16
 	VAND V3.B16, V7.B16, V3.B16
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -3374,12 +11804,13 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	WORD $0x4e62e743 // fcmeq v3.2d, v26.2d, v2.2d
-	VAND V27.B16, V3.B16, V4.B16
+	WORD $0x4e62e763 // fcmeq v3.2d, v27.2d, v2.2d
+	VAND V26.B16, V3.B16, V4.B16
 	WORD $0x4ee4d784 // fsub v4.2d, v28.2d, v4.2d
-	WORD $0x4e64e744 // fcmeq v4.2d, v26.2d, v4.2d
-	VBIT V3.B16, V27.B16, V2.B16
-	WORD $0x6e62ffa2 // fdiv v2.2d, v29.2d, v2.2d
+	WORD $0x4e64e764 // fcmeq v4.2d, v27.2d, v4.2d
+	VBIT V3.B16, V26.B16, V2.B16
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
 	VAND V2.B16, V4.B16, V2.B16
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R24, R4, R25
@@ -3399,16 +11830,18 @@ TEXT ·nestedEvalPart4NEON(SB), $32-72
 	MOVD $constants<>(SB), R23
 	FMOVD s0+24(FP), F13
 	VDUP V13.D[0], V13.D2
-	FMOVQ 0(R23), F14
+	FMOVQ 448(R23), F14
 	FMOVD s1+32(FP), F15
 	VDUP V15.D[0], V15.D2
 	FMOVD s2+40(FP), F16
 	VDUP V16.D[0], V16.D2
-	FLDPQ 48(R23), (F17, F18)
-	FLDPQ 80(R23), (F19, F20)
-	FLDPQ 112(R23), (F21, F22)
-	FLDPQ 144(R23), (F23, F24)
-	FMOVQ 176(R23), F25
+	FLDPQ 960(R23), (F17, F18)
+	FLDPQ 992(R23), (F19, F20)
+	FMOVQ 1024(R23), F21
+	FMOVQ 1040(R23), F22
+	FMOVQ 1056(R23), F23
+	FMOVQ 1072(R23), F24
+	FMOVQ 1088(R23), F25
 	FMOVD s3+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -3464,16 +11897,16 @@ loop:
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
@@ -3486,10 +11919,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -3502,7 +11935,7 @@ loop:
 	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V4.D2
@@ -3524,7 +11957,7 @@ loop:
 	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
 	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
 	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
@@ -3577,29 +12010,29 @@ tail:
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V3.D2
 	VSHL $52, V3.D2, V4.D2
@@ -3611,7 +12044,7 @@ tail:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
 	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
@@ -3656,10 +12089,10 @@ TEXT ·nestedEvalPart5NEON(SB), NOSPLIT, $0-56
 	VDUP V23.D[0], V23.D2
 	FMOVD s1+32(FP), F24
 	VDUP V24.D[0], V24.D2
-	FMOVQ 288(R23), F25
+	FMOVQ 0(R23), F25
 	FMOVD s2+40(FP), F26
 	VDUP V26.D[0], V26.D2
-	FMOVQ 32(R23), F27
+	FMOVQ 432(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -3738,13 +12171,95 @@ done:
 	FMOVD F0, r0+48(FP)
 	RET
 
+TEXT ·nestedHessianPartNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R23
+	FMOVQ 48(R23), F24
+	FMOVD s1+32(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s0+24(FP), F26
+	VDUP V26.D[0], V26.D2
+	VMOVI $0, V27.B16
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e60e760 // fcmeq v0.2d, v27.2d, v0.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	VAND V24.B16, V0.B16, V0.B16
+	VAND V24.B16, V1.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x4e61e761 // fcmeq v1.2d, v27.2d, v1.2d
+	VAND V24.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+40(FP)
+	RET
+
 TEXT ·nestedHessianProductPartNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
 	FMOVD s1+32(FP), F24
 	VDUP V24.D[0], V24.D2
 	FMOVD s0+24(FP), F25
 	VDUP V25.D[0], V25.D2
-	FMOVQ 16(R23), F26
+	FMOVQ 48(R23), F26
 	VMOVI $0, V27.B16
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
@@ -3819,7 +12334,7 @@ done:
 
 TEXT ·nestedHessianProductPart2NEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F24
+	FMOVQ 48(R23), F24
 	FMOVD s1+40(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVD s0+32(FP), F26
@@ -3910,7 +12425,7 @@ done:
 
 TEXT ·nestedHessianProductPart3NEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F24
+	FMOVQ 48(R23), F24
 	FMOVD s1+40(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVD s0+32(FP), F26
@@ -4004,7 +12519,7 @@ done:
 
 TEXT ·nestedHessianProductPart4NEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F24
+	FMOVQ 48(R23), F24
 	FMOVD s1+40(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVD s0+32(FP), F26
@@ -4041,8 +12556,10 @@ loop:
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	VBIT V4.B16, V24.B16, V0.B16
 	VBIT V5.B16, V24.B16, V1.B16
-	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	WORD $0x6e60ff00 // fdiv v0.2d, v24.2d, v0.2d
+	WORD $0x6e61ff01 // fdiv v1.2d, v24.2d, v1.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -4078,7 +12595,8 @@ tail:
 	VLD1 (R25), V4.D[1]
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	VBIT V3.B16, V24.B16, V1.B16
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x6e61ff01 // fdiv v1.2d, v24.2d, v1.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -4101,7 +12619,7 @@ done:
 
 TEXT ·nestedHessianProductPart5NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F24
+	FMOVQ 48(R23), F24
 	VMOVI $0, V25.B16
 	FMOVD s1+32(FP), F26
 	VDUP V26.D[0], V26.D2
@@ -4186,7 +12704,7 @@ done:
 
 TEXT ·nestedHessianProductProductNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F23
+	FMOVQ 48(R23), F23
 	VMOVI $0, V24.B16
 	FMOVD s3+56(FP), F25
 	VDUP V25.D[0], V25.D2
@@ -4233,8 +12751,10 @@ loop:
 	WORD $0x4e6be70b // fcmeq v11.2d, v24.2d, v11.2d
 	VBIT V8.B16, V23.B16, V2.B16
 	VBIT V9.B16, V23.B16, V3.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
-	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	VAND V2.B16, V10.B16, V2.B16
 	VAND V3.B16, V11.B16, V3.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -4273,8 +12793,10 @@ loop:
 	WORD $0x4e6be70b // fcmeq v11.2d, v24.2d, v11.2d
 	VBIT V8.B16, V23.B16, V2.B16
 	VBIT V9.B16, V23.B16, V3.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
-	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	VAND V2.B16, V10.B16, V2.B16
 	VAND V3.B16, V11.B16, V3.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -4322,7 +12844,8 @@ tail:
 	WORD $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
 	WORD $0x4e66e706 // fcmeq v6.2d, v24.2d, v6.2d
 	VBIT V5.B16, V23.B16, V2.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
 	VAND V2.B16, V6.B16, V2.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
 	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
@@ -4344,7 +12867,7 @@ done:
 
 TEXT ·nestedHessianProductProduct2NEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F25
+	FMOVQ 48(R23), F25
 	FMOVD s2+56(FP), F26
 	VDUP V26.D[0], V26.D2
 	FMOVD s1+48(FP), F27
@@ -4470,13 +12993,13 @@ done:
 
 TEXT ·nestedHessianProductProduct3NEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F24
+	FMOVQ 48(R23), F24
 	FMOVD s2+56(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVD s1+48(FP), F26
 	VDUP V26.D[0], V26.D2
 	VMOVI $0, V27.B16
-	FMOVQ 32(R23), F28
+	FMOVQ 432(R23), F28
 	FMOVD s0+40(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -4510,10 +13033,12 @@ loop:
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	VBIT V6.B16, V24.B16, V2.B16
 	VBIT V7.B16, V24.B16, V3.B16
-	WORD $0x6e62fd08 // fdiv v8.2d, v8.2d, v2.2d
-	WORD $0x6e63fd29 // fdiv v9.2d, v9.2d, v3.2d
-	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
-	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
+	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
 	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
@@ -4547,10 +13072,12 @@ loop:
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	VBIT V6.B16, V24.B16, V2.B16
 	VBIT V7.B16, V24.B16, V3.B16
-	WORD $0x6e62fd08 // fdiv v8.2d, v8.2d, v2.2d
-	WORD $0x6e63fd29 // fdiv v9.2d, v9.2d, v3.2d
-	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
-	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e63ff03 // fdiv v3.2d, v24.2d, v3.2d
+	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
+	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
 	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
@@ -4598,8 +13125,9 @@ tail:
 	VLD1 (R25), V5.D[1]
 	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
 	VBIT V4.B16, V24.B16, V2.B16
-	WORD $0x6e62fca5 // fdiv v5.2d, v5.2d, v2.2d
-	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	VEOR V28.B16, V2.B16, V2.B16
@@ -4622,7 +13150,7 @@ done:
 
 TEXT ·nestedHessianProductProduct4NEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F25
+	FMOVQ 48(R23), F25
 	FMOVD s2+48(FP), F26
 	VDUP V26.D[0], V26.D2
 	FMOVD s1+40(FP), F27
@@ -4731,7 +13259,7 @@ done:
 
 TEXT ·nestedHessianProductPart6NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F27
+	FMOVQ 0(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -4793,7 +13321,7 @@ done:
 
 TEXT ·nestedHessianProductProduct5NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F28
+	FMOVQ 0(R23), F28
 	FMOVD s0+24(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -4860,7 +13388,7 @@ done:
 
 TEXT ·nestedHessianProductPart7NEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F26
+	FMOVQ 32(R23), F26
 	VMOVI $0, V27.B16
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
@@ -4923,7 +13451,7 @@ done:
 
 TEXT ·nestedHessianProductPart8NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F26
+	FMOVQ 32(R23), F26
 	VMOVI $0, V27.B16
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
@@ -5001,7 +13529,7 @@ done:
 
 TEXT ·nestedHessianProductPart9NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F26
+	FMOVQ 32(R23), F26
 	VMOVI $0, V27.B16
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
@@ -5082,9 +13610,9 @@ done:
 
 TEXT ·nestedHessianProductPart10NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F25
-	VMOVI $0, V26.B16
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F25
+	FMOVQ 32(R23), F26
+	VMOVI $0, V27.B16
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -5097,12 +13625,12 @@ TEXT ·nestedHessianProductPart10NEON(SB), NOSPLIT, $0-32
 
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x4ef9d402 // fsub v2.2d, v0.2d, v25.2d
-	WORD $0x4ef9d423 // fsub v3.2d, v1.2d, v25.2d
+	WORD $0x4efad402 // fsub v2.2d, v0.2d, v26.2d
+	WORD $0x4efad423 // fsub v3.2d, v1.2d, v26.2d
 	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
 	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
-	WORD $0x4e64e746 // fcmeq v6.2d, v26.2d, v4.2d
-	WORD $0x4e65e747 // fcmeq v7.2d, v26.2d, v5.2d
+	WORD $0x4e64e766 // fcmeq v6.2d, v27.2d, v4.2d
+	WORD $0x4e65e767 // fcmeq v7.2d, v27.2d, v5.2d
 	FLDPQ.P 32(R5), (F8, F9)
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
 	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
@@ -5111,11 +13639,13 @@ loop:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	VMOV V4.B16, V2.B16
-	VBIT V6.B16, V27.B16, V2.B16
+	VBIT V6.B16, V25.B16, V2.B16
 	VMOV V5.B16, V3.B16
-	VBIT V7.B16, V27.B16, V3.B16
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
+	VBIT V7.B16, V25.B16, V3.B16
+	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
+	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
 	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -5137,9 +13667,9 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x4ef9d422 // fsub v2.2d, v1.2d, v25.2d
+	WORD $0x4efad422 // fsub v2.2d, v1.2d, v26.2d
 	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x4e63e744 // fcmeq v4.2d, v26.2d, v3.2d
+	WORD $0x4e63e764 // fcmeq v4.2d, v27.2d, v3.2d
 	ADD R24, R5, R25
 	FMOVD (R5), F5
 	VLD1 (R25), V5.D[1]
@@ -5147,8 +13677,9 @@ tail:
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	VMOV V3.B16, V2.B16
-	VBIT V4.B16, V27.B16, V2.B16
-	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	VBIT V4.B16, V25.B16, V2.B16
+	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -5171,8 +13702,8 @@ done:
 TEXT ·nestedHessianProductPart11NEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V25.B16
-	FMOVQ 16(R23), F26
-	FMOVQ 304(R23), F27
+	FMOVQ 48(R23), F26
+	FMOVQ 32(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	VMOVI $0, V28.B16
@@ -5240,9 +13771,9 @@ done:
 
 TEXT ·nestedHessianProductProduct6NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V24.B16
-	FMOVQ 16(R23), F25
-	FMOVQ 304(R23), F26
+	FMOVQ 48(R23), F24
+	VMOVI $0, V25.B16
+	FMOVQ 32(R23), F26
 	FMOVD s1+32(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVD s2+40(FP), F28
@@ -5264,22 +13795,24 @@ loop:
 	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
 	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
 	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
-	WORD $0x4e66e708 // fcmeq v8.2d, v24.2d, v6.2d
-	WORD $0x4e67e709 // fcmeq v9.2d, v24.2d, v7.2d
-	VBIT V8.B16, V25.B16, V6.B16
-	VBIT V9.B16, V25.B16, V7.B16
-	WORD $0x4e66e70a // fcmeq v10.2d, v24.2d, v6.2d
-	WORD $0x4e67e70b // fcmeq v11.2d, v24.2d, v7.2d
-	VAND V25.B16, V10.B16, V12.B16
-	VAND V25.B16, V11.B16, V13.B16
+	WORD $0x4e66e728 // fcmeq v8.2d, v25.2d, v6.2d
+	WORD $0x4e67e729 // fcmeq v9.2d, v25.2d, v7.2d
+	VBIT V8.B16, V24.B16, V6.B16
+	VBIT V9.B16, V24.B16, V7.B16
+	WORD $0x4e66e72a // fcmeq v10.2d, v25.2d, v6.2d
+	WORD $0x4e67e72b // fcmeq v11.2d, v25.2d, v7.2d
+	VAND V24.B16, V10.B16, V12.B16
+	VAND V24.B16, V11.B16, V13.B16
 	WORD $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
 	WORD $0x4eedd76d // fsub v13.2d, v27.2d, v13.2d
-	WORD $0x4e6ce70c // fcmeq v12.2d, v24.2d, v12.2d
-	WORD $0x4e6de70d // fcmeq v13.2d, v24.2d, v13.2d
-	VBIT V10.B16, V25.B16, V6.B16
-	VBIT V11.B16, V25.B16, V7.B16
-	WORD $0x6e66ff86 // fdiv v6.2d, v28.2d, v6.2d
-	WORD $0x6e67ff87 // fdiv v7.2d, v28.2d, v7.2d
+	WORD $0x4e6ce72c // fcmeq v12.2d, v25.2d, v12.2d
+	WORD $0x4e6de72d // fcmeq v13.2d, v25.2d, v13.2d
+	VBIT V10.B16, V24.B16, V6.B16
+	VBIT V11.B16, V24.B16, V7.B16
+	WORD $0x6e66ff06 // fdiv v6.2d, v24.2d, v6.2d
+	WORD $0x6e67ff07 // fdiv v7.2d, v24.2d, v7.2d
+	WORD $0x6e66df86 // fmul v6.2d, v28.2d, v6.2d
+	WORD $0x6e67df87 // fmul v7.2d, v28.2d, v7.2d
 	VAND V6.B16, V12.B16, V6.B16
 	VAND V7.B16, V13.B16, V7.B16
 	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
@@ -5299,22 +13832,24 @@ loop:
 	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
 	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
 	WORD $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
-	WORD $0x4e66e708 // fcmeq v8.2d, v24.2d, v6.2d
-	WORD $0x4e67e709 // fcmeq v9.2d, v24.2d, v7.2d
-	VBIT V8.B16, V25.B16, V6.B16
-	VBIT V9.B16, V25.B16, V7.B16
-	WORD $0x4e66e70a // fcmeq v10.2d, v24.2d, v6.2d
-	WORD $0x4e67e70b // fcmeq v11.2d, v24.2d, v7.2d
-	VAND V25.B16, V10.B16, V12.B16
-	VAND V25.B16, V11.B16, V13.B16
+	WORD $0x4e66e728 // fcmeq v8.2d, v25.2d, v6.2d
+	WORD $0x4e67e729 // fcmeq v9.2d, v25.2d, v7.2d
+	VBIT V8.B16, V24.B16, V6.B16
+	VBIT V9.B16, V24.B16, V7.B16
+	WORD $0x4e66e72a // fcmeq v10.2d, v25.2d, v6.2d
+	WORD $0x4e67e72b // fcmeq v11.2d, v25.2d, v7.2d
+	VAND V24.B16, V10.B16, V12.B16
+	VAND V24.B16, V11.B16, V13.B16
 	WORD $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
 	WORD $0x4eedd76d // fsub v13.2d, v27.2d, v13.2d
-	WORD $0x4e6ce70c // fcmeq v12.2d, v24.2d, v12.2d
-	WORD $0x4e6de70d // fcmeq v13.2d, v24.2d, v13.2d
-	VBIT V10.B16, V25.B16, V6.B16
-	VBIT V11.B16, V25.B16, V7.B16
-	WORD $0x6e66ff86 // fdiv v6.2d, v28.2d, v6.2d
-	WORD $0x6e67ff87 // fdiv v7.2d, v28.2d, v7.2d
+	WORD $0x4e6ce72c // fcmeq v12.2d, v25.2d, v12.2d
+	WORD $0x4e6de72d // fcmeq v13.2d, v25.2d, v13.2d
+	VBIT V10.B16, V24.B16, V6.B16
+	VBIT V11.B16, V24.B16, V7.B16
+	WORD $0x6e66ff06 // fdiv v6.2d, v24.2d, v6.2d
+	WORD $0x6e67ff07 // fdiv v7.2d, v24.2d, v7.2d
+	WORD $0x6e66df86 // fmul v6.2d, v28.2d, v6.2d
+	WORD $0x6e67df87 // fmul v7.2d, v28.2d, v7.2d
 	VAND V6.B16, V12.B16, V6.B16
 	VAND V7.B16, V13.B16, V7.B16
 	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
@@ -5350,14 +13885,15 @@ tail:
 	VLD1 (R25), V2.D[1]
 	WORD $0x4efad443 // fsub v3.2d, v2.2d, v26.2d
 	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64e705 // fcmeq v5.2d, v24.2d, v4.2d
-	VBIT V5.B16, V25.B16, V4.B16
-	WORD $0x4e64e706 // fcmeq v6.2d, v24.2d, v4.2d
-	VAND V25.B16, V6.B16, V7.B16
+	WORD $0x4e64e725 // fcmeq v5.2d, v25.2d, v4.2d
+	VBIT V5.B16, V24.B16, V4.B16
+	WORD $0x4e64e726 // fcmeq v6.2d, v25.2d, v4.2d
+	VAND V24.B16, V6.B16, V7.B16
 	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
-	WORD $0x4e67e707 // fcmeq v7.2d, v24.2d, v7.2d
-	VBIT V6.B16, V25.B16, V4.B16
-	WORD $0x6e64ff84 // fdiv v4.2d, v28.2d, v4.2d
+	WORD $0x4e67e727 // fcmeq v7.2d, v25.2d, v7.2d
+	VBIT V6.B16, V24.B16, V4.B16
+	WORD $0x6e64ff04 // fdiv v4.2d, v24.2d, v4.2d
+	WORD $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
 	VAND V4.B16, V7.B16, V4.B16
 	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
@@ -5378,7 +13914,7 @@ done:
 
 TEXT ·nestedHessianProductProduct7NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F27
+	FMOVQ 32(R23), F27
 	VMOVI $0, V28.B16
 	FMOVD s0+32(FP), F29
 	VDUP V29.D[0], V29.D2
@@ -5508,8 +14044,8 @@ done:
 
 TEXT ·nestedHessianProductProduct8NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F26
-	FMOVQ 304(R23), F27
+	FMOVQ 48(R23), F26
+	FMOVQ 32(R23), F27
 	VMOVI $0, V28.B16
 	FMOVD s0+32(FP), F29
 	VDUP V29.D[0], V29.D2
@@ -5533,31 +14069,31 @@ loop:
 	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
 	VBIT V8.B16, V26.B16, V6.B16
 	VBIT V9.B16, V26.B16, V7.B16
-	WORD $0x6e66ff4a // fdiv v10.2d, v26.2d, v6.2d
-	WORD $0x6e67ff4b // fdiv v11.2d, v26.2d, v7.2d
-	FLDPQ.P 64(R6), (F12, F13)
-	WORD $0x4e6cd58e // fadd v14.2d, v12.2d, v12.2d
-	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x6e6cdc8e // fmul v14.2d, v4.2d, v12.2d
-	WORD $0x6e6ddcaf // fmul v15.2d, v5.2d, v13.2d
-	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x6e66fd8c // fdiv v12.2d, v12.2d, v6.2d
-	WORD $0x6e67fdad // fdiv v13.2d, v13.2d, v7.2d
-	WORD $0x6e66fd86 // fdiv v6.2d, v12.2d, v6.2d
-	WORD $0x6e67fda7 // fdiv v7.2d, v13.2d, v7.2d
+	WORD $0x6e66ff46 // fdiv v6.2d, v26.2d, v6.2d
+	WORD $0x6e67ff47 // fdiv v7.2d, v26.2d, v7.2d
+	FLDPQ.P 64(R6), (F10, F11)
+	WORD $0x4e6ad54c // fadd v12.2d, v10.2d, v10.2d
+	WORD $0x4e6bd56d // fadd v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	WORD $0x6e6adc8e // fmul v14.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcaf // fmul v15.2d, v5.2d, v11.2d
+	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
 	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
-	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
-	WORD $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
+	WORD $0x4ee3d5a3 // fsub v3.2d, v13.2d, v3.2d
 	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
 	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -5575,31 +14111,31 @@ loop:
 	WORD $0x4e67e789 // fcmeq v9.2d, v28.2d, v7.2d
 	VBIT V8.B16, V26.B16, V6.B16
 	VBIT V9.B16, V26.B16, V7.B16
-	WORD $0x6e66ff4a // fdiv v10.2d, v26.2d, v6.2d
-	WORD $0x6e67ff4b // fdiv v11.2d, v26.2d, v7.2d
-	FLDPQ -32(R6), (F12, F13)
-	WORD $0x4e6cd58e // fadd v14.2d, v12.2d, v12.2d
-	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x6e6cdc8e // fmul v14.2d, v4.2d, v12.2d
-	WORD $0x6e6ddcaf // fmul v15.2d, v5.2d, v13.2d
-	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x6e66fd8c // fdiv v12.2d, v12.2d, v6.2d
-	WORD $0x6e67fdad // fdiv v13.2d, v13.2d, v7.2d
-	WORD $0x6e66fd86 // fdiv v6.2d, v12.2d, v6.2d
-	WORD $0x6e67fda7 // fdiv v7.2d, v13.2d, v7.2d
+	WORD $0x6e66ff46 // fdiv v6.2d, v26.2d, v6.2d
+	WORD $0x6e67ff47 // fdiv v7.2d, v26.2d, v7.2d
+	FLDPQ -32(R6), (F10, F11)
+	WORD $0x4e6ad54c // fadd v12.2d, v10.2d, v10.2d
+	WORD $0x4e6bd56d // fadd v13.2d, v11.2d, v11.2d
+	WORD $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	WORD $0x6e6adc8e // fmul v14.2d, v4.2d, v10.2d
+	WORD $0x6e6bdcaf // fmul v15.2d, v5.2d, v11.2d
+	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
 	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
-	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
-	WORD $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
+	WORD $0x4ee3d5a3 // fsub v3.2d, v13.2d, v3.2d
 	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
 	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -5631,21 +14167,21 @@ tail:
 	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
 	WORD $0x4e64e785 // fcmeq v5.2d, v28.2d, v4.2d
 	VBIT V5.B16, V26.B16, V4.B16
-	WORD $0x6e64ff46 // fdiv v6.2d, v26.2d, v4.2d
+	WORD $0x6e64ff44 // fdiv v4.2d, v26.2d, v4.2d
 	ADD R24, R6, R25
-	FMOVD (R6), F7
-	VLD1 (R25), V7.D[1]
-	WORD $0x4e67d4e8 // fadd v8.2d, v7.2d, v7.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	WORD $0x6e64fce7 // fdiv v7.2d, v7.2d, v4.2d
-	WORD $0x6e64fce4 // fdiv v4.2d, v7.2d, v4.2d
+	FMOVD (R6), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x4e66d4c7 // fadd v7.2d, v6.2d, v6.2d
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	WORD $0x6e66dc68 // fmul v8.2d, v3.2d, v6.2d
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x4ee2d4e2 // fsub v2.2d, v7.2d, v2.2d
 	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
@@ -5664,7 +14200,7 @@ done:
 
 TEXT ·nestedHessianProductProduct9NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F27
+	FMOVQ 32(R23), F27
 	VMOVI $0, V28.B16
 	FMOVD s0+32(FP), F29
 	VDUP V29.D[0], V29.D2
@@ -5759,7 +14295,7 @@ done:
 
 TEXT ·nestedHessianProductProduct10NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	FMOVQ 304(R23), F27
+	FMOVQ 32(R23), F27
 	VMOVI $0, V28.B16
 	FMOVD s0+24(FP), F29
 	VDUP V29.D[0], V29.D2
@@ -6027,8 +14563,8 @@ done:
 
 TEXT ·nestedHessianProductPart15NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V26.B16
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F26
+	VMOVI $0, V27.B16
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -6041,13 +14577,15 @@ TEXT ·nestedHessianProductPart15NEON(SB), NOSPLIT, $0-32
 
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x4e60e742 // fcmeq v2.2d, v26.2d, v0.2d
-	WORD $0x4e61e743 // fcmeq v3.2d, v26.2d, v1.2d
+	WORD $0x4e60e762 // fcmeq v2.2d, v27.2d, v0.2d
+	WORD $0x4e61e763 // fcmeq v3.2d, v27.2d, v1.2d
 	FLDPQ.P 32(R5), (F4, F5)
-	VBIT V2.B16, V27.B16, V0.B16
-	VBIT V3.B16, V27.B16, V1.B16
-	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VBIT V2.B16, V26.B16, V0.B16
+	VBIT V3.B16, V26.B16, V1.B16
+	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
+	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -6069,12 +14607,13 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x4e61e742 // fcmeq v2.2d, v26.2d, v1.2d
+	WORD $0x4e61e762 // fcmeq v2.2d, v27.2d, v1.2d
 	ADD R24, R5, R25
 	FMOVD (R5), F3
 	VLD1 (R25), V3.D[1]
-	VBIT V2.B16, V27.B16, V1.B16
-	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	VBIT V2.B16, V26.B16, V1.B16
+	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -6097,7 +14636,7 @@ done:
 TEXT ·nestedHessianProductPart16NEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V26.B16
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	VMOVI $0, V28.B16
@@ -6159,7 +14698,7 @@ done:
 
 TEXT ·nestedHessianProductProduct11NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F25
+	FMOVQ 48(R23), F25
 	VMOVI $0, V26.B16
 	FMOVD s1+32(FP), F27
 	VDUP V27.D[0], V27.D2
@@ -6192,8 +14731,10 @@ loop:
 	WORD $0x4e69e749 // fcmeq v9.2d, v26.2d, v9.2d
 	VBIT V6.B16, V25.B16, V2.B16
 	VBIT V7.B16, V25.B16, V3.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
-	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
+	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	VAND V2.B16, V8.B16, V2.B16
 	VAND V3.B16, V9.B16, V3.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -6221,8 +14762,10 @@ loop:
 	WORD $0x4e69e749 // fcmeq v9.2d, v26.2d, v9.2d
 	VBIT V6.B16, V25.B16, V2.B16
 	VBIT V7.B16, V25.B16, V3.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
-	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
+	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
+	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
 	VAND V2.B16, V8.B16, V2.B16
 	VAND V3.B16, V9.B16, V3.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
@@ -6261,7 +14804,8 @@ tail:
 	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
 	WORD $0x4e65e745 // fcmeq v5.2d, v26.2d, v5.2d
 	VBIT V4.B16, V25.B16, V2.B16
-	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
+	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
+	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
 	VAND V2.B16, V5.B16, V2.B16
 	WORD $0x6e62dfa2 // fmul v2.2d, v29.2d, v2.2d
 	WORD $0x4e631f23 // bic v3.16b, v25.16b, v3.16b
@@ -6359,9 +14903,9 @@ done:
 
 TEXT ·nestedHessianProductProduct13NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F26
+	FMOVQ 48(R23), F26
 	VMOVI $0, V27.B16
-	FMOVQ 32(R23), F28
+	FMOVQ 432(R23), F28
 	FMOVD s0+32(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -6381,10 +14925,12 @@ loop:
 	FLDPQ.P 64(R6), (F6, F7)
 	VBIT V4.B16, V26.B16, V2.B16
 	VBIT V5.B16, V26.B16, V3.B16
-	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
-	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
 	WORD $0x4e641f46 // bic v6.16b, v26.16b, v4.16b
 	WORD $0x4e651f47 // bic v7.16b, v26.16b, v5.16b
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
@@ -6405,10 +14951,12 @@ loop:
 	FLDPQ -32(R6), (F6, F7)
 	VBIT V4.B16, V26.B16, V2.B16
 	VBIT V5.B16, V26.B16, V3.B16
-	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
-	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
 	WORD $0x4e641f46 // bic v6.16b, v26.16b, v4.16b
 	WORD $0x4e651f47 // bic v7.16b, v26.16b, v5.16b
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
@@ -6447,8 +14995,9 @@ tail:
 	FMOVD (R6), F4
 	VLD1 (R25), V4.D[1]
 	VBIT V3.B16, V26.B16, V2.B16
-	WORD $0x6e62fc84 // fdiv v4.2d, v4.2d, v2.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x4e631f44 // bic v4.16b, v26.16b, v3.16b
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	VEOR V28.B16, V2.B16, V2.B16
@@ -6471,7 +15020,7 @@ done:
 TEXT ·nestedHessianProductProduct14NEON(SB), NOSPLIT, $0-32
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V27.B16
-	FMOVQ 16(R23), F28
+	FMOVQ 48(R23), F28
 	FMOVD s0+24(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -6545,7 +15094,7 @@ TEXT ·nestedHessianProductPart17NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
 	FMOVD s0+24(FP), F25
 	VDUP V25.D[0], V25.D2
-	FMOVQ 288(R23), F26
+	FMOVQ 0(R23), F26
 	FMOVD s1+32(FP), F27
 	VDUP V27.D[0], V27.D2
 	MOVD $0, R0
@@ -6618,7 +15167,7 @@ TEXT ·nestedHessianProductPart18NEON(SB), $32-104
 	MOVD $constants<>(SB), R23
 	FMOVD s0+32(FP), F15
 	VDUP V15.D[0], V15.D2
-	FMOVQ 0(R23), F16
+	FMOVQ 448(R23), F16
 	FMOVD s1+40(FP), F17
 	VDUP V17.D[0], V17.D2
 	FMOVD s5+72(FP), F18
@@ -6627,8 +15176,8 @@ TEXT ·nestedHessianProductPart18NEON(SB), $32-104
 	VDUP V19.D[0], V19.D2
 	FMOVD s3+56(FP), F20
 	VDUP V20.D[0], V20.D2
-	FLDPQ 48(R23), (F21, F22)
-	FMOVQ 80(R23), F23
+	FLDPQ 960(R23), (F21, F22)
+	FMOVQ 992(R23), F23
 	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -6668,44 +15217,44 @@ loop:
 	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
 	WORD $0x4ef0d486 // fsub v6.2d, v4.2d, v16.2d
 	WORD $0x4ef0d4a7 // fsub v7.2d, v5.2d, v16.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -6718,10 +15267,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -6734,7 +15283,7 @@ loop:
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V6.D2
@@ -6756,7 +15305,7 @@ loop:
 	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
 	WORD $0x6e66de26 // fmul v6.2d, v17.2d, v6.2d
 	WORD $0x6e67de27 // fmul v7.2d, v17.2d, v7.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	VEOR V30.B16, V7.B16, V7.B16
 	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
@@ -6818,46 +15367,46 @@ tail:
 	WORD $0x6e77dc43 // fmul v3.2d, v2.2d, v23.2d
 	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
 	WORD $0x4ef0d464 // fsub v4.2d, v3.2d, v16.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
@@ -6869,7 +15418,7 @@ tail:
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
 	WORD $0x6e64de24 // fmul v4.2d, v17.2d, v4.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
@@ -6933,8 +15482,8 @@ TEXT ·nestedHessianProductPart19NEON(SB), NOSPLIT, $0-56
 	VDUP V24.D[0], V24.D2
 	FMOVD s2+40(FP), F25
 	VDUP V25.D[0], V25.D2
-	FMOVQ 32(R23), F26
-	FMOVQ 288(R23), F27
+	FMOVQ 432(R23), F26
+	FMOVQ 0(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -7016,16 +15565,20 @@ done:
 TEXT ·nestedHessianProductPart20NEON(SB), $64-64
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F13
+	FMOVQ 448(R23), F13
 	FMOVD s1+32(FP), F14
 	VDUP V14.D[0], V14.D2
-	FLDPQ 48(R23), (F15, F16)
-	FLDPQ 80(R23), (F17, F18)
-	FLDPQ 112(R23), (F19, F20)
-	FLDPQ 144(R23), (F21, F22)
-	FLDPQ 176(R23), (F23, F24)
-	FLDPQ 208(R23), (F25, F26)
-	FMOVQ 240(R23), F27
+	FLDPQ 960(R23), (F15, F16)
+	FLDPQ 992(R23), (F17, F18)
+	FMOVQ 1024(R23), F19
+	FMOVQ 1040(R23), F20
+	FMOVQ 1056(R23), F21
+	FMOVQ 1072(R23), F22
+	FMOVQ 1088(R23), F23
+	FMOVQ 1104(R23), F24
+	FMOVQ 1120(R23), F25
+	FMOVQ 1136(R23), F26
+	FMOVQ 1152(R23), F27
 	FMOVD s2+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -7103,10 +15656,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -7119,7 +15672,7 @@ loop:
 	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V4.D2
@@ -7195,16 +15748,16 @@ tail:
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V3.D2
 	VSHL $52, V3.D2, V4.D2
@@ -7246,16 +15799,18 @@ TEXT ·nestedHessianProductPart21NEON(SB), $32-72
 	MOVD $constants<>(SB), R23
 	FMOVD s0+24(FP), F13
 	VDUP V13.D[0], V13.D2
-	FMOVQ 0(R23), F14
+	FMOVQ 448(R23), F14
 	FMOVD s1+32(FP), F15
 	VDUP V15.D[0], V15.D2
 	FMOVD s2+40(FP), F16
 	VDUP V16.D[0], V16.D2
-	FLDPQ 48(R23), (F17, F18)
-	FLDPQ 80(R23), (F19, F20)
-	FLDPQ 112(R23), (F21, F22)
-	FLDPQ 144(R23), (F23, F24)
-	FMOVQ 176(R23), F25
+	FLDPQ 960(R23), (F17, F18)
+	FLDPQ 992(R23), (F19, F20)
+	FMOVQ 1024(R23), F21
+	FMOVQ 1040(R23), F22
+	FMOVQ 1056(R23), F23
+	FMOVQ 1072(R23), F24
+	FMOVQ 1088(R23), F25
 	FMOVD s3+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -7311,16 +15866,16 @@ loop:
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
@@ -7333,10 +15888,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -7349,7 +15904,7 @@ loop:
 	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V4.D2
@@ -7375,7 +15930,7 @@ loop:
 	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
 	WORD $0x6e60dda2 // fmul v2.2d, v13.2d, v0.2d
 	WORD $0x6e61dda3 // fmul v3.2d, v13.2d, v1.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
@@ -7424,29 +15979,29 @@ tail:
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V3.D2
 	VSHL $52, V3.D2, V4.D2
@@ -7461,7 +16016,7 @@ tail:
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x6e61dda2 // fmul v2.2d, v13.2d, v1.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
@@ -7564,7 +16119,7 @@ done:
 
 TEXT ·chainValuePart2NEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F27
+	FMOVQ 48(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	VMOVI $0, V28.B16
@@ -7623,8 +16178,8 @@ done:
 
 TEXT ·chainEvalPartNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F25
-	FMOVQ 16(R23), F26
+	FMOVQ 0(R23), F25
+	FMOVQ 48(R23), F26
 	FMOVD s0+24(FP), F27
 	VDUP V27.D[0], V27.D2
 	MOVD $0, R0
@@ -7712,8 +16267,8 @@ TEXT ·chainEvalPart2NEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R23
 	FMOVD s0+40(FP), F25
 	VDUP V25.D[0], V25.D2
-	FMOVQ 288(R23), F26
-	FMOVQ 32(R23), F27
+	FMOVQ 0(R23), F26
+	FMOVQ 432(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -7804,63 +16359,10 @@ done:
 	FMOVD F0, r0+48(FP)
 	RET
 
-TEXT ·chainEvalGNEON(SB), NOSPLIT, $0-24
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD a1+16(FP), R5
-	MOVD n0+0(FP), R1
-	SUB $8, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 64(R4), (F0, F1)
-	FLDPQ.P 64(R5), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -64(R4)
-	FLDPQ -32(R4), (F0, F1)
-	FLDPQ -32(R5), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R4)
-	ADD $8, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	ADD R24, R5, R25
-	FMOVD (R5), F2
-	VLD1 (R25), V2.D[1]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R24, R4, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R4)
-	ADD $16, R4
-	ADD $16, R5
-	ADD $2, R0
-	TST $7, R0
-	BNE tail
-
-done:
-	RET
-
 TEXT ·chainHessianProductProductNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 288(R23), F27
-	FMOVQ 16(R23), F28
+	FMOVQ 0(R23), F27
+	FMOVQ 48(R23), F28
 	FMOVD s0+32(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -7981,8 +16483,8 @@ TEXT ·chainHessianProductProduct2NEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
 	FMOVD s0+40(FP), F27
 	VDUP V27.D[0], V27.D2
-	FMOVQ 288(R23), F28
-	FMOVQ 320(R23), F29
+	FMOVQ 0(R23), F28
+	FMOVQ 1696(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -8076,16 +16578,18 @@ done:
 
 TEXT ·oddUnitsValuePartNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FLDPQ 0(R23), (F15, F16)
+	FMOVQ 448(R23), F15
+	FMOVQ 48(R23), F16
 	FMOVD s0+24(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 336(R23), F18
-	FMOVQ 32(R23), F19
+	FMOVQ 1744(R23), F18
+	FMOVQ 432(R23), F19
 	VMOVI $0, V20.B16
-	FMOVQ 352(R23), F21
-	FLDPQ 48(R23), (F22, F23)
-	FLDPQ 80(R23), (F24, F25)
-	FLDPQ 112(R23), (F26, F27)
+	FMOVQ 1760(R23), F21
+	FLDPQ 960(R23), (F22, F23)
+	FLDPQ 992(R23), (F24, F25)
+	FMOVQ 1024(R23), F26
+	FMOVQ 1040(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -8134,29 +16638,29 @@ loop:
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x6e60df68 // fmul v8.2d, v27.2d, v0.2d
 	WORD $0x6e61df69 // fmul v9.2d, v27.2d, v1.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -8169,10 +16673,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -8202,7 +16706,7 @@ loop:
 	VBIT V2.B16, V16.B16, V0.B16
 	VBIT V3.B16, V16.B16, V1.B16
 	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
@@ -8244,30 +16748,30 @@ tail:
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
 	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -8285,7 +16789,7 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	VAND V1.B16, V0.B16, V0.B16
@@ -8309,16 +16813,18 @@ done:
 TEXT ·oddUnitsEvalGNEON(SB), $32-40
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FLDPQ 0(R23), (F17, F18)
+	FMOVQ 448(R23), F17
+	FMOVQ 48(R23), F18
 	FMOVD s1+32(FP), F19
 	VDUP V19.D[0], V19.D2
-	FMOVQ 336(R23), F20
-	FMOVQ 32(R23), F21
+	FMOVQ 1744(R23), F20
+	FMOVQ 432(R23), F21
 	VMOVI $0, V22.B16
-	FMOVQ 352(R23), F23
-	FLDPQ 48(R23), (F24, F25)
-	FLDPQ 80(R23), (F26, F27)
-	FLDPQ 112(R23), (F28, F29)
+	FMOVQ 1760(R23), F23
+	FLDPQ 960(R23), (F24, F25)
+	FLDPQ 992(R23), (F26, F27)
+	FMOVQ 1024(R23), F28
+	FMOVQ 1040(R23), F29
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -8369,29 +16875,29 @@ loop:
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e62dfaa // fmul v10.2d, v29.2d, v2.2d
 	WORD $0x6e63dfab // fmul v11.2d, v29.2d, v3.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -8404,10 +16910,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -8480,30 +16986,30 @@ tail:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
 	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -8535,16 +17041,18 @@ done:
 
 TEXT ·oddUnitsHessianProductPartNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FLDPQ 0(R23), (F15, F16)
+	FMOVQ 448(R23), F15
+	FMOVQ 48(R23), F16
 	FMOVD s0+24(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 336(R23), F18
-	FMOVQ 32(R23), F19
+	FMOVQ 1744(R23), F18
+	FMOVQ 432(R23), F19
 	VMOVI $0, V20.B16
-	FMOVQ 352(R23), F21
-	FLDPQ 48(R23), (F22, F23)
-	FLDPQ 80(R23), (F24, F25)
-	FLDPQ 112(R23), (F26, F27)
+	FMOVQ 1760(R23), F21
+	FLDPQ 960(R23), (F22, F23)
+	FLDPQ 992(R23), (F24, F25)
+	FMOVQ 1024(R23), F26
+	FMOVQ 1040(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -8593,29 +17101,29 @@ loop:
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x6e60df68 // fmul v8.2d, v27.2d, v0.2d
 	WORD $0x6e61df69 // fmul v9.2d, v27.2d, v1.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -8628,10 +17136,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -8700,30 +17208,30 @@ tail:
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
 	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -8760,33 +17268,256 @@ done:
 	FMOVD F0, r0+32(FP)
 	RET
 
-TEXT ·powerValuePartNEON(SB), $128-88
-	ADD $16, RSP, R2
+TEXT ·powerValueScratchNEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
-	FMOVD s1+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
-	FMOVD s2+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
-	FMOVD s3+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
-	FMOVD s4+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
-	FMOVD s5+64(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
-	FMOVD s0+24(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
-	FMOVD s6+72(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 96(R2)
+	VMOVI $0, V20.B16
+	FMOVQ 96(R23), F21
+	FLDPQ 464(R23), (F22, F23)
+	FLDPQ 496(R23), (F24, F25)
+	FLDPQ 528(R23), (F26, F27)
+	FMOVQ 48(R23), F28
+	FMOVQ 0(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	VAND V21.B16, V0.B16, V0.B16
+	VAND V21.B16, V1.B16, V1.B16
+	WORD $0x6ee0e6c2 // fcmgt v2.2d, v22.2d, v0.2d
+	WORD $0x6ee1e6c3 // fcmgt v3.2d, v22.2d, v1.2d
+	WORD $0x6e77dc04 // fmul v4.2d, v0.2d, v23.2d
+	WORD $0x6e77dc25 // fmul v5.2d, v1.2d, v23.2d
+	VBIF V2.B16, V0.B16, V4.B16
+	VBIF V3.B16, V1.B16, V5.B16
+	VAND V24.B16, V2.B16, V2.B16
+	VAND V24.B16, V3.B16, V3.B16
+	VADD V25.D2, V4.D2, V4.D2
+	VADD V25.D2, V5.D2, V5.D2
+	VAND V26.B16, V4.B16, V6.B16
+	VAND V26.B16, V5.B16, V7.B16
+	VADD V27.D2, V6.D2, V6.D2
+	VADD V27.D2, V7.D2, V7.D2
+	WORD $0x4efcd4c6 // fsub v6.2d, v6.2d, v28.2d
+	WORD $0x4efcd4e7 // fsub v7.2d, v7.2d, v28.2d
+	WORD $0x4e7dd4c8 // fadd v8.2d, v6.2d, v29.2d
+	WORD $0x4e7dd4e9 // fadd v9.2d, v7.2d, v29.2d
+	WORD $0x6e68fcc8 // fdiv v8.2d, v6.2d, v8.2d
+	WORD $0x6e69fce9 // fdiv v9.2d, v7.2d, v9.2d
+	VUSHR $52, V4.D2, V4.D2
+	VUSHR $52, V5.D2, V5.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V4.B16, V4.B16
+	VORR V30.B16, V5.B16, V5.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
+	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edd4e // fmul v14.2d, v10.2d, v30.2d
+	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edd50 // fmul v16.2d, v10.2d, v30.2d
+	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7edd50 // fmul v16.2d, v10.2d, v30.2d
+	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD $0x6e6dde2d // fmul v13.2d, v17.2d, v13.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee0e7c4 // fcmgt v4.2d, v30.2d, v0.2d
+	WORD $0x6ee1e7c5 // fcmgt v5.2d, v30.2d, v1.2d
+	VBIF V4.B16, V0.B16, V2.B16
+	VBIF V5.B16, V1.B16, V3.B16
+	WORD $0x4e60e684 // fcmeq v4.2d, v20.2d, v0.2d
+	WORD $0x4e61e685 // fcmeq v5.2d, v20.2d, v1.2d
+	FMOVQ 752(R23), F30
+	VBIT V4.B16, V30.B16, V2.B16
+	VBIT V5.B16, V30.B16, V3.B16
+	WORD $0x6ee0e680 // fcmgt v0.2d, v20.2d, v0.2d
+	WORD $0x6ee1e681 // fcmgt v1.2d, v20.2d, v1.2d
+	VORR V0.B16, V2.B16, V0.B16
+	VORR V1.B16, V3.B16, V1.B16
+	FSTPQ.P (F0, F1), 32(R5)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	VAND V21.B16, V1.B16, V1.B16
+	WORD $0x6ee1e6c2 // fcmgt v2.2d, v22.2d, v1.2d
+	WORD $0x6e77dc23 // fmul v3.2d, v1.2d, v23.2d
+	VBIF V2.B16, V1.B16, V3.B16
+	VAND V24.B16, V2.B16, V2.B16
+	VADD V25.D2, V3.D2, V3.D2
+	VAND V26.B16, V3.B16, V4.B16
+	VADD V27.D2, V4.D2, V4.D2
+	WORD $0x4efcd484 // fsub v4.2d, v4.2d, v28.2d
+	WORD $0x4e7dd485 // fadd v5.2d, v4.2d, v29.2d
+	WORD $0x6e65fc85 // fdiv v5.2d, v4.2d, v5.2d
+	VUSHR $52, V3.D2, V3.D2
+	FMOVQ 560(R23), F30
+	VORR V30.B16, V3.B16, V3.B16
+	FMOVQ 576(R23), F30
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
+	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 656(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 672(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 688(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 704(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 720(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	FMOVQ 736(R23), F30
+	WORD $0x6ee1e7c3 // fcmgt v3.2d, v30.2d, v1.2d
+	VBIF V3.B16, V1.B16, V2.B16
+	WORD $0x4e61e683 // fcmeq v3.2d, v20.2d, v1.2d
+	FMOVQ 752(R23), F30
+	VBIT V3.B16, V30.B16, V2.B16
+	WORD $0x6ee1e681 // fcmgt v1.2d, v20.2d, v1.2d
+	VORR V1.B16, V2.B16, V1.B16
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·powerValuePartNEON(SB), $80-96
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVD s1+40(FP), F21
+	VDUP V21.D[0], V21.D2
+	VMOVI $0, V22.B16
+	FMOVQ 448(R23), F23
+	FMOVQ 48(R23), F24
+	FMOVD s2+48(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s3+56(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVQ 960(R23), F27
+	FMOVD s4+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s5+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s0+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s6+80(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
 	MOVD n0+0(FP), R1
@@ -8796,197 +17527,70 @@ TEXT ·powerValuePartNEON(SB), $128-88
 
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
-	WORD $0x4e62e7c4 // fcmeq v4.2d, v30.2d, v2.2d
-	FLDPQ.P 32(R5), (F5, F6)
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	FLDPQ 16(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V5.B16, V5.B16
-	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee5e7cb // fcmgt v11.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cc // fcmgt v12.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	VBIF V11.B16, V5.B16, V13.B16
-	VBIF V12.B16, V6.B16, V14.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V11.B16, V11.B16
-	VAND V30.B16, V12.B16, V12.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V13.D2, V13.D2
-	VADD V30.D2, V14.D2, V14.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V13.B16, V15.B16
-	VAND V30.B16, V14.B16, V16.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V15.D2, V15.D2
-	VADD V30.D2, V16.D2, V16.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
-	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
-	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
-	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
-	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V14.D2, V14.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V13.B16, V13.B16
-	VORR V30.B16, V14.B16, V14.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
-	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
-	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7edec2 // fmul v2.2d, v22.2d, v30.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
-	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
-	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
-	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee5e7cc // fcmgt v12.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cd // fcmgt v13.2d, v30.2d, v6.2d
-	VBIF V12.B16, V5.B16, V11.B16
-	VBIF V13.B16, V6.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e65e7cc // fcmeq v12.2d, v30.2d, v5.2d
-	WORD $0x4e66e7cd // fcmeq v13.2d, v30.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V12.B16, V30.B16, V11.B16
-	VBIT V13.B16, V30.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
-	VORR V5.B16, V11.B16, V5.B16
-	VORR V6.B16, V2.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F6
-	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 64(R23), F6
-	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4efed4cc // fsub v12.2d, v6.2d, v30.2d
-	WORD $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
-	FMOVQ 96(R23), F30
+	WORD $0x4e75e6c2 // fcmeq v2.2d, v22.2d, v21.2d
+	WORD $0x4e75e6c3 // fcmeq v3.2d, v22.2d, v21.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	WORD $0x6ee4e6c4 // fcmgt v4.2d, v22.2d, v4.2d
+	WORD $0x6ee5e6c5 // fcmgt v5.2d, v22.2d, v5.2d
+	WORD $0x4e79e746 // fcmeq v6.2d, v26.2d, v25.2d
+	WORD $0x4e79e747 // fcmeq v7.2d, v26.2d, v25.2d
+	FLDPQ.P 32(R6), (F8, F9)
+	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
+	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
+	WORD $0x6ee8e77f // fcmgt v31.2d, v27.2d, v8.2d
+	VBIT V31.B16, V27.B16, V8.B16
+	WORD $0x6ee9e77f // fcmgt v31.2d, v27.2d, v9.2d
+	VBIT V31.B16, V27.B16, V9.B16
+	FMOVQ 976(R23), F10
+	WORD $0x6eeae51f // fcmgt v31.2d, v8.2d, v10.2d
+	VBIT V31.B16, V10.B16, V8.B16
+	WORD $0x6eeae53f // fcmgt v31.2d, v9.2d, v10.2d
+	VBIT V31.B16, V10.B16, V9.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
+	WORD $0x4e6ad6ea // fadd v10.2d, v23.2d, v10.2d
+	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
+	WORD $0x4ef7d54c // fsub v12.2d, v10.2d, v23.2d
+	WORD $0x4ef7d56d // fsub v13.2d, v11.2d, v23.2d
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	FMOVQ 112(R23), F30
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
 	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edcae // fmul v14.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4f // fmul v15.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2f // fmul v15.2d, v9.2d, v30.2d
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edcb2 // fmul v18.2d, v5.2d, v30.2d
-	WORD $0x6e7edc53 // fmul v19.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edd12 // fmul v18.2d, v8.2d, v30.2d
+	WORD $0x6e7edd33 // fmul v19.2d, v9.2d, v30.2d
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
 	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
@@ -8999,10 +17603,10 @@ loop:
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
@@ -9013,45 +17617,43 @@ loop:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	VUSHR $1, V6.D2, V12.D2
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	VUSHR $1, V10.D2, V12.D2
 	VUSHR $1, V11.D2, V13.D2
 	VSHL $52, V12.D2, V14.D2
 	VSHL $52, V13.D2, V15.D2
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	VSUB V12.D2, V6.D2, V6.D2
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	VSUB V12.D2, V10.D2, V10.D2
 	VSUB V13.D2, V11.D2, V11.D2
-	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V10.D2, V10.D2
 	VSHL $52, V11.D2, V11.D2
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	FLDPQ 48(R2), (F6, F30)
-	WORD $0x4e66e7cb // fcmeq v11.2d, v30.2d, v6.2d
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V5.B16, V12.B16
-	VEOR V30.B16, V2.B16, V13.B16
-	FMOVQ 704(R23), F14
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	FLDPQ 0(R2), (F10, F30)
+	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
+	WORD $0x4e6ae7ca // fcmeq v10.2d, v30.2d, v10.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V8.B16, V12.B16
+	VEOR V30.B16, V9.B16, V13.B16
+	FMOVQ 1632(R23), F14
 	VBSL V14.B16, V12.B16, V11.B16
-	VBSL V14.B16, V13.B16, V6.B16
-	VBSL V11.B16, V5.B16, V10.B16
-	VBIT V9.B16, V2.B16, V6.B16
-	VBIT V7.B16, V10.B16, V5.B16
-	VBIT V8.B16, V6.B16, V2.B16
-	FMOVQ 16(R23), F30
-	VBSL V5.B16, V30.B16, V3.B16
-	VBIT V4.B16, V30.B16, V2.B16
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	VBSL V14.B16, V13.B16, V10.B16
+	VBSL V11.B16, V8.B16, V6.B16
+	VBSL V10.B16, V9.B16, V7.B16
+	VBSL V8.B16, V6.B16, V4.B16
+	VBSL V9.B16, V7.B16, V5.B16
+	VBSL V4.B16, V24.B16, V2.B16
+	VBSL V5.B16, V24.B16, V3.B16
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 48(R2), F30
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
@@ -9075,168 +17677,91 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	WORD $0x4e75e6c2 // fcmeq v2.2d, v22.2d, v21.2d
 	ADD R24, R5, R25
-	FMOVD (R5), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
-	FLDPQ 16(R2), (F6, F30)
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee4e7c7 // fcmgt v7.2d, v30.2d, v4.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	VBIF V7.B16, V4.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e6c3 // fcmgt v3.2d, v22.2d, v3.2d
+	WORD $0x4e79e744 // fcmeq v4.2d, v26.2d, v25.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dea5 // fmul v5.2d, v21.2d, v5.2d
+	WORD $0x6ee5e77f // fcmgt v31.2d, v27.2d, v5.2d
+	VBIT V31.B16, V27.B16, V5.B16
+	FMOVQ 976(R23), F6
+	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4ef7d4c7 // fsub v7.2d, v6.2d, v23.2d
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
-	VBIF V8.B16, V4.B16, V7.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e64e7c8 // fcmeq v8.2d, v30.2d, v4.2d
-	FMOVQ 688(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	VORR V4.B16, V7.B16, V4.B16
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 48(R23), F4
-	WORD $0x6ee2e49f // fcmgt v31.2d, v4.2d, v2.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 64(R23), F4
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	VUSHR $1, V4.D2, V7.D2
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	VUSHR $1, V6.D2, V7.D2
 	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VSUB V7.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FLDPQ 48(R2), (F4, F30)
-	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V2.B16, V7.B16
-	FMOVQ 704(R23), F8
-	VBSL V8.B16, V7.B16, V4.B16
-	VBIT V6.B16, V2.B16, V4.B16
-	VBIT V5.B16, V4.B16, V2.B16
-	FMOVQ 16(R23), F30
-	VBIT V3.B16, V30.B16, V2.B16
-	FMOVQ 80(R2), F30
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FLDPQ 0(R2), (F6, F30)
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V5.B16, V7.B16
+	FMOVQ 1632(R23), F8
+	VBSL V8.B16, V7.B16, V6.B16
+	VBSL V6.B16, V5.B16, V4.B16
+	VBSL V5.B16, V4.B16, V3.B16
+	VBSL V3.B16, V24.B16, V2.B16
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	ADD $16, R4
 	ADD $16, R5
+	ADD $16, R6
 	ADD $2, R0
 	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
@@ -9248,40 +17773,39 @@ done:
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+80(FP)
+	FMOVD F0, r0+88(FP)
 	RET
 
-TEXT ·powerEvalPartNEON(SB), $112-112
+TEXT ·powerEvalPartNEON(SB), $80-120
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V16.B16
-	FMOVQ 32(R23), F17
-	FMOVQ 16(R23), F18
-	FMOVD s1+32(FP), F19
-	VDUP V19.D[0], V19.D2
-	FMOVQ 288(R23), F20
-	FMOVQ 0(R23), F21
-	FMOVD s0+24(FP), F0
+	FMOVQ 432(R23), F14
+	VMOVI $0, V15.B16
+	FMOVD s1+40(FP), F16
+	VDUP V16.D[0], V16.D2
+	FMOVQ 448(R23), F17
+	FMOVQ 48(R23), F18
+	FMOVQ 1632(R23), F19
+	FMOVD s0+32(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVD s2+48(FP), F21
+	VDUP V21.D[0], V21.D2
+	FMOVD s3+56(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s2+40(FP), F0
+	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s3+48(FP), F0
+	FMOVD s5+72(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
-	FMOVD s4+56(FP), F0
+	FMOVD s6+80(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 48(R2)
-	FMOVD s5+64(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
-	FMOVD s6+72(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
@@ -9297,327 +17821,186 @@ TEXT ·powerEvalPartNEON(SB), $112-112
 
 loop:
 	FMOVQ.P 32(R4), F0
-	WORD $0x4e73e601 // fcmeq v1.2d, v16.2d, v19.2d
+	WORD $0x4e70e5e1 // fcmeq v1.2d, v15.2d, v16.2d
 	FMOVQ.P 32(R5), F2
-	WORD $0x6ee2e603 // fcmgt v3.2d, v16.2d, v2.2d
-	FLDPQ 16(R2), (F4, F30)
-	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V2.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e74d52a // fadd v10.2d, v9.2d, v20.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	VBIF V8.B16, V6.B16, V7.B16
-	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
-	VORR V6.B16, V7.B16, V6.B16
-	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
-	FMOVQ 48(R23), F8
-	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
-	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 64(R23), F9
-	WORD $0x6ee9e4ff // fcmgt v31.2d, v7.2d, v9.2d
-	VBIT V31.B16, V9.B16, V7.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
-	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
-	WORD $0x4ef5d54b // fsub v11.2d, v10.2d, v21.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edcee // fmul v14.2d, v7.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	VUSHR $1, V10.D2, V11.D2
-	VSHL $52, V11.D2, V12.D2
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	VSUB V11.D2, V10.D2, V10.D2
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	FLDPQ 48(R2), (F10, F30)
-	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
-	VEOR V17.B16, V7.B16, V12.B16
-	FMOVQ 704(R23), F13
-	VBSL V13.B16, V12.B16, V11.B16
-	VBSL V11.B16, V7.B16, V5.B16
-	VBIF V3.B16, V7.B16, V5.B16
-	VBSL V5.B16, V18.B16, V1.B16
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
 	FMOVQ 0(R2), F30
-	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	FMOVQ 80(R2), F30
+	WORD $0x4e75e7c4 // fcmeq v4.2d, v30.2d, v21.2d
+	FMOVQ.P 32(R6), F5
+	WORD $0x6e65de06 // fmul v6.2d, v16.2d, v5.2d
+	FMOVQ 960(R23), F7
+	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 976(R23), F8
+	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
+	VBIT V31.B16, V8.B16, V6.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
+	WORD $0x4ef1d52a // fsub v10.2d, v9.2d, v17.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	VUSHR $1, V9.D2, V10.D2
+	VSHL $52, V10.D2, V11.D2
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	VSUB V10.D2, V9.D2, V9.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FLDPQ 16(R2), (F9, F30)
+	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
+	VEOR V14.B16, V6.B16, V11.B16
+	VBSL V19.B16, V11.B16, V10.B16
+	VBSL V10.B16, V6.B16, V4.B16
+	VBIF V3.B16, V6.B16, V4.B16
+	VBSL V4.B16, V18.B16, V1.B16
+	WORD $0x6e61de84 // fmul v4.2d, v20.2d, v1.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	FMOVQ 48(R2), F30
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
-	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
-	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
-	WORD $0x6e60de80 // fmul v0.2d, v20.2d, v0.2d
-	WORD $0x6e61dc05 // fmul v5.2d, v0.2d, v1.2d
-	VEOR V17.B16, V5.B16, V5.B16
-	WORD $0x4e78d4b8 // fadd v24.2d, v5.2d, v24.2d
-	WORD $0x4e62e602 // fcmeq v2.2d, v16.2d, v2.2d
-	VBSL V6.B16, V13.B16, V3.B16
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x4e76d496 // fadd v22.2d, v4.2d, v22.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
+	VEOR V14.B16, V4.B16, V4.B16
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
+	VBSL V5.B16, V19.B16, V3.B16
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V14.B16, V1.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
-	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V14.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	FMOVQ -16(R4), F0
-	WORD $0x4e73e601 // fcmeq v1.2d, v16.2d, v19.2d
+	WORD $0x4e70e5e1 // fcmeq v1.2d, v15.2d, v16.2d
 	FMOVQ -16(R5), F2
-	WORD $0x6ee2e603 // fcmgt v3.2d, v16.2d, v2.2d
-	FMOVQ 32(R2), F30
-	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V2.B16, V5.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee5e7c6 // fcmgt v6.2d, v30.2d, v5.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
-	VBIF V6.B16, V5.B16, V7.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V7.D2, V7.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V7.B16, V11.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V11.D2, V11.D2
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e74d56c // fadd v12.2d, v11.2d, v20.2d
-	WORD $0x6e6cfd6c // fdiv v12.2d, v11.2d, v12.2d
-	VUSHR $52, V7.D2, V7.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V7.B16, V7.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
-	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	WORD $0x4e67d607 // fadd v7.2d, v16.2d, v7.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7eddcd // fmul v13.2d, v14.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7eddca // fmul v10.2d, v14.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7eddcd // fmul v13.2d, v14.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edde9 // fmul v9.2d, v15.2d, v30.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd6a // fmul v10.2d, v11.2d, v30.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	VBIF V7.B16, V5.B16, V6.B16
-	WORD $0x4e65e607 // fcmeq v7.2d, v16.2d, v5.2d
-	FMOVQ 688(R23), F30
-	VBIT V7.B16, V30.B16, V6.B16
-	WORD $0x6ee5e605 // fcmgt v5.2d, v16.2d, v5.2d
-	VORR V5.B16, V6.B16, V5.B16
-	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
-	WORD $0x6ee6e51f // fcmgt v31.2d, v8.2d, v6.2d
-	VBIT V31.B16, V8.B16, V6.B16
-	FMOVQ 64(R23), F7
-	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e75e7c4 // fcmeq v4.2d, v30.2d, v21.2d
+	FMOVQ -16(R6), F5
+	WORD $0x6e65de06 // fmul v6.2d, v16.2d, v5.2d
+	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 80(R23), F30
+	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
+	VBIT V31.B16, V8.B16, V6.B16
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
-	WORD $0x4ef5d4e8 // fsub v8.2d, v7.2d, v21.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FMOVQ 112(R23), F30
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4e8 // fsub v8.2d, v7.2d, v17.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
 	VUSHR $1, V7.D2, V8.D2
-	VSHL $52, V8.D2, V9.D2
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	VSHL $52, V8.D2, V10.D2
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	VSUB V8.D2, V7.D2, V7.D2
 	VSHL $52, V7.D2, V7.D2
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FLDPQ 48(R2), (F7, F30)
-	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
-	VEOR V17.B16, V6.B16, V8.B16
-	FMOVQ 704(R23), F9
-	VBSL V9.B16, V8.B16, V7.B16
+	FMOVQ 32(R2), F30
+	WORD $0x4e69e7c7 // fcmeq v7.2d, v30.2d, v9.2d
+	VEOR V14.B16, V6.B16, V8.B16
+	VBSL V19.B16, V8.B16, V7.B16
 	VBSL V7.B16, V6.B16, V4.B16
 	VBIF V3.B16, V6.B16, V4.B16
 	VBSL V4.B16, V18.B16, V1.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
+	WORD $0x6e61de84 // fmul v4.2d, v20.2d, v1.2d
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	FMOVQ 80(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
 	WORD $0x4e77d497 // fadd v23.2d, v4.2d, v23.2d
-	WORD $0x6e60de80 // fmul v0.2d, v20.2d, v0.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
-	VEOR V17.B16, V4.B16, V4.B16
+	VEOR V14.B16, V4.B16, V4.B16
 	WORD $0x4e79d499 // fadd v25.2d, v4.2d, v25.2d
-	WORD $0x4e62e602 // fcmeq v2.2d, v16.2d, v2.2d
-	VBSL V5.B16, V9.B16, V3.B16
+	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
+	VBSL V5.B16, V19.B16, V3.B16
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
 	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V14.B16, V1.B16, V1.B16
 	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
-	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V14.B16, V0.B16, V0.B16
 	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
 	ADD $4, R0
 	CMP R1, R0
@@ -9636,126 +18019,60 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x4e73e602 // fcmeq v2.2d, v16.2d, v19.2d
+	WORD $0x4e70e5e2 // fcmeq v2.2d, v15.2d, v16.2d
 	ADD R24, R5, R25
 	FMOVD (R5), F3
 	VLD1 (R25), V3.D[1]
-	WORD $0x6ee3e604 // fcmgt v4.2d, v16.2d, v3.2d
-	FLDPQ 16(R2), (F5, F30)
-	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V3.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e74d52a // fadd v10.2d, v9.2d, v20.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	VBIF V8.B16, V6.B16, V7.B16
-	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
-	VORR V6.B16, V7.B16, V6.B16
-	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
-	FMOVQ 48(R23), F8
+	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
+	FMOVQ 0(R2), F30
+	WORD $0x4e75e7c5 // fcmeq v5.2d, v30.2d, v21.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x6e66de07 // fmul v7.2d, v16.2d, v6.2d
+	FMOVQ 960(R23), F8
 	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 64(R23), F8
+	FMOVQ 976(R23), F8
 	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
-	WORD $0x4ef5d509 // fsub v9.2d, v8.2d, v21.2d
-	FMOVQ 96(R23), F30
+	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
+	WORD $0x4ef1d509 // fsub v9.2d, v8.2d, v17.2d
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -9769,42 +18086,41 @@ tail:
 	VSUB V9.D2, V8.D2, V8.D2
 	VSHL $52, V8.D2, V8.D2
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FLDPQ 48(R2), (F8, F30)
+	FLDPQ 16(R2), (F8, F30)
 	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
-	VEOR V17.B16, V7.B16, V9.B16
-	FMOVQ 704(R23), F10
-	VBSL V10.B16, V9.B16, V8.B16
+	VEOR V14.B16, V7.B16, V9.B16
+	VBSL V19.B16, V9.B16, V8.B16
 	VBSL V8.B16, V7.B16, V5.B16
 	VBIF V4.B16, V7.B16, V5.B16
 	VBSL V5.B16, V18.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x6e62de85 // fmul v5.2d, v20.2d, v2.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FMOVQ 80(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
-	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e62dc25 // fmul v5.2d, v1.2d, v2.2d
-	VEOR V17.B16, V5.B16, V5.B16
+	VEOR V14.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e78d4b8 // fadd v24.2d, v5.2d, v24.2d
-	WORD $0x4e63e603 // fcmeq v3.2d, v16.2d, v3.2d
-	VBSL V6.B16, V10.B16, V4.B16
+	WORD $0x4e63e5e3 // fcmeq v3.2d, v15.2d, v3.2d
+	VBSL V6.B16, V19.B16, V4.B16
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	VEOR V17.B16, V2.B16, V2.B16
+	VEOR V14.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V14.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	ADD $16, R4
 	ADD $16, R5
+	ADD $16, R6
 	ADD $2, R0
 	VMOV V22.B16, V1.B16
 	VMOV V23.B16, V22.B16
@@ -9825,51 +18141,50 @@ done:
 	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+80(FP)
+	FMOVD F0, r0+88(FP)
 	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r1+88(FP)
+	FMOVD F0, r1+96(FP)
 	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r2+96(FP)
+	FMOVD F0, r2+104(FP)
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r3+104(FP)
+	FMOVD F0, r3+112(FP)
 	RET
 
-TEXT ·powerHessianPartNEON(SB), $128-128
+TEXT ·powerHessianPartNEON(SB), $96-136
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
+	FMOVQ 432(R23), F13
+	FMOVQ 0(R23), F14
 	VMOVI $0, V15.B16
-	FMOVQ 288(R23), F16
-	FMOVQ 32(R23), F17
-	FMOVD s5+64(FP), F0
+	FMOVD s5+72(FP), F16
+	VDUP V16.D[0], V16.D2
+	FMOVD s0+32(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVD s1+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s0+24(FP), F0
+	FMOVD s2+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s1+32(FP), F0
+	FMOVD s3+56(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
-	FMOVD s2+40(FP), F0
+	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 48(R2)
-	FMOVD s3+48(FP), F0
+	FMOVD s6+80(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 64(R2)
-	FMOVD s4+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
-	FMOVD s6+72(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 96(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -9888,373 +18203,224 @@ TEXT ·powerHessianPartNEON(SB), $128-128
 	BGT tail
 
 loop:
-	FMOVQ 16(R2), F0
-	WORD $0x4e60e5e1 // fcmeq v1.2d, v15.2d, v0.2d
-	FMOVQ.P 32(R4), F2
-	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
-	FLDPQ 32(R2), (F4, F30)
-	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V2.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4e70d52a // fadd v10.2d, v9.2d, v16.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd84 // fmul v4.2d, v12.2d, v30.2d
-	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	VBIF V7.B16, V6.B16, V4.B16
-	WORD $0x4e66e5e7 // fcmeq v7.2d, v15.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V7.B16, V30.B16, V4.B16
-	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
-	VORR V6.B16, V4.B16, V4.B16
-	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
-	FMOVQ 48(R23), F7
+	WORD $0x4e71e5e0 // fcmeq v0.2d, v15.2d, v17.2d
+	FMOVQ.P 32(R4), F1
+	WORD $0x6ee1e5e2 // fcmgt v2.2d, v15.2d, v1.2d
+	FLDPQ 0(R2), (F3, F30)
+	WORD $0x4e63e7c4 // fcmeq v4.2d, v30.2d, v3.2d
+	FMOVQ.P 32(R5), F5
+	WORD $0x6e65de26 // fmul v6.2d, v17.2d, v5.2d
+	FMOVQ 960(R23), F7
 	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 64(R23), F8
+	FMOVQ 976(R23), F8
 	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
 	VBIT V31.B16, V8.B16, V6.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed52a // fsub v10.2d, v9.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	VUSHR $1, V9.D2, V10.D2
-	VSHL $52, V10.D2, V11.D2
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	VSUB V10.D2, V9.D2, V9.D2
-	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	FLDPQ 64(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	VEOR V17.B16, V6.B16, V11.B16
-	FMOVQ 704(R23), F12
-	VBSL V12.B16, V11.B16, V10.B16
-	VBSL V10.B16, V6.B16, V5.B16
-	VBIF V3.B16, V6.B16, V5.B16
-	FMOVQ 16(R23), F30
-	VBSL V5.B16, V30.B16, V1.B16
-	WORD $0x6e61de05 // fmul v5.2d, v16.2d, v1.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x4e72d4b2 // fadd v18.2d, v5.2d, v18.2d
-	FMOVQ.P 32(R5), F5
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
-	VBSL V4.B16, V12.B16, V3.B16
-	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
-	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
-	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
-	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
-	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	VEOR V17.B16, V6.B16, V6.B16
-	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
-	FMOVQ 320(R23), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	VEOR V17.B16, V1.B16, V1.B16
-	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
-	WORD $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6e6bdd42 // fmul v2.2d, v10.2d, v11.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	VEOR V17.B16, V1.B16, V1.B16
-	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
-	FMOVQ 320(R23), F30
-	WORD $0x6e7edd41 // fmul v1.2d, v10.2d, v30.2d
-	VEOR V17.B16, V1.B16, V1.B16
-	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
-	WORD $0x4e7cd61c // fadd v28.2d, v16.2d, v28.2d
-	WORD $0x4e60e5e1 // fcmeq v1.2d, v15.2d, v0.2d
-	FMOVQ -16(R4), F2
-	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
-	FLDPQ 32(R2), (F4, F30)
-	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V2.B16, V5.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee5e7c6 // fcmgt v6.2d, v30.2d, v5.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	VBIF V6.B16, V5.B16, V10.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V10.D2, V10.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V10.B16, V11.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V11.D2, V11.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
-	WORD $0x4e70d56d // fadd v13.2d, v11.2d, v16.2d
-	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
-	VUSHR $52, V10.D2, V10.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V10.B16, V10.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
-	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
-	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7eddc9 // fmul v9.2d, v14.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7eddc8 // fmul v8.2d, v14.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7eddc9 // fmul v9.2d, v14.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd87 // fmul v7.2d, v12.2d, v30.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd68 // fmul v8.2d, v11.2d, v30.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	VBIF V7.B16, V5.B16, V6.B16
-	WORD $0x4e65e5e7 // fcmeq v7.2d, v15.2d, v5.2d
-	FMOVQ 688(R23), F30
-	VBIT V7.B16, V30.B16, V6.B16
-	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
-	VORR V5.B16, V6.B16, V5.B16
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 48(R23), F6
-	WORD $0x6ee0e4df // fcmgt v31.2d, v6.2d, v0.2d
-	VBIT V31.B16, V6.B16, V0.B16
-	FMOVQ 64(R23), F6
-	WORD $0x6ee6e41f // fcmgt v31.2d, v0.2d, v6.2d
-	VBIT V31.B16, V6.B16, V0.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
-	FMOVQ 0(R23), F30
+	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	VUSHR $1, V9.D2, V8.D2
+	VSHL $52, V8.D2, V10.D2
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	VSUB V8.D2, V9.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	FLDPQ 32(R2), (F8, F30)
+	WORD $0x4e68e7c9 // fcmeq v9.2d, v30.2d, v8.2d
+	VEOR V13.B16, V6.B16, V10.B16
+	FMOVQ 1632(R23), F11
+	VBSL V11.B16, V10.B16, V9.B16
+	VBSL V9.B16, V6.B16, V4.B16
+	VBIF V2.B16, V6.B16, V4.B16
+	FMOVQ 48(R23), F30
+	VBSL V4.B16, V30.B16, V0.B16
+	WORD $0x6e60ddc4 // fmul v4.2d, v14.2d, v0.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x4e72d492 // fadd v18.2d, v4.2d, v18.2d
+	FMOVQ.P 32(R6), F4
+	WORD $0x6e60de06 // fmul v6.2d, v16.2d, v0.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
+	WORD $0x4e61e5e1 // fcmeq v1.2d, v15.2d, v1.2d
+	VBSL V5.B16, V11.B16, V2.B16
+	WORD $0x6e62dc05 // fmul v5.2d, v0.2d, v2.2d
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	WORD $0x6e65de09 // fmul v9.2d, v16.2d, v5.2d
+	WORD $0x6e69ddca // fmul v10.2d, v14.2d, v9.2d
+	WORD $0x6e6adc0c // fmul v12.2d, v0.2d, v10.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	VEOR V13.B16, V6.B16, V6.B16
+	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	VEOR V13.B16, V0.B16, V0.B16
+	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
+	WORD $0x6e65dc40 // fmul v0.2d, v2.2d, v5.2d
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x6e60de00 // fmul v0.2d, v16.2d, v0.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x6e6add21 // fmul v1.2d, v9.2d, v10.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	VEOR V13.B16, V0.B16, V0.B16
+	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
+	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
+	VEOR V13.B16, V0.B16, V0.B16
+	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
+	WORD $0x4e7cd5dc // fadd v28.2d, v14.2d, v28.2d
+	WORD $0x4e71e5e0 // fcmeq v0.2d, v15.2d, v17.2d
+	FMOVQ -16(R4), F1
+	WORD $0x6ee1e5e2 // fcmgt v2.2d, v15.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x4e63e7c3 // fcmeq v3.2d, v30.2d, v3.2d
+	FMOVQ -16(R5), F4
+	WORD $0x6e64de25 // fmul v5.2d, v17.2d, v4.2d
+	WORD $0x6ee5e4ff // fcmgt v31.2d, v7.2d, v5.2d
+	VBIT V31.B16, V7.B16, V5.B16
+	FMOVQ 976(R23), F6
+	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
+	VBIT V31.B16, V6.B16, V5.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 176(R23), F30
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcac // fmul v12.2d, v5.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V6.D2, V7.D2
-	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
 	VSUB V7.D2, V6.D2, V6.D2
 	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	FLDPQ 64(R2), (F6, F30)
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	VEOR V17.B16, V0.B16, V7.B16
-	FMOVQ 704(R23), F8
-	VBSL V8.B16, V7.B16, V6.B16
-	VBSL V6.B16, V0.B16, V4.B16
-	VBIT V3.B16, V4.B16, V0.B16
-	FMOVQ 16(R23), F30
-	VBIT V1.B16, V30.B16, V0.B16
-	WORD $0x6e60de01 // fmul v1.2d, v16.2d, v0.2d
-	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
-	FMOVQ -16(R5), F1
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
-	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
-	VBSL V5.B16, V8.B16, V3.B16
-	WORD $0x6e63dc04 // fmul v4.2d, v0.2d, v3.2d
-	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
-	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	WORD $0x6e66de07 // fmul v7.2d, v16.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4e68e7c6 // fcmeq v6.2d, v30.2d, v8.2d
+	VEOR V13.B16, V5.B16, V7.B16
+	VBSL V11.B16, V7.B16, V6.B16
+	VBSL V6.B16, V5.B16, V3.B16
+	VBIF V2.B16, V5.B16, V3.B16
+	FMOVQ 48(R23), F30
+	VBSL V3.B16, V30.B16, V0.B16
+	WORD $0x6e60ddc3 // fmul v3.2d, v14.2d, v0.2d
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x4e73d473 // fadd v19.2d, v3.2d, v19.2d
+	FMOVQ -16(R6), F3
+	WORD $0x6e60de05 // fmul v5.2d, v16.2d, v0.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
+	WORD $0x6e63ddc3 // fmul v3.2d, v14.2d, v3.2d
+	WORD $0x4e61e5e1 // fcmeq v1.2d, v15.2d, v1.2d
+	VBSL V4.B16, V11.B16, V2.B16
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	WORD $0x6e64de06 // fmul v6.2d, v16.2d, v4.2d
+	WORD $0x6e66ddc7 // fmul v7.2d, v14.2d, v6.2d
 	WORD $0x6e67dc08 // fmul v8.2d, v0.2d, v7.2d
 	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	VEOR V17.B16, V5.B16, V5.B16
+	VEOR V13.B16, V5.B16, V5.B16
 	WORD $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
-	WORD $0x6e64dc60 // fmul v0.2d, v3.2d, v4.2d
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD $0x6e64dc40 // fmul v0.2d, v2.2d, v4.2d
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x6e60de00 // fmul v0.2d, v16.2d, v0.2d
+	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
 	WORD $0x6e67dcc1 // fmul v1.2d, v6.2d, v7.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e79d419 // fadd v25.2d, v0.2d, v25.2d
-	FMOVQ 320(R23), F30
 	WORD $0x6e7edcc0 // fmul v0.2d, v6.2d, v30.2d
-	VEOR V17.B16, V0.B16, V0.B16
+	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
-	WORD $0x4e7dd61d // fadd v29.2d, v16.2d, v29.2d
+	WORD $0x4e7dd5dd // fadd v29.2d, v14.2d, v29.2d
 	ADD $4, R0
 	CMP R1, R0
 	BLE loop
@@ -10269,137 +18435,68 @@ tail:
 	AND $8, R25, R24
 	VMOVI $255, V0.B16
 	VMOV R25, V0.D[1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61e5e2 // fcmeq v2.2d, v15.2d, v1.2d
+	WORD $0x4e71e5e1 // fcmeq v1.2d, v15.2d, v17.2d
 	ADD R24, R4, R25
-	FMOVD (R4), F3
-	VLD1 (R25), V3.D[1]
-	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
-	FLDPQ 32(R2), (F5, F30)
-	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V3.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4e70d52a // fadd v10.2d, v9.2d, v16.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd81 // fmul v1.2d, v12.2d, v30.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	VBIF V7.B16, V6.B16, V1.B16
-	WORD $0x4e66e5e7 // fcmeq v7.2d, v15.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V7.B16, V30.B16, V1.B16
-	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
-	VORR V6.B16, V1.B16, V1.B16
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 48(R23), F7
+	FMOVD (R4), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
+	FLDPQ 0(R2), (F4, F30)
+	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65de26 // fmul v6.2d, v17.2d, v5.2d
+	FMOVQ 960(R23), F7
 	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 64(R23), F7
+	FMOVQ 976(R23), F7
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4efed4e8 // fsub v8.2d, v7.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	VUSHR $1, V7.D2, V8.D2
 	VSHL $52, V8.D2, V9.D2
@@ -10407,65 +18504,62 @@ tail:
 	VSUB V8.D2, V7.D2, V7.D2
 	VSHL $52, V7.D2, V7.D2
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FLDPQ 64(R2), (F7, F30)
+	FLDPQ 32(R2), (F7, F30)
 	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
-	VEOR V17.B16, V6.B16, V8.B16
-	FMOVQ 704(R23), F9
+	VEOR V13.B16, V6.B16, V8.B16
+	FMOVQ 1632(R23), F9
 	VBSL V9.B16, V8.B16, V7.B16
-	VBSL V7.B16, V6.B16, V5.B16
-	VBIF V4.B16, V6.B16, V5.B16
-	FMOVQ 16(R23), F30
-	VBSL V5.B16, V30.B16, V2.B16
-	WORD $0x6e62de05 // fmul v5.2d, v16.2d, v2.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	VAND V5.B16, V0.B16, V5.B16
-	WORD $0x4e72d4b2 // fadd v18.2d, v5.2d, v18.2d
-	ADD R24, R5, R25
-	FMOVD (R5), F5
-	VLD1 (R25), V5.D[1]
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x4e63e5e3 // fcmeq v3.2d, v15.2d, v3.2d
-	VBIT V4.B16, V9.B16, V1.B16
-	WORD $0x6e61dc44 // fmul v4.2d, v2.2d, v1.2d
-	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	WORD $0x6e67de08 // fmul v8.2d, v16.2d, v7.2d
-	WORD $0x6e68dc49 // fmul v9.2d, v2.2d, v8.2d
+	VBSL V7.B16, V6.B16, V4.B16
+	VBIF V3.B16, V6.B16, V4.B16
+	FMOVQ 48(R23), F30
+	VBSL V4.B16, V30.B16, V1.B16
+	WORD $0x6e61ddc4 // fmul v4.2d, v14.2d, v1.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	VAND V4.B16, V0.B16, V4.B16
+	WORD $0x4e72d492 // fadd v18.2d, v4.2d, v18.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e61de06 // fmul v6.2d, v16.2d, v1.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
+	WORD $0x4e62e5e2 // fcmeq v2.2d, v15.2d, v2.2d
+	VBSL V5.B16, V9.B16, V3.B16
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	WORD $0x6e65de07 // fmul v7.2d, v16.2d, v5.2d
+	WORD $0x6e67ddc8 // fmul v8.2d, v14.2d, v7.2d
+	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
 	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	VEOR V17.B16, V6.B16, V6.B16
+	VEOR V13.B16, V6.B16, V6.B16
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
-	FMOVQ 320(R23), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	VEOR V17.B16, V2.B16, V2.B16
-	VAND V2.B16, V0.B16, V2.B16
-	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	FMOVQ 0(R2), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	VEOR V13.B16, V1.B16, V1.B16
+	VAND V1.B16, V0.B16, V1.B16
+	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
+	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
 	WORD $0x6e68dce2 // fmul v2.2d, v7.2d, v8.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V13.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e78d438 // fadd v24.2d, v1.2d, v24.2d
-	FMOVQ 320(R23), F30
 	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V13.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
-	VAND V16.B16, V0.B16, V0.B16
+	VAND V14.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	ADD $16, R4
 	ADD $16, R5
+	ADD $16, R6
 	ADD $2, R0
 	VMOV V18.B16, V1.B16
 	VMOV V19.B16, V18.B16
@@ -10492,519 +18586,55 @@ done:
 	WORD $0x4e73d640 // fadd v0.2d, v18.2d, v19.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+80(FP)
+	FMOVD F0, r0+88(FP)
 	WORD $0x4e75d680 // fadd v0.2d, v20.2d, v21.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r1+88(FP)
+	FMOVD F0, r1+96(FP)
 	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r2+96(FP)
+	FMOVD F0, r2+104(FP)
 	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r3+104(FP)
+	FMOVD F0, r3+112(FP)
 	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r4+112(FP)
+	FMOVD F0, r4+120(FP)
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r5+120(FP)
+	FMOVD F0, r5+128(FP)
 	RET
 
-TEXT ·powerResidualsRNEON(SB), $128-88
+TEXT ·powerResidualsRNEON(SB), $80-96
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V28.B16
-	FMOVQ 16(R23), F29
-	FMOVD s1+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
-	FMOVD s2+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
-	FMOVD s3+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
-	FMOVD s4+64(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
-	FMOVD s5+72(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
-	FMOVD s0+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
-	FMOVD s6+80(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 96(R2)
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD a1+16(FP), R5
-	MOVD a2+24(FP), R6
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F2
-	WORD $0x4e62e783 // fcmeq v3.2d, v28.2d, v2.2d
-	WORD $0x4e62e784 // fcmeq v4.2d, v28.2d, v2.2d
-	FLDPQ.P 32(R5), (F5, F6)
-	WORD $0x6ee5e787 // fcmgt v7.2d, v28.2d, v5.2d
-	WORD $0x6ee6e788 // fcmgt v8.2d, v28.2d, v6.2d
-	FLDPQ 16(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V5.B16, V5.B16
-	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee5e7cb // fcmgt v11.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cc // fcmgt v12.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	VBIF V11.B16, V5.B16, V13.B16
-	VBIF V12.B16, V6.B16, V14.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V11.B16, V11.B16
-	VAND V30.B16, V12.B16, V12.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V13.D2, V13.D2
-	VADD V30.D2, V14.D2, V14.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V13.B16, V15.B16
-	VAND V30.B16, V14.B16, V16.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V15.D2, V15.D2
-	VADD V30.D2, V16.D2, V16.D2
-	WORD $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
-	WORD $0x4efdd610 // fsub v16.2d, v16.2d, v29.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
-	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
-	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
-	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V14.D2, V14.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V13.B16, V13.B16
-	VORR V30.B16, V14.B16, V14.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
-	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x4e6ed78e // fadd v14.2d, v28.2d, v14.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
-	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7edec2 // fmul v2.2d, v22.2d, v30.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
-	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
-	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
-	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee5e7cc // fcmgt v12.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cd // fcmgt v13.2d, v30.2d, v6.2d
-	VBIF V12.B16, V5.B16, V11.B16
-	VBIF V13.B16, V6.B16, V2.B16
-	WORD $0x4e65e78c // fcmeq v12.2d, v28.2d, v5.2d
-	WORD $0x4e66e78d // fcmeq v13.2d, v28.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V12.B16, V30.B16, V11.B16
-	VBIT V13.B16, V30.B16, V2.B16
-	WORD $0x6ee5e785 // fcmgt v5.2d, v28.2d, v5.2d
-	WORD $0x6ee6e786 // fcmgt v6.2d, v28.2d, v6.2d
-	VORR V5.B16, V11.B16, V5.B16
-	VORR V6.B16, V2.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F6
-	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 64(R23), F6
-	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4efed4cc // fsub v12.2d, v6.2d, v30.2d
-	WORD $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edcae // fmul v14.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4f // fmul v15.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edcb2 // fmul v18.2d, v5.2d, v30.2d
-	WORD $0x6e7edc53 // fmul v19.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e7dd4a5 // fadd v5.2d, v5.2d, v29.2d
-	WORD $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
-	VUSHR $1, V6.D2, V12.D2
-	VUSHR $1, V11.D2, V13.D2
-	VSHL $52, V12.D2, V14.D2
-	VSHL $52, V13.D2, V15.D2
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	VSUB V12.D2, V6.D2, V6.D2
-	VSUB V13.D2, V11.D2, V11.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V11.D2, V11.D2
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	FLDPQ 48(R2), (F6, F30)
-	WORD $0x4e66e7cb // fcmeq v11.2d, v30.2d, v6.2d
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V5.B16, V12.B16
-	VEOR V30.B16, V2.B16, V13.B16
-	FMOVQ 704(R23), F14
-	VBSL V14.B16, V12.B16, V11.B16
-	VBSL V14.B16, V13.B16, V6.B16
-	VBSL V11.B16, V5.B16, V10.B16
-	VBIT V9.B16, V2.B16, V6.B16
-	VBIT V7.B16, V10.B16, V5.B16
-	VBIT V8.B16, V6.B16, V2.B16
-	VBSL V5.B16, V29.B16, V3.B16
-	VBIT V4.B16, V29.B16, V2.B16
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
-	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
-	FSTPQ.P (F0, F1), 32(R6)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	FMOVQ 0(R2), F2
-	WORD $0x4e62e783 // fcmeq v3.2d, v28.2d, v2.2d
-	ADD R24, R5, R25
-	FMOVD (R5), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x6ee4e785 // fcmgt v5.2d, v28.2d, v4.2d
-	FLDPQ 16(R2), (F6, F30)
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee4e7c7 // fcmgt v7.2d, v30.2d, v4.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	VBIF V7.B16, V4.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	WORD $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
-	VBIF V8.B16, V4.B16, V7.B16
-	WORD $0x4e64e788 // fcmeq v8.2d, v28.2d, v4.2d
-	FMOVQ 688(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	WORD $0x6ee4e784 // fcmgt v4.2d, v28.2d, v4.2d
-	VORR V4.B16, V7.B16, V4.B16
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 48(R23), F4
-	WORD $0x6ee2e49f // fcmgt v31.2d, v4.2d, v2.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 64(R23), F4
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
-	VUSHR $1, V4.D2, V7.D2
-	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VSUB V7.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FLDPQ 48(R2), (F4, F30)
-	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V2.B16, V7.B16
-	FMOVQ 704(R23), F8
-	VBSL V8.B16, V7.B16, V4.B16
-	VBIT V6.B16, V2.B16, V4.B16
-	VBIT V5.B16, V4.B16, V2.B16
-	VBIT V3.B16, V29.B16, V2.B16
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
-	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD $16, R4
-	ADD $16, R5
-	ADD $16, R6
-	ADD $2, R0
-	TST $3, R0
-	BNE tail
-
-done:
-	RET
-
-TEXT ·powerJacobianColumns0NEON(SB), $112-88
-	ADD $16, RSP, R2
-	MOVD $constants<>(SB), R23
-	FMOVD s0+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
-	FMOVD s1+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
-	FMOVD s2+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
-	FMOVD s3+64(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVD s1+48(FP), F21
+	VDUP V21.D[0], V21.D2
+	VMOVI $0, V22.B16
+	FMOVQ 448(R23), F23
+	FMOVQ 48(R23), F24
+	FMOVD s2+56(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s3+64(FP), F26
+	VDUP V26.D[0], V26.D2
+	FLDPQ 960(R23), (F27, F28)
+	FMOVQ 992(R23), F29
 	FMOVD s4+72(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s5+80(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
+	FMOVQ F0, 16(R2)
+	FMOVD s0+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s6+88(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -11017,280 +18647,134 @@ TEXT ·powerJacobianColumns0NEON(SB), $112-88
 
 loop:
 	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
-	WORD $0x4e62e7c4 // fcmeq v4.2d, v30.2d, v2.2d
-	FLDPQ.P 32(R5), (F5, F6)
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	FLDPQ 16(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V5.B16, V11.B16
-	VAND V30.B16, V6.B16, V12.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6eebe7cd // fcmgt v13.2d, v30.2d, v11.2d
-	WORD $0x6eece7ce // fcmgt v14.2d, v30.2d, v12.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	VBIF V13.B16, V11.B16, V15.B16
-	VBIF V14.B16, V12.B16, V16.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V13.B16, V13.B16
-	VAND V30.B16, V14.B16, V14.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V15.D2, V15.D2
-	VADD V30.D2, V16.D2, V16.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V15.B16, V17.B16
-	VAND V30.B16, V16.B16, V18.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V17.D2, V17.D2
-	VADD V30.D2, V18.D2, V18.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed631 // fsub v17.2d, v17.2d, v30.2d
-	WORD $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed633 // fadd v19.2d, v17.2d, v30.2d
-	WORD $0x4e7ed654 // fadd v20.2d, v18.2d, v30.2d
-	WORD $0x6e73fe33 // fdiv v19.2d, v17.2d, v19.2d
-	WORD $0x6e74fe54 // fdiv v20.2d, v18.2d, v20.2d
-	VUSHR $52, V15.D2, V15.D2
-	VUSHR $52, V16.D2, V16.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V15.B16, V15.B16
-	VORR V30.B16, V16.B16, V16.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
-	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
-	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edeb9 // fmul v25.2d, v21.2d, v30.2d
-	WORD $0x6e7ededa // fmul v26.2d, v22.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7ededc // fmul v28.2d, v22.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7ededc // fmul v28.2d, v22.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edefd // fmul v29.2d, v23.2d, v30.2d
-	WORD $0x6e7edf02 // fmul v2.2d, v24.2d, v30.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
-	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7ede38 // fmul v24.2d, v17.2d, v30.2d
-	WORD $0x6e7ede59 // fmul v25.2d, v18.2d, v30.2d
-	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
-	WORD $0x6e72df39 // fmul v25.2d, v25.2d, v18.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
-	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6eebe7ce // fcmgt v14.2d, v30.2d, v11.2d
-	WORD $0x6eece7cf // fcmgt v15.2d, v30.2d, v12.2d
-	VBIF V14.B16, V11.B16, V13.B16
-	VBIF V15.B16, V12.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e6be7ce // fcmeq v14.2d, v30.2d, v11.2d
-	WORD $0x4e6ce7cf // fcmeq v15.2d, v30.2d, v12.2d
-	FMOVQ 688(R23), F30
-	VBIT V14.B16, V30.B16, V13.B16
-	VBIT V15.B16, V30.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6eebe7cb // fcmgt v11.2d, v30.2d, v11.2d
-	WORD $0x6eece7cc // fcmgt v12.2d, v30.2d, v12.2d
-	VORR V11.B16, V13.B16, V11.B16
-	VORR V12.B16, V2.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
-	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F14
-	WORD $0x6eece5df // fcmgt v31.2d, v14.2d, v12.2d
-	VBIT V31.B16, V14.B16, V12.B16
-	WORD $0x6eede5df // fcmgt v31.2d, v14.2d, v13.2d
-	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 64(R23), F14
-	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
-	VBIT V31.B16, V14.B16, V12.B16
-	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
-	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 80(R23), F30
+	WORD $0x4e75e6c2 // fcmeq v2.2d, v22.2d, v21.2d
+	WORD $0x4e75e6c3 // fcmeq v3.2d, v22.2d, v21.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	WORD $0x6ee4e6c4 // fcmgt v4.2d, v22.2d, v4.2d
+	WORD $0x6ee5e6c5 // fcmgt v5.2d, v22.2d, v5.2d
+	WORD $0x4e79e746 // fcmeq v6.2d, v26.2d, v25.2d
+	WORD $0x4e79e747 // fcmeq v7.2d, v26.2d, v25.2d
+	FLDPQ.P 32(R6), (F8, F9)
+	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
+	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
+	WORD $0x6ee8e77f // fcmgt v31.2d, v27.2d, v8.2d
+	VBIT V31.B16, V27.B16, V8.B16
+	WORD $0x6ee9e77f // fcmgt v31.2d, v27.2d, v9.2d
+	VBIT V31.B16, V27.B16, V9.B16
+	WORD $0x6efce51f // fcmgt v31.2d, v8.2d, v28.2d
+	VBIT V31.B16, V28.B16, V8.B16
+	WORD $0x6efce53f // fcmgt v31.2d, v9.2d, v28.2d
+	VBIT V31.B16, V28.B16, V9.B16
+	WORD $0x6e7ddd0a // fmul v10.2d, v8.2d, v29.2d
+	WORD $0x6e7ddd2b // fmul v11.2d, v9.2d, v29.2d
+	WORD $0x4e6ad6ea // fadd v10.2d, v23.2d, v10.2d
+	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
+	WORD $0x4ef7d54c // fsub v12.2d, v10.2d, v23.2d
+	WORD $0x4ef7d56d // fsub v13.2d, v11.2d, v23.2d
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	FMOVQ 0(R23), F30
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
+	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
+	WORD $0x6e7edd2f // fmul v15.2d, v9.2d, v30.2d
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	WORD $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
-	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edd12 // fmul v18.2d, v8.2d, v30.2d
+	WORD $0x6e7edd33 // fmul v19.2d, v9.2d, v30.2d
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
 	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
-	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	VUSHR $1, V14.D2, V16.D2
-	VUSHR $1, V15.D2, V17.D2
-	VSHL $52, V16.D2, V18.D2
-	VSHL $52, V17.D2, V19.D2
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	VSUB V16.D2, V14.D2, V14.D2
-	VSUB V17.D2, V15.D2, V15.D2
-	VSHL $52, V14.D2, V14.D2
-	VSHL $52, V15.D2, V15.D2
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	FLDPQ 48(R2), (F14, F30)
-	WORD $0x4e6ee7cf // fcmeq v15.2d, v30.2d, v14.2d
-	WORD $0x4e6ee7ce // fcmeq v14.2d, v30.2d, v14.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V12.B16, V16.B16
-	VEOR V30.B16, V13.B16, V17.B16
-	FMOVQ 704(R23), F18
-	VBSL V18.B16, V16.B16, V15.B16
-	VBSL V18.B16, V17.B16, V14.B16
-	VBSL V15.B16, V12.B16, V10.B16
-	VBSL V14.B16, V13.B16, V9.B16
-	VBIF V7.B16, V12.B16, V10.B16
-	VBIF V8.B16, V13.B16, V9.B16
-	FMOVQ 16(R23), F30
-	VBSL V10.B16, V30.B16, V3.B16
-	VBSL V9.B16, V30.B16, V4.B16
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	FSTPQ (F0, F1), -32(R4)
-	FLDPQ.P 32(R6), (F0, F1)
-	FMOVQ 368(R23), F30
-	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	VBSL V11.B16, V18.B16, V7.B16
-	VBIT V8.B16, V18.B16, V2.B16
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
+	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	VUSHR $1, V10.D2, V12.D2
+	VUSHR $1, V11.D2, V13.D2
+	VSHL $52, V12.D2, V14.D2
+	VSHL $52, V13.D2, V15.D2
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	VSUB V12.D2, V10.D2, V10.D2
+	VSUB V13.D2, V11.D2, V11.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V11.D2, V11.D2
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	FLDPQ 0(R2), (F10, F30)
+	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
+	WORD $0x4e6ae7ca // fcmeq v10.2d, v30.2d, v10.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V8.B16, V12.B16
+	VEOR V30.B16, V9.B16, V13.B16
+	FMOVQ 1632(R23), F14
+	VBSL V14.B16, V12.B16, V11.B16
+	VBSL V14.B16, V13.B16, V10.B16
+	VBSL V11.B16, V8.B16, V6.B16
+	VBSL V10.B16, V9.B16, V7.B16
+	VBSL V8.B16, V6.B16, V4.B16
+	VBSL V9.B16, V7.B16, V5.B16
+	VBSL V4.B16, V24.B16, V2.B16
+	VBSL V5.B16, V24.B16, V3.B16
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FSTPQ (F0, F1), -32(R6)
-	FLDPQ.P 32(R7), (F0, F1)
-	FMOVQ 720(R23), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	FSTPQ (F0, F1), -32(R7)
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	FSTPQ.P (F0, F1), 32(R7)
 	ADD $4, R0
 	CMP R1, R0
 	BLE loop
@@ -11308,182 +18792,83 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	WORD $0x4e75e6c2 // fcmeq v2.2d, v22.2d, v21.2d
 	ADD R24, R5, R25
-	FMOVD (R5), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
-	FLDPQ 16(R2), (F6, F30)
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V4.B16, V7.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee7e7c8 // fcmgt v8.2d, v30.2d, v7.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	VBIF V8.B16, V7.B16, V9.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V8.B16, V8.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V9.B16, V10.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V10.D2, V10.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed54b // fadd v11.2d, v10.2d, v30.2d
-	WORD $0x6e6bfd4b // fdiv v11.2d, v10.2d, v11.2d
-	VUSHR $52, V9.D2, V9.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V9.B16, V9.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7eddb0 // fmul v16.2d, v13.2d, v30.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd4e // fmul v14.2d, v10.2d, v30.2d
-	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee7e7c9 // fcmgt v9.2d, v30.2d, v7.2d
-	VBIF V9.B16, V7.B16, V8.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e67e7c9 // fcmeq v9.2d, v30.2d, v7.2d
-	FMOVQ 688(R23), F30
-	VBIT V9.B16, V30.B16, V8.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6ee7e7c7 // fcmgt v7.2d, v30.2d, v7.2d
-	VORR V7.B16, V8.B16, V7.B16
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	FMOVQ 48(R23), F8
-	WORD $0x6ee2e51f // fcmgt v31.2d, v8.2d, v2.2d
-	VBIT V31.B16, V8.B16, V2.B16
-	FMOVQ 64(R23), F8
-	WORD $0x6ee8e45f // fcmgt v31.2d, v2.2d, v8.2d
-	VBIT V31.B16, V8.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	VUSHR $1, V8.D2, V9.D2
-	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	VSUB V9.D2, V8.D2, V8.D2
-	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	FLDPQ 48(R2), (F8, F30)
-	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V2.B16, V9.B16
-	FMOVQ 704(R23), F10
-	VBSL V10.B16, V9.B16, V8.B16
-	VBSL V8.B16, V2.B16, V6.B16
-	VBIT V5.B16, V6.B16, V2.B16
-	FMOVQ 16(R23), F30
-	VBIT V3.B16, V30.B16, V2.B16
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	ADD R24, R4, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R4)
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e6c3 // fcmgt v3.2d, v22.2d, v3.2d
+	WORD $0x4e79e744 // fcmeq v4.2d, v26.2d, v25.2d
 	ADD R24, R6, R25
-	FMOVD (R6), F1
-	VLD1 (R25), V1.D[1]
-	FMOVQ 368(R23), F30
-	WORD $0x4e64e7c3 // fcmeq v3.2d, v30.2d, v4.2d
-	VMOV V7.B16, V4.B16
-	VBIT V5.B16, V10.B16, V4.B16
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	FMOVQ 80(R2), F30
+	FMOVD (R6), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dea5 // fmul v5.2d, v21.2d, v5.2d
+	WORD $0x6ee5e77f // fcmgt v31.2d, v27.2d, v5.2d
+	VBIT V31.B16, V27.B16, V5.B16
+	WORD $0x6efce4bf // fcmgt v31.2d, v5.2d, v28.2d
+	VBIT V31.B16, V28.B16, V5.B16
+	WORD $0x6e7ddca6 // fmul v6.2d, v5.2d, v29.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4ef7d4c7 // fsub v7.2d, v6.2d, v23.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FLDPQ 0(R2), (F6, F30)
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V5.B16, V7.B16
+	FMOVQ 1632(R23), F8
+	VBSL V8.B16, V7.B16, V6.B16
+	VBSL V6.B16, V5.B16, V4.B16
+	VBSL V5.B16, V4.B16, V3.B16
+	VBSL V3.B16, V24.B16, V2.B16
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD R24, R7, R25
-	FMOVD (R7), F1
-	VLD1 (R25), V1.D[1]
-	FMOVQ 720(R23), F30
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R7)
@@ -11498,19 +18883,333 @@ tail:
 done:
 	RET
 
+TEXT ·powerJacobianColumns0NEON(SB), $96-96
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V25.B16
+	FMOVD s0+48(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVQ 448(R23), F27
+	FMOVQ 48(R23), F28
+	FMOVQ 1632(R23), F29
+	FMOVD s1+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s2+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s3+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	FMOVD s4+80(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
+	FMOVD s5+88(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 64(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x4e7ae722 // fcmeq v2.2d, v25.2d, v26.2d
+	WORD $0x4e7ae723 // fcmeq v3.2d, v25.2d, v26.2d
+	FLDPQ.P 32(R5), (F4, F5)
+	WORD $0x6ee4e726 // fcmgt v6.2d, v25.2d, v4.2d
+	WORD $0x6ee5e727 // fcmgt v7.2d, v25.2d, v5.2d
+	FLDPQ 0(R2), (F8, F30)
+	WORD $0x4e68e7c9 // fcmeq v9.2d, v30.2d, v8.2d
+	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
+	FLDPQ.P 32(R6), (F10, F11)
+	WORD $0x6e6adf4c // fmul v12.2d, v26.2d, v10.2d
+	WORD $0x6e6bdf4d // fmul v13.2d, v26.2d, v11.2d
+	FMOVQ 960(R23), F14
+	WORD $0x6eece5df // fcmgt v31.2d, v14.2d, v12.2d
+	VBIT V31.B16, V14.B16, V12.B16
+	WORD $0x6eede5df // fcmgt v31.2d, v14.2d, v13.2d
+	VBIT V31.B16, V14.B16, V13.B16
+	FMOVQ 976(R23), F14
+	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
+	VBIT V31.B16, V14.B16, V12.B16
+	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
+	VBIT V31.B16, V14.B16, V13.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
+	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
+	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
+	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
+	WORD $0x4efbd5d0 // fsub v16.2d, v14.2d, v27.2d
+	WORD $0x4efbd5f1 // fsub v17.2d, v15.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
+	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
+	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e7cd58c // fadd v12.2d, v12.2d, v28.2d
+	WORD $0x4e7cd5ad // fadd v13.2d, v13.2d, v28.2d
+	VUSHR $1, V14.D2, V16.D2
+	VUSHR $1, V15.D2, V17.D2
+	VSHL $52, V16.D2, V18.D2
+	VSHL $52, V17.D2, V19.D2
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	VSUB V16.D2, V14.D2, V14.D2
+	VSUB V17.D2, V15.D2, V15.D2
+	VSHL $52, V14.D2, V14.D2
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	FLDPQ 32(R2), (F14, F30)
+	WORD $0x4e6ee7cf // fcmeq v15.2d, v30.2d, v14.2d
+	WORD $0x4e6ee7ce // fcmeq v14.2d, v30.2d, v14.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V12.B16, V16.B16
+	VEOR V30.B16, V13.B16, V17.B16
+	VBSL V29.B16, V16.B16, V15.B16
+	VBSL V29.B16, V17.B16, V14.B16
+	VBSL V15.B16, V12.B16, V9.B16
+	VBSL V14.B16, V13.B16, V8.B16
+	VBIF V6.B16, V12.B16, V9.B16
+	VBIF V7.B16, V13.B16, V8.B16
+	VBSL V9.B16, V28.B16, V2.B16
+	VBSL V8.B16, V28.B16, V3.B16
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	FLDPQ.P 32(R7), (F0, F1)
+	WORD $0x4e64e724 // fcmeq v4.2d, v25.2d, v4.2d
+	WORD $0x4e65e725 // fcmeq v5.2d, v25.2d, v5.2d
+	VBSL V10.B16, V29.B16, V6.B16
+	VBSL V11.B16, V29.B16, V7.B16
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ.P 32(R8), (F0, F1)
+	FMOVQ 1776(R23), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FSTPQ (F0, F1), -32(R8)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e7ae722 // fcmeq v2.2d, v25.2d, v26.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e724 // fcmgt v4.2d, v25.2d, v3.2d
+	FLDPQ 0(R2), (F5, F30)
+	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F6
+	VLD1 (R25), V6.D[1]
+	WORD $0x6e66df47 // fmul v7.2d, v26.2d, v6.2d
+	FMOVQ 960(R23), F8
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 976(R23), F8
+	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
+	VBIT V31.B16, V8.B16, V7.B16
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
+	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1072(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1088(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1104(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1120(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e7cd4e7 // fadd v7.2d, v7.2d, v28.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FLDPQ 32(R2), (F8, F30)
+	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
+	FMOVQ 432(R23), F30
+	VEOR V30.B16, V7.B16, V9.B16
+	VBSL V29.B16, V9.B16, V8.B16
+	VBSL V8.B16, V7.B16, V5.B16
+	VBIF V4.B16, V7.B16, V5.B16
+	VBSL V5.B16, V28.B16, V2.B16
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD R24, R7, R25
+	FMOVD (R7), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e63e723 // fcmeq v3.2d, v25.2d, v3.2d
+	VBSL V6.B16, V29.B16, V4.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	FMOVQ 1776(R23), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·redundantValuePartNEON(SB), $64-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F15
+	FMOVQ 448(R23), F15
 	FMOVD s2+56(FP), F16
 	VDUP V16.D[0], V16.D2
 	FMOVD s1+48(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 48(R23), (F18, F19)
-	FLDPQ 80(R23), (F20, F21)
-	FLDPQ 112(R23), (F22, F23)
-	FLDPQ 144(R23), (F24, F25)
-	FLDPQ 176(R23), (F26, F27)
+	FLDPQ 960(R23), (F18, F19)
+	FLDPQ 992(R23), (F20, F21)
+	FMOVQ 1024(R23), F22
+	FMOVQ 1040(R23), F23
+	FMOVQ 1056(R23), F24
+	FMOVQ 1072(R23), F25
+	FMOVQ 1088(R23), F26
+	FMOVQ 1104(R23), F27
 	FMOVD s0+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -11577,13 +19276,13 @@ loop:
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
 	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -11596,10 +19295,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -11612,7 +19311,7 @@ loop:
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V6.D2
@@ -11642,7 +19341,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -11692,27 +19391,27 @@ tail:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
@@ -11734,7 +19433,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
@@ -11761,7 +19460,7 @@ done:
 TEXT ·redundantEvalPartNEON(SB), $96-128
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F17
+	FMOVQ 432(R23), F17
 	FMOVD s0+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -11808,62 +19507,62 @@ loop:
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 48(R23), F6
+	FMOVQ 960(R23), F6
 	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
 	VBIT V31.B16, V6.B16, V4.B16
 	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 64(R23), F6
+	FMOVQ 976(R23), F6
 	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
 	VBIT V31.B16, V6.B16, V4.B16
 	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4efed4c8 // fsub v8.2d, v6.2d, v30.2d
 	WORD $0x4efed4e9 // fsub v9.2d, v7.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -11876,10 +19575,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -11892,7 +19591,7 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V6.D2, V8.D2
@@ -11922,7 +19621,7 @@ loop:
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efd4a // fdiv v10.2d, v10.2d, v30.2d
 	WORD $0x6e7efd6b // fdiv v11.2d, v11.2d, v30.2d
 	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
@@ -11931,7 +19630,7 @@ loop:
 	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
 	WORD $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
 	WORD $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e64dc0a // fmul v10.2d, v0.2d, v4.2d
@@ -11967,7 +19666,7 @@ loop:
 	VEOR V17.B16, V3.B16, V3.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
@@ -12000,57 +19699,57 @@ tail:
 	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F4
+	FMOVQ 960(R23), F4
 	WORD $0x6ee3e49f // fcmgt v31.2d, v4.2d, v3.2d
 	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 64(R23), F4
+	FMOVQ 976(R23), F4
 	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
 	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -12072,13 +19771,13 @@ tail:
 	VLD1 (R25), V5.D[1]
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
 	VEOR V17.B16, V6.B16, V6.B16
@@ -12102,7 +19801,7 @@ tail:
 	VEOR V17.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	VEOR V17.B16, V1.B16, V1.B16
@@ -12235,57 +19934,57 @@ loop:
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 48(R23), F2
+	FMOVQ 960(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 64(R23), F3
+	FMOVQ 976(R23), F3
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -12293,7 +19992,7 @@ loop:
 	VSUB V5.D2, V4.D2, V4.D2
 	VSHL $52, V4.D2, V4.D2
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
@@ -12308,20 +20007,20 @@ loop:
 	FMOVQ.P 32(R7), F6
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efce7 // fdiv v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e60dc27 // fmul v7.2d, v1.2d, v0.2d
 	WORD $0x6e67dc88 // fmul v8.2d, v4.2d, v7.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	WORD $0x6e63dc22 // fmul v2.2d, v1.2d, v3.2d
 	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
 	FMOVQ 16(R2), F30
@@ -12329,23 +20028,23 @@ loop:
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	FMOVQ F8, 240(R2)
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	FMOVQ F8, 256(R2)
 	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
 	FMOVQ F2, 272(R2)
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	WORD $0x4e6ed44e // fadd v14.2d, v2.2d, v14.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
 	WORD $0x6e62dc28 // fmul v8.2d, v1.2d, v2.2d
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ F6, 288(R2)
 	WORD $0x6e68dc26 // fmul v6.2d, v1.2d, v8.2d
@@ -12356,21 +20055,21 @@ loop:
 	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e74d474 // fadd v20.2d, v3.2d, v20.2d
 	FMOVQ 256(R2), F30
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	FMOVQ 272(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
 	WORD $0x6e62dd20 // fmul v0.2d, v9.2d, v2.2d
@@ -12390,14 +20089,14 @@ loop:
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	FMOVQ 240(R2), F30
 	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 80(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ F0, 80(R2)
 	FMOVQ 240(R2), F30
 	WORD $0x6e7edd00 // fmul v0.2d, v8.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 112(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
@@ -12420,57 +20119,57 @@ loop:
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 48(R23), F2
+	FMOVQ 960(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 64(R23), F2
+	FMOVQ 976(R23), F2
 	WORD $0x6ee2e43f // fcmgt v31.2d, v1.2d, v2.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed443 // fsub v3.2d, v2.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V2.D2, V3.D2
 	VSHL $52, V3.D2, V4.D2
@@ -12478,7 +20177,7 @@ loop:
 	VSUB V3.D2, V2.D2, V2.D2
 	VSHL $52, V2.D2, V2.D2
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
@@ -12493,20 +20192,20 @@ loop:
 	FMOVQ -16(R7), F4
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e60dc25 // fmul v5.2d, v1.2d, v0.2d
 	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
 	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	WORD $0x4e6dd4cd // fadd v13.2d, v6.2d, v13.2d
 	FMOVQ 16(R2), F30
@@ -12514,23 +20213,23 @@ loop:
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ F9, 304(R2)
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	FMOVQ F9, 320(R2)
 	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
 	FMOVQ F6, 336(R2)
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x6e66dc29 // fmul v9.2d, v1.2d, v6.2d
 	WORD $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
 	FMOVQ F4, 352(R2)
 	WORD $0x6e69dc24 // fmul v4.2d, v1.2d, v9.2d
@@ -12541,21 +20240,21 @@ loop:
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x6e68dce5 // fmul v5.2d, v7.2d, v8.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e75d495 // fadd v21.2d, v4.2d, v21.2d
 	FMOVQ 320(R2), F30
 	WORD $0x6e7edce4 // fmul v4.2d, v7.2d, v30.2d
 	FMOVQ 336(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
 	WORD $0x6e66dce0 // fmul v0.2d, v7.2d, v6.2d
@@ -12575,14 +20274,14 @@ loop:
 	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
 	FMOVQ 304(R2), F30
 	WORD $0x6e7edcc0 // fmul v0.2d, v6.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 96(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ F0, 96(R2)
 	FMOVQ 304(R2), F30
 	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 128(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
@@ -12621,57 +20320,57 @@ tail:
 	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 48(R23), F3
+	FMOVQ 960(R23), F3
 	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
 	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 64(R23), F3
+	FMOVQ 976(R23), F3
 	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
 	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed464 // fsub v4.2d, v3.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
@@ -12679,7 +20378,7 @@ tail:
 	VSUB V4.D2, V3.D2, V3.D2
 	VSHL $52, V3.D2, V3.D2
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	VAND V3.B16, V0.B16, V3.B16
@@ -12701,21 +20400,21 @@ tail:
 	VLD1 (R25), V5.D[1]
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e61dc46 // fmul v6.2d, v2.2d, v1.2d
 	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	FMOVQ F8, 368(R2)
 	WORD $0x6e69dc48 // fmul v8.2d, v2.2d, v9.2d
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V7.B16, V7.B16
 	VAND V7.B16, V0.B16, V7.B16
 	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
@@ -12724,25 +20423,25 @@ tail:
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	FMOVQ F8, 384(R2)
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	FMOVQ F8, 400(R2)
 	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
 	FMOVQ F7, 416(R2)
 	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V7.B16, V7.B16
 	VAND V7.B16, V0.B16, V7.B16
 	WORD $0x4e6ed4ee // fadd v14.2d, v7.2d, v14.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
 	WORD $0x6e67dc48 // fmul v8.2d, v2.2d, v7.2d
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
 	FMOVQ F5, 432(R2)
 	WORD $0x6e68dc45 // fmul v5.2d, v2.2d, v8.2d
@@ -12755,7 +20454,7 @@ tail:
 	FMOVQ 368(R2), F30
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
@@ -12764,14 +20463,14 @@ tail:
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	FMOVQ 416(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
@@ -12795,7 +20494,7 @@ tail:
 	WORD $0x4e7cd43c // fadd v28.2d, v1.2d, v28.2d
 	FMOVQ 384(R2), F30
 	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	FMOVQ 80(R2), F30
@@ -12803,7 +20502,7 @@ tail:
 	FMOVQ F1, 80(R2)
 	FMOVQ 384(R2), F30
 	WORD $0x6e7edd01 // fmul v1.2d, v8.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	FMOVQ 112(R2), F30
@@ -12944,17 +20643,21 @@ done:
 TEXT ·redundantResidualsRNEON(SB), $64-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F15
+	FMOVQ 448(R23), F15
 	FMOVD s2+64(FP), F16
 	VDUP V16.D[0], V16.D2
 	FMOVD s1+56(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 48(R23), (F18, F19)
-	FLDPQ 80(R23), (F20, F21)
-	FLDPQ 112(R23), (F22, F23)
-	FLDPQ 144(R23), (F24, F25)
-	FLDPQ 176(R23), (F26, F27)
-	FLDPQ 208(R23), (F28, F29)
+	FLDPQ 960(R23), (F18, F19)
+	FLDPQ 992(R23), (F20, F21)
+	FMOVQ 1024(R23), F22
+	FMOVQ 1040(R23), F23
+	FMOVQ 1056(R23), F24
+	FMOVQ 1072(R23), F25
+	FMOVQ 1088(R23), F26
+	FMOVQ 1104(R23), F27
+	FMOVQ 1120(R23), F28
+	FMOVQ 1136(R23), F29
 	FMOVD s0+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -13024,7 +20727,7 @@ loop:
 	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
 	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
 	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -13037,10 +20740,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -13053,7 +20756,7 @@ loop:
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V6.D2
@@ -13083,7 +20786,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -13132,23 +20835,23 @@ tail:
 	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
 	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
 	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
@@ -13170,7 +20873,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R8, R25
@@ -13192,16 +20895,18 @@ TEXT ·redundantJacobianColumns0NEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R23
 	FMOVD s0+72(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 0(R23), F18
+	FMOVQ 448(R23), F18
 	FMOVD s2+88(FP), F19
 	VDUP V19.D[0], V19.D2
 	FMOVD s1+80(FP), F20
 	VDUP V20.D[0], V20.D2
-	FLDPQ 48(R23), (F21, F22)
-	FLDPQ 80(R23), (F23, F24)
-	FLDPQ 112(R23), (F25, F26)
-	FLDPQ 144(R23), (F27, F28)
-	FMOVQ 176(R23), F29
+	FLDPQ 960(R23), (F21, F22)
+	FLDPQ 992(R23), (F23, F24)
+	FMOVQ 1024(R23), F25
+	FMOVQ 1040(R23), F26
+	FMOVQ 1056(R23), F27
+	FMOVQ 1072(R23), F28
+	FMOVQ 1088(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -13259,16 +20964,16 @@ loop:
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -13281,10 +20986,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -13297,7 +21002,7 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V6.D2, V8.D2
@@ -13338,7 +21043,7 @@ loop:
 	FSTPQ (F0, F1), -32(R8)
 	FLDPQ.P 32(R10), (F0, F1)
 	FLDPQ.P 32(R11), (F2, F3)
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -13384,29 +21089,29 @@ tail:
 	WORD $0x4e67d7a7 // fadd v7.2d, v29.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -13452,7 +21157,7 @@ tail:
 	ADD R24, R11, R25
 	FMOVD (R11), F2
 	VLD1 (R25), V2.D[1]
-	FMOVQ 752(R23), F30
+	FMOVQ 1792(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R10, R25
@@ -13476,13 +21181,15 @@ done:
 TEXT ·twoDecaysValuePartNEON(SB), $96-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F17
-	FMOVQ 768(R23), F18
-	FLDPQ 32(R23), (F19, F20)
-	FLDPQ 64(R23), (F21, F22)
-	FLDPQ 96(R23), (F23, F24)
-	FLDPQ 128(R23), (F25, F26)
-	FMOVQ 160(R23), F27
+	FMOVQ 448(R23), F17
+	FMOVQ 1808(R23), F18
+	FMOVQ 432(R23), F19
+	FLDPQ 960(R23), (F20, F21)
+	FLDPQ 992(R23), (F22, F23)
+	FMOVQ 1024(R23), F24
+	FMOVQ 1040(R23), F25
+	FMOVQ 1056(R23), F26
+	FMOVQ 1072(R23), F27
 	FMOVD s2+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -13551,23 +21258,23 @@ loop:
 	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
 	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
 	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -13580,10 +21287,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -13596,7 +21303,7 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V6.D2, V8.D2
@@ -13653,23 +21360,23 @@ loop:
 	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
 	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
 	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -13682,10 +21389,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -13698,7 +21405,7 @@ loop:
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V6.D2
@@ -13763,33 +21470,33 @@ tail:
 	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
 	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
 	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -13819,33 +21526,33 @@ tail:
 	WORD $0x6e62df25 // fmul v5.2d, v25.2d, v2.2d
 	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
 	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
@@ -13878,7 +21585,7 @@ done:
 TEXT ·twoDecaysEvalPartNEON(SB), $96-104
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F19
+	FMOVQ 432(R23), F19
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -13921,67 +21628,67 @@ loop:
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc84 // fdiv v4.2d, v4.2d, v30.2d
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	VEOR V19.B16, V4.B16, V4.B16
 	VEOR V19.B16, V5.B16, V5.B16
-	FMOVQ 48(R23), F6
+	FMOVQ 960(R23), F6
 	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
 	VBIT V31.B16, V6.B16, V4.B16
 	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 64(R23), F7
+	FMOVQ 976(R23), F7
 	WORD $0x6ee7e49f // fcmgt v31.2d, v4.2d, v7.2d
 	VBIT V31.B16, V7.B16, V4.B16
 	WORD $0x6ee7e4bf // fcmgt v31.2d, v5.2d, v7.2d
 	VBIT V31.B16, V7.B16, V5.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed50a // fsub v10.2d, v8.2d, v30.2d
 	WORD $0x4efed52b // fsub v11.2d, v9.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
 	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc90 // fmul v16.2d, v4.2d, v30.2d
 	WORD $0x6e7edcb1 // fmul v17.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
@@ -13994,10 +21701,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
@@ -14010,7 +21717,7 @@ loop:
 	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V8.D2, V10.D2
@@ -14033,7 +21740,7 @@ loop:
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efd08 // fdiv v8.2d, v8.2d, v30.2d
 	WORD $0x6e7efd29 // fdiv v9.2d, v9.2d, v30.2d
 	VEOR V19.B16, V8.B16, V8.B16
@@ -14046,52 +21753,52 @@ loop:
 	VBIT V31.B16, V7.B16, V8.B16
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed4ea // fsub v10.2d, v7.2d, v30.2d
 	WORD $0x4efed52b // fsub v11.2d, v9.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
 	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
 	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edcd1 // fmul v17.2d, v6.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
@@ -14104,10 +21811,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
@@ -14120,7 +21827,7 @@ loop:
 	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	VUSHR $1, V7.D2, V10.D2
@@ -14144,7 +21851,7 @@ loop:
 	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
 	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
 	WORD $0x4e75d535 // fadd v21.2d, v9.2d, v21.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
@@ -14153,7 +21860,7 @@ loop:
 	VEOR V19.B16, V9.B16, V9.B16
 	WORD $0x4e76d516 // fadd v22.2d, v8.2d, v22.2d
 	WORD $0x4e77d537 // fadd v23.2d, v9.2d, v23.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
@@ -14204,60 +21911,60 @@ tail:
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	VEOR V19.B16, V3.B16, V3.B16
-	FMOVQ 48(R23), F4
+	FMOVQ 960(R23), F4
 	WORD $0x6ee3e49f // fcmgt v31.2d, v4.2d, v3.2d
 	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 64(R23), F5
+	FMOVQ 976(R23), F5
 	WORD $0x6ee5e47f // fcmgt v31.2d, v3.2d, v5.2d
 	VBIT V31.B16, V5.B16, V3.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V6.D2, V7.D2
 	VSHL $52, V7.D2, V8.D2
@@ -14270,58 +21977,58 @@ tail:
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	VEOR V19.B16, V6.B16, V6.B16
 	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
 	VBIF V31.B16, V6.B16, V4.B16
 	WORD $0x6ee5e49f // fcmgt v31.2d, v4.2d, v5.2d
 	VBIT V31.B16, V5.B16, V4.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	VUSHR $1, V5.D2, V6.D2
 	VSHL $52, V6.D2, V7.D2
@@ -14335,13 +22042,13 @@ tail:
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
 	VEOR V19.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	FMOVQ 0(R2), F30
@@ -14455,61 +22162,61 @@ loop:
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
-	FMOVQ 48(R23), F2
+	FMOVQ 960(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 64(R23), F3
+	FMOVQ 976(R23), F3
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -14517,16 +22224,16 @@ loop:
 	VSUB V5.D2, V4.D2, V4.D2
 	VSHL $52, V4.D2, V4.D2
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
 	FMOVQ.P 32(R5), F9
@@ -14535,63 +22242,63 @@ loop:
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIT V31.B16, V2.B16, V0.B16
-	FMOVQ 64(R23), F9
+	FMOVQ 976(R23), F9
 	WORD $0x6ee9e41f // fcmgt v31.2d, v0.2d, v9.2d
 	VBIT V31.B16, V9.B16, V0.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed522 // fsub v2.2d, v9.2d, v30.2d
 	FMOVQ F6, 80(R2)
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ F7, 96(R2)
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ F4, 112(R2)
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
 	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	VUSHR $1, V9.D2, V2.D2
 	VSHL $52, V2.D2, V4.D2
@@ -14602,14 +22309,14 @@ loop:
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e65dc43 // fmul v3.2d, v2.2d, v5.2d
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc03 // fmul v3.2d, v0.2d, v30.2d
 	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
 	WORD $0x4e6ed48e // fadd v14.2d, v4.2d, v14.2d
@@ -14617,10 +22324,10 @@ loop:
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e70d430 // fadd v16.2d, v1.2d, v16.2d
 	FMOVQ 96(R2), F1
@@ -14635,7 +22342,7 @@ loop:
 	WORD $0x4e72d432 // fadd v18.2d, v1.2d, v18.2d
 	FMOVQ 80(R2), F30
 	WORD $0x6e7edc61 // fmul v1.2d, v3.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e74d434 // fadd v20.2d, v1.2d, v20.2d
 	FMOVQ 80(R2), F30
@@ -14646,7 +22353,7 @@ loop:
 	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
 	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
@@ -14662,61 +22369,61 @@ loop:
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
-	FMOVQ 48(R23), F2
+	FMOVQ 960(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 64(R23), F3
+	FMOVQ 976(R23), F3
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -14724,16 +22431,16 @@ loop:
 	VSUB V5.D2, V4.D2, V4.D2
 	VSHL $52, V4.D2, V4.D2
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
 	FMOVQ -16(R5), F9
@@ -14742,63 +22449,63 @@ loop:
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIT V31.B16, V2.B16, V0.B16
-	FMOVQ 64(R23), F2
+	FMOVQ 976(R23), F2
 	WORD $0x6ee2e41f // fcmgt v31.2d, v0.2d, v2.2d
 	VBIT V31.B16, V2.B16, V0.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed449 // fsub v9.2d, v2.2d, v30.2d
 	FMOVQ F6, 128(R2)
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ F7, 144(R2)
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ F4, 160(R2)
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
 	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	VUSHR $1, V2.D2, V4.D2
 	VSHL $52, V4.D2, V6.D2
@@ -14809,14 +22516,14 @@ loop:
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e65dc43 // fmul v3.2d, v2.2d, v5.2d
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6dd46d // fadd v13.2d, v3.2d, v13.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc03 // fmul v3.2d, v0.2d, v30.2d
 	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
 	WORD $0x4e6fd48f // fadd v15.2d, v4.2d, v15.2d
@@ -14824,10 +22531,10 @@ loop:
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e71d431 // fadd v17.2d, v1.2d, v17.2d
 	FMOVQ 144(R2), F1
@@ -14842,7 +22549,7 @@ loop:
 	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
 	FMOVQ 128(R2), F30
 	WORD $0x6e7edc61 // fmul v1.2d, v3.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
 	FMOVQ 128(R2), F30
@@ -14853,7 +22560,7 @@ loop:
 	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
 	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
@@ -14885,61 +22592,61 @@ tail:
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
-	FMOVQ 48(R23), F3
+	FMOVQ 960(R23), F3
 	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
 	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 64(R23), F4
+	FMOVQ 976(R23), F4
 	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
 	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V5.D2, V6.D2
 	VSHL $52, V6.D2, V7.D2
@@ -14947,17 +22654,17 @@ tail:
 	VSUB V6.D2, V5.D2, V5.D2
 	VSHL $52, V5.D2, V5.D2
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
 	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6ad4aa // fadd v10.2d, v5.2d, v10.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
 	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x6e68dc49 // fmul v9.2d, v2.2d, v8.2d
 	ADD R24, R5, R25
@@ -14968,66 +22675,66 @@ tail:
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
-	FMOVQ 48(R23), F4
+	FMOVQ 960(R23), F4
 	WORD $0x6ee1e49f // fcmgt v31.2d, v4.2d, v1.2d
 	VBIT V31.B16, V4.B16, V1.B16
-	FMOVQ 64(R23), F4
+	FMOVQ 976(R23), F4
 	WORD $0x6ee4e43f // fcmgt v31.2d, v1.2d, v4.2d
 	VBIT V31.B16, V4.B16, V1.B16
-	FMOVQ 80(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	FMOVQ F7, 176(R2)
-	FMOVQ 0(R23), F30
+	FMOVQ 448(R23), F30
 	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
 	FMOVQ F8, 192(R2)
-	FMOVQ 96(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ 112(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 128(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 144(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F5, 208(R2)
-	FMOVQ 160(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 176(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 192(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F2, 224(R2)
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
 	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	VUSHR $1, V4.D2, V2.D2
 	VSHL $52, V2.D2, V5.D2
@@ -15038,15 +22745,15 @@ tail:
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e66dc43 // fmul v3.2d, v2.2d, v6.2d
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	VAND V3.B16, V0.B16, V3.B16
 	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
 	FMOVQ 224(R2), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
@@ -15056,11 +22763,11 @@ tail:
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	FMOVQ 224(R2), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V8.B16, V8.B16
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
@@ -15077,7 +22784,7 @@ tail:
 	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
 	FMOVQ 176(R2), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
@@ -15091,7 +22798,7 @@ tail:
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
@@ -15186,14 +22893,17 @@ done:
 TEXT ·twoDecaysResidualsRNEON(SB), $96-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F17
-	FMOVQ 768(R23), F18
-	FLDPQ 32(R23), (F19, F20)
-	FLDPQ 64(R23), (F21, F22)
-	FLDPQ 96(R23), (F23, F24)
-	FLDPQ 128(R23), (F25, F26)
-	FLDPQ 160(R23), (F27, F28)
-	FMOVQ 192(R23), F29
+	FMOVQ 448(R23), F17
+	FMOVQ 1808(R23), F18
+	FMOVQ 432(R23), F19
+	FLDPQ 960(R23), (F20, F21)
+	FLDPQ 992(R23), (F22, F23)
+	FMOVQ 1024(R23), F24
+	FMOVQ 1040(R23), F25
+	FMOVQ 1056(R23), F26
+	FMOVQ 1072(R23), F27
+	FMOVQ 1088(R23), F28
+	FMOVQ 1104(R23), F29
 	FMOVD s2+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -15269,13 +22979,13 @@ loop:
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
 	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -15288,10 +22998,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -15304,7 +23014,7 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V6.D2, V8.D2
@@ -15369,13 +23079,13 @@ loop:
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e62dfaa // fmul v10.2d, v29.2d, v2.2d
 	WORD $0x6e63dfab // fmul v11.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -15388,10 +23098,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -15404,7 +23114,7 @@ loop:
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V6.D2
@@ -15470,27 +23180,27 @@ tail:
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -15524,27 +23234,27 @@ tail:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
@@ -15571,14 +23281,17 @@ done:
 TEXT ·twoDecaysJacobianColumns0NEON(SB), $96-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F17
-	FMOVQ 768(R23), F18
-	FLDPQ 32(R23), (F19, F20)
-	FLDPQ 64(R23), (F21, F22)
-	FLDPQ 96(R23), (F23, F24)
-	FLDPQ 128(R23), (F25, F26)
-	FLDPQ 160(R23), (F27, F28)
-	FMOVQ 192(R23), F29
+	FMOVQ 448(R23), F17
+	FMOVQ 1808(R23), F18
+	FMOVQ 432(R23), F19
+	FLDPQ 960(R23), (F20, F21)
+	FLDPQ 992(R23), (F22, F23)
+	FMOVQ 1024(R23), F24
+	FMOVQ 1040(R23), F25
+	FMOVQ 1056(R23), F26
+	FMOVQ 1072(R23), F27
+	FMOVQ 1088(R23), F28
+	FMOVQ 1104(R23), F29
 	FMOVD s1+56(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -15656,13 +23369,13 @@ loop:
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
 	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -15675,10 +23388,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -15691,7 +23404,7 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	VUSHR $1, V6.D2, V8.D2
@@ -15710,7 +23423,7 @@ loop:
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	FSTPQ (F0, F1), -32(R4)
 	FLDPQ.P 32(R6), (F0, F1)
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
@@ -15767,13 +23480,13 @@ loop:
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
 	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -15786,10 +23499,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -15802,7 +23515,7 @@ loop:
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V8.D2
@@ -15874,27 +23587,27 @@ tail:
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -15909,7 +23622,7 @@ tail:
 	ADD R24, R6, R25
 	FMOVD (R6), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 784(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	FMOVQ 32(R2), F30
@@ -15944,27 +23657,27 @@ tail:
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 208(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	VUSHR $1, V3.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
@@ -16001,11 +23714,10 @@ done:
 TEXT ·waveValuePartNEON(SB), $64-64
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F20
-	FLDPQ 800(R23), (F21, F22)
-	FMOVQ 384(R23), F23
-	FLDPQ 832(R23), (F24, F25)
-	FMOVQ 864(R23), F26
+	FLDPQ 48(R23), (F20, F21)
+	FLDPQ 80(R23), (F22, F23)
+	FLDPQ 112(R23), (F24, F25)
+	FMOVQ 144(R23), F26
 	FMOVD s1+32(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVD s2+40(FP), F0
@@ -16035,7 +23747,7 @@ loop:
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
@@ -16054,7 +23766,7 @@ loop:
 	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
 	VAND V23.B16, V2.B16, V10.B16
 	VAND V23.B16, V3.B16, V11.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e6ae7ca // fcmge v10.2d, v30.2d, v10.2d
 	WORD $0x6e6be7cb // fcmge v11.2d, v30.2d, v11.2d
 	WORD $0x4e78d48c // fadd v12.2d, v4.2d, v24.2d
@@ -16079,33 +23791,33 @@ loop:
 	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 224(R23), F4
 	VBIF V10.B16, V4.B16, V2.B16
 	VBIF V11.B16, V4.B16, V3.B16
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e64dc4a // fmul v10.2d, v2.2d, v4.2d
 	WORD $0x6e65dc6b // fmul v11.2d, v3.2d, v5.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
@@ -16114,10 +23826,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
@@ -16136,26 +23848,26 @@ loop:
 	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
@@ -16164,7 +23876,7 @@ loop:
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
 	WORD $0x6e69de29 // fmul v9.2d, v17.2d, v9.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
@@ -16210,7 +23922,7 @@ tail:
 	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
@@ -16220,7 +23932,7 @@ tail:
 	VAND V23.B16, V4.B16, V5.B16
 	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
 	VAND V23.B16, V2.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
 	WORD $0x4e78d467 // fadd v7.2d, v3.2d, v24.2d
 	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
@@ -16233,30 +23945,30 @@ tail:
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
 	WORD $0x6e7add07 // fmul v7.2d, v8.2d, v26.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 224(R23), F3
 	VBIF V6.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
@@ -16266,24 +23978,24 @@ tail:
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
 	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
@@ -16316,13 +24028,12 @@ done:
 TEXT ·waveEvalPartNEON(SB), $64-96
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 32(R23), F13
-	FMOVQ 16(R23), F14
+	FMOVQ 432(R23), F13
+	FMOVQ 48(R23), F14
 	FMOVD s0+24(FP), F15
 	VDUP V15.D[0], V15.D2
-	FLDPQ 800(R23), (F16, F17)
-	FMOVQ 384(R23), F18
-	FMOVQ 832(R23), F19
+	FLDPQ 64(R23), (F16, F17)
+	FLDPQ 96(R23), (F18, F19)
 	FMOVD s1+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -16357,7 +24068,7 @@ loop:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	WORD $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
@@ -16367,45 +24078,45 @@ loop:
 	VAND V18.B16, V4.B16, V5.B16
 	WORD $0x4ee5d5c5 // fsub v5.2d, v14.2d, v5.2d
 	VAND V18.B16, V2.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
 	WORD $0x4e73d467 // fadd v7.2d, v3.2d, v19.2d
 	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 128(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
 	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 144(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 224(R23), F3
 	VBIF V6.B16, V3.B16, V2.B16
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dc47 // fmul v7.2d, v2.2d, v6.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
@@ -16415,24 +24126,24 @@ loop:
 	WORD $0x6e62dca7 // fmul v7.2d, v5.2d, v2.2d
 	WORD $0x4e65d5c8 // fadd v8.2d, v14.2d, v5.2d
 	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
@@ -16444,7 +24155,7 @@ loop:
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
 	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
 	VEOR V13.B16, V7.B16, V7.B16
@@ -16469,7 +24180,7 @@ loop:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
@@ -16479,44 +24190,44 @@ loop:
 	VAND V18.B16, V5.B16, V6.B16
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
 	VAND V18.B16, V2.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
 	WORD $0x4e73d488 // fadd v8.2d, v4.2d, v19.2d
 	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 128(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 144(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
 	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VBIF V7.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
@@ -16526,24 +24237,24 @@ loop:
 	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
 	WORD $0x4e66d5c7 // fadd v7.2d, v14.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
 	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
@@ -16555,7 +24266,7 @@ loop:
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
 	WORD $0x4e75d4f5 // fadd v21.2d, v7.2d, v21.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	VEOR V13.B16, V4.B16, V4.B16
@@ -16598,7 +24309,7 @@ tail:
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
@@ -16608,45 +24319,45 @@ tail:
 	VAND V18.B16, V5.B16, V6.B16
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
 	VAND V18.B16, V3.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
 	WORD $0x4e73d488 // fadd v8.2d, v4.2d, v19.2d
 	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 128(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
 	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 144(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 224(R23), F4
 	VBIF V7.B16, V4.B16, V3.B16
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
@@ -16656,24 +24367,24 @@ tail:
 	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
 	WORD $0x4e66d5c8 // fadd v8.2d, v14.2d, v6.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
 	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
@@ -16686,7 +24397,7 @@ tail:
 	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
 	VEOR V13.B16, V7.B16, V7.B16
@@ -16802,60 +24513,60 @@ loop:
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 64(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 80(R23), F30
 	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 96(R23), F30
 	VAND V30.B16, V3.B16, V4.B16
-	FMOVQ 16(R23), F5
+	FMOVQ 48(R23), F5
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	VAND V30.B16, V1.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 112(R23), F30
 	WORD $0x4e7ed447 // fadd v7.2d, v2.2d, v30.2d
 	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 128(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
 	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 144(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 944(R23), F2
+	FMOVQ 224(R23), F2
 	VBIF V6.B16, V2.B16, V1.B16
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
 	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
@@ -16863,34 +24574,34 @@ loop:
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x6e61dc87 // fmul v7.2d, v4.2d, v1.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed488 // fadd v8.2d, v4.2d, v30.2d
 	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
 	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edcc5 // fmul v5.2d, v6.2d, v30.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dc65 // fmul v5.2d, v3.2d, v2.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
 	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
@@ -16900,7 +24611,7 @@ loop:
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 48(R2), F30
 	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
@@ -16909,26 +24620,26 @@ loop:
 	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
 	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
 	WORD $0x6e68dca9 // fmul v9.2d, v5.2d, v8.2d
 	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6ed46e // fadd v14.2d, v3.2d, v14.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edca3 // fmul v3.2d, v5.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e70d470 // fadd v16.2d, v3.2d, v16.2d
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
@@ -16939,7 +24650,7 @@ loop:
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
 	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e72d412 // fadd v18.2d, v0.2d, v18.2d
 	WORD $0x6e68dc40 // fmul v0.2d, v2.2d, v8.2d
@@ -16948,12 +24659,12 @@ loop:
 	WORD $0x6e7edc83 // fmul v3.2d, v4.2d, v30.2d
 	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e74d414 // fadd v20.2d, v0.2d, v20.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
 	WORD $0x6e68dc20 // fmul v0.2d, v1.2d, v8.2d
@@ -16962,72 +24673,72 @@ loop:
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	FMOVQ 288(R23), F0
+	FMOVQ 0(R23), F0
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	FMOVQ -16(R4), F1
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 64(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 80(R23), F30
 	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
 	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 96(R23), F30
 	VAND V30.B16, V4.B16, V5.B16
-	FMOVQ 16(R23), F6
+	FMOVQ 48(R23), F6
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	VAND V30.B16, V2.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 112(R23), F30
 	WORD $0x4e7ed468 // fadd v8.2d, v3.2d, v30.2d
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 128(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ee8d469 // fsub v9.2d, v3.2d, v8.2d
 	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
 	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 144(R23), F30
 	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	WORD $0x6e7edd22 // fmul v2.2d, v9.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 944(R23), F2
+	FMOVQ 224(R23), F2
 	VBIF V7.B16, V2.B16, V0.B16
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
 	WORD $0x6e62dc03 // fmul v3.2d, v0.2d, v2.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
@@ -17035,34 +24746,34 @@ loop:
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed4a7 // fadd v7.2d, v5.2d, v30.2d
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dc86 // fmul v6.2d, v4.2d, v2.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
 	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
@@ -17072,7 +24783,7 @@ loop:
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 48(R2), F30
 	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
@@ -17081,26 +24792,26 @@ loop:
 	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
 	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
 	WORD $0x6e60dcc4 // fmul v4.2d, v6.2d, v0.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
 	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e6fd48f // fadd v15.2d, v4.2d, v15.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
 	WORD $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
@@ -17111,7 +24822,7 @@ loop:
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
 	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
 	WORD $0x6e68dc41 // fmul v1.2d, v2.2d, v8.2d
@@ -17120,12 +24831,12 @@ loop:
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc41 // fmul v1.2d, v2.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e77d437 // fadd v23.2d, v1.2d, v23.2d
 	WORD $0x6e68dc01 // fmul v1.2d, v0.2d, v8.2d
@@ -17134,12 +24845,12 @@ loop:
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
-	FMOVQ 288(R23), F0
+	FMOVQ 0(R23), F0
 	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
 	ADD $4, R0
 	CMP R1, R0
@@ -17162,60 +24873,60 @@ tail:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 64(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 80(R23), F30
 	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
 	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 96(R23), F30
 	VAND V30.B16, V4.B16, V5.B16
-	FMOVQ 16(R23), F6
+	FMOVQ 48(R23), F6
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	VAND V30.B16, V2.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 112(R23), F30
 	WORD $0x4e7ed468 // fadd v8.2d, v3.2d, v30.2d
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 128(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ee8d469 // fsub v9.2d, v3.2d, v8.2d
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 144(R23), F30
 	WORD $0x6e7edd06 // fmul v6.2d, v8.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 224(R23), F3
 	VBIF V7.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F1, 64(R2)
 	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
@@ -17224,34 +24935,34 @@ tail:
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x6e62dca6 // fmul v6.2d, v5.2d, v2.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed4a7 // fadd v7.2d, v5.2d, v30.2d
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R23), F30
+	FMOVQ 48(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dc83 // fmul v3.2d, v4.2d, v1.2d
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
 	VAND V6.B16, V0.B16, V6.B16
@@ -17264,7 +24975,7 @@ tail:
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 48(R2), F30
 	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
@@ -17274,29 +24985,29 @@ tail:
 	WORD $0x6e64dcc5 // fmul v5.2d, v6.2d, v4.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
 	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6cd4ac // fadd v12.2d, v5.2d, v12.2d
 	WORD $0x6e61dcc5 // fmul v5.2d, v6.2d, v1.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
 	FMOVQ F7, 80(R2)
 	WORD $0x6e69dc67 // fmul v7.2d, v3.2d, v9.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6ed4ae // fadd v14.2d, v5.2d, v14.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e70d4b0 // fadd v16.2d, v5.2d, v16.2d
@@ -17308,7 +25019,7 @@ tail:
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e72d452 // fadd v18.2d, v2.2d, v18.2d
@@ -17318,13 +25029,13 @@ tail:
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e74d454 // fadd v20.2d, v2.2d, v20.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc82 // fmul v2.2d, v4.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
@@ -17333,17 +25044,17 @@ tail:
 	FMOVQ 80(R2), F30
 	WORD $0x6e7edcc3 // fmul v3.2d, v6.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
-	FMOVQ 320(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 32(R23), F30
+	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
-	FMOVQ 288(R23), F30
+	FMOVQ 0(R23), F30
 	VAND V30.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	ADD $16, R4
@@ -17428,16 +25139,15 @@ done:
 TEXT ·waveResidualsRNEON(SB), $48-64
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F20
-	FLDPQ 800(R23), (F21, F22)
-	FMOVQ 384(R23), F23
-	FLDPQ 832(R23), (F24, F25)
-	FMOVQ 864(R23), F26
+	FLDPQ 48(R23), (F20, F21)
+	FLDPQ 80(R23), (F22, F23)
+	FLDPQ 112(R23), (F24, F25)
+	FMOVQ 144(R23), F26
 	FMOVD s1+40(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVD s2+48(FP), F28
 	VDUP V28.D[0], V28.D2
-	FMOVQ 880(R23), F29
+	FMOVQ 160(R23), F29
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -17478,7 +25188,7 @@ loop:
 	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
 	VAND V23.B16, V2.B16, V10.B16
 	VAND V23.B16, V3.B16, V11.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e6ae7ca // fcmge v10.2d, v30.2d, v10.2d
 	WORD $0x6e6be7cb // fcmge v11.2d, v30.2d, v11.2d
 	WORD $0x4e78d48c // fadd v12.2d, v4.2d, v24.2d
@@ -17503,33 +25213,33 @@ loop:
 	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 224(R23), F4
 	VBIF V10.B16, V4.B16, V2.B16
 	VBIF V11.B16, V4.B16, V3.B16
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e64dc4a // fmul v10.2d, v2.2d, v4.2d
 	WORD $0x6e65dc6b // fmul v11.2d, v3.2d, v5.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
@@ -17538,10 +25248,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
@@ -17560,26 +25270,26 @@ loop:
 	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
@@ -17588,7 +25298,7 @@ loop:
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
 	WORD $0x6e69de29 // fmul v9.2d, v17.2d, v9.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
@@ -17639,7 +25349,7 @@ tail:
 	VAND V23.B16, V4.B16, V5.B16
 	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
 	VAND V23.B16, V2.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
 	WORD $0x4e78d467 // fadd v7.2d, v3.2d, v24.2d
 	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
@@ -17652,30 +25362,30 @@ tail:
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
 	WORD $0x6e7add07 // fmul v7.2d, v8.2d, v26.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 224(R23), F3
 	VBIF V6.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
@@ -17685,24 +25395,24 @@ tail:
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
 	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
@@ -17729,11 +25439,10 @@ done:
 TEXT ·waveJacobianColumns0NEON(SB), $64-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 16(R23), F23
-	FLDPQ 800(R23), (F24, F25)
-	FMOVQ 384(R23), F26
-	FLDPQ 832(R23), (F27, F28)
-	FMOVQ 864(R23), F29
+	FLDPQ 48(R23), (F23, F24)
+	FLDPQ 80(R23), (F25, F26)
+	FLDPQ 112(R23), (F27, F28)
+	FMOVQ 144(R23), F29
 	FMOVD s2+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -17763,7 +25472,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
@@ -17782,7 +25491,7 @@ loop:
 	WORD $0x4eebd6eb // fsub v11.2d, v23.2d, v11.2d
 	VAND V26.B16, V4.B16, V12.B16
 	VAND V26.B16, V5.B16, V13.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e6ce7cc // fcmge v12.2d, v30.2d, v12.2d
 	WORD $0x6e6de7cd // fcmge v13.2d, v30.2d, v13.2d
 	WORD $0x4e7bd4ce // fadd v14.2d, v6.2d, v27.2d
@@ -17807,33 +25516,33 @@ loop:
 	WORD $0x6e7dde2f // fmul v15.2d, v17.2d, v29.2d
 	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
 	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	FMOVQ 944(R23), F6
+	FMOVQ 224(R23), F6
 	VBIF V12.B16, V6.B16, V4.B16
 	VBIF V13.B16, V6.B16, V5.B16
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
 	WORD $0x6e66dc8c // fmul v12.2d, v4.2d, v6.2d
 	WORD $0x6e67dcad // fmul v13.2d, v5.2d, v7.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
@@ -17842,10 +25551,10 @@ loop:
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
@@ -17864,26 +25573,26 @@ loop:
 	WORD $0x4e6bd6ef // fadd v15.2d, v23.2d, v11.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
@@ -17892,7 +25601,7 @@ loop:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
 	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
@@ -17929,7 +25638,7 @@ loop:
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FSTPQ (F0, F1), -32(R7)
 	FLDPQ.P 32(R8), (F0, F1)
-	FMOVQ 720(R23), F30
+	FMOVQ 1776(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FSTPQ (F0, F1), -32(R8)
@@ -17957,7 +25666,7 @@ tail:
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 160(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
 	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
@@ -17967,7 +25676,7 @@ tail:
 	VAND V26.B16, V5.B16, V6.B16
 	WORD $0x4ee6d6e6 // fsub v6.2d, v23.2d, v6.2d
 	VAND V26.B16, V3.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 176(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
 	WORD $0x4e7bd488 // fadd v8.2d, v4.2d, v27.2d
 	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
@@ -17980,30 +25689,30 @@ tail:
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x6e7ddd28 // fmul v8.2d, v9.2d, v29.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 192(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 208(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 224(R23), F4
 	VBIF V7.B16, V4.B16, V3.B16
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 240(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 256(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 272(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 288(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 304(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 320(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
@@ -18013,24 +25722,24 @@ tail:
 	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
 	WORD $0x4e66d6e8 // fadd v8.2d, v23.2d, v6.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 336(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 352(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 368(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 416(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	FMOVQ 304(R23), F30
+	FMOVQ 32(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
 	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
@@ -18064,7 +25773,7 @@ tail:
 	ADD R24, R8, R25
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 720(R23), F30
+	FMOVQ 1776(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
@@ -18081,148 +25790,234 @@ tail:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x43380000000007fe
-DATA constants<>+8(SB)/8, $0x43380000000007fe
-DATA constants<>+16(SB)/8, $0x3ff0000000000000
-DATA constants<>+24(SB)/8, $0x3ff0000000000000
-DATA constants<>+32(SB)/8, $0x8000000000000000
-DATA constants<>+40(SB)/8, $0x8000000000000000
-DATA constants<>+48(SB)/8, $0xc087500000000000
-DATA constants<>+56(SB)/8, $0xc087500000000000
-DATA constants<>+64(SB)/8, $0x4086300000000000
-DATA constants<>+72(SB)/8, $0x4086300000000000
-DATA constants<>+80(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+88(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+96(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+104(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+112(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+120(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+128(SB)/8, $0x3fc5555555555557
-DATA constants<>+136(SB)/8, $0x3fc5555555555557
-DATA constants<>+144(SB)/8, $0x3fe0000000000001
-DATA constants<>+152(SB)/8, $0x3fe0000000000001
-DATA constants<>+160(SB)/8, $0x3f811111111100dc
-DATA constants<>+168(SB)/8, $0x3f811111111100dc
-DATA constants<>+176(SB)/8, $0x3fa5555555553d63
-DATA constants<>+184(SB)/8, $0x3fa5555555553d63
-DATA constants<>+192(SB)/8, $0x3f2a01a01abe7b65
-DATA constants<>+200(SB)/8, $0x3f2a01a01abe7b65
-DATA constants<>+208(SB)/8, $0x3f56c16c1788b9a4
-DATA constants<>+216(SB)/8, $0x3f56c16c1788b9a4
-DATA constants<>+224(SB)/8, $0x3ec71de023288d0b
-DATA constants<>+232(SB)/8, $0x3ec71de023288d0b
-DATA constants<>+240(SB)/8, $0x3efa019b90e3c799
-DATA constants<>+248(SB)/8, $0x3efa019b90e3c799
-DATA constants<>+256(SB)/8, $0x3e5af4de76a90952
-DATA constants<>+264(SB)/8, $0x3e5af4de76a90952
-DATA constants<>+272(SB)/8, $0x3e9289184013c6bb
-DATA constants<>+280(SB)/8, $0x3e9289184013c6bb
-DATA constants<>+288(SB)/8, $0x4000000000000000
-DATA constants<>+296(SB)/8, $0x4000000000000000
-DATA constants<>+304(SB)/8, $0x3fe0000000000000
-DATA constants<>+312(SB)/8, $0x3fe0000000000000
-DATA constants<>+320(SB)/8, $0xc000000000000000
-DATA constants<>+328(SB)/8, $0xc000000000000000
-DATA constants<>+336(SB)/8, $0x3fd0000000000000
-DATA constants<>+344(SB)/8, $0x3fd0000000000000
-DATA constants<>+352(SB)/8, $0x40026bb1bbb55516
-DATA constants<>+360(SB)/8, $0x40026bb1bbb55516
-DATA constants<>+368(SB)/8, $0x0000000000000000
-DATA constants<>+376(SB)/8, $0x0000000000000000
-DATA constants<>+384(SB)/8, $0x7fffffffffffffff
-DATA constants<>+392(SB)/8, $0x7fffffffffffffff
-DATA constants<>+400(SB)/8, $0x0010000000000000
-DATA constants<>+408(SB)/8, $0x0010000000000000
-DATA constants<>+416(SB)/8, $0x4350000000000000
-DATA constants<>+424(SB)/8, $0x4350000000000000
-DATA constants<>+432(SB)/8, $0x404b000000000000
-DATA constants<>+440(SB)/8, $0x404b000000000000
-DATA constants<>+448(SB)/8, $0x00095f619980c433
-DATA constants<>+456(SB)/8, $0x00095f619980c433
-DATA constants<>+464(SB)/8, $0x000fffffffffffff
-DATA constants<>+472(SB)/8, $0x000fffffffffffff
-DATA constants<>+480(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+488(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+496(SB)/8, $0x4330000000000000
-DATA constants<>+504(SB)/8, $0x4330000000000000
-DATA constants<>+512(SB)/8, $0x43300000000003ff
-DATA constants<>+520(SB)/8, $0x43300000000003ff
-DATA constants<>+528(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+536(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+544(SB)/8, $0x3fd999999999527e
-DATA constants<>+552(SB)/8, $0x3fd999999999527e
-DATA constants<>+560(SB)/8, $0x3fe5555555555558
-DATA constants<>+568(SB)/8, $0x3fe5555555555558
-DATA constants<>+576(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+584(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+592(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+600(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+608(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+616(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+624(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+632(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+640(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+648(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+656(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+664(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+672(SB)/8, $0x7ff0000000000000
-DATA constants<>+680(SB)/8, $0x7ff0000000000000
-DATA constants<>+688(SB)/8, $0xfff0000000000000
-DATA constants<>+696(SB)/8, $0xfff0000000000000
-DATA constants<>+704(SB)/8, $0x7ff8000000000001
-DATA constants<>+712(SB)/8, $0x7ff8000000000001
-DATA constants<>+720(SB)/8, $0xbff0000000000000
-DATA constants<>+728(SB)/8, $0xbff0000000000000
-DATA constants<>+736(SB)/8, $0x4008000000000000
-DATA constants<>+744(SB)/8, $0x4008000000000000
-DATA constants<>+752(SB)/8, $0x3fd5555555555555
-DATA constants<>+760(SB)/8, $0x3fd5555555555555
-DATA constants<>+768(SB)/8, $0x4024000000000000
-DATA constants<>+776(SB)/8, $0x4024000000000000
-DATA constants<>+784(SB)/8, $0x3fb999999999999a
-DATA constants<>+792(SB)/8, $0x3fb999999999999a
-DATA constants<>+800(SB)/8, $0x4338000000000000
-DATA constants<>+808(SB)/8, $0x4338000000000000
-DATA constants<>+816(SB)/8, $0x4358000000000000
-DATA constants<>+824(SB)/8, $0x4358000000000000
-DATA constants<>+832(SB)/8, $0x44b8000000000000
-DATA constants<>+840(SB)/8, $0x44b8000000000000
-DATA constants<>+848(SB)/8, $0x3ff921fb54000000
-DATA constants<>+856(SB)/8, $0x3ff921fb54000000
-DATA constants<>+864(SB)/8, $0x3e110b4610000000
-DATA constants<>+872(SB)/8, $0x3e110b4610000000
-DATA constants<>+880(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+888(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+896(SB)/8, $0x42d6bcc41e900000
-DATA constants<>+904(SB)/8, $0x42d6bcc41e900000
-DATA constants<>+912(SB)/8, $0x3c5a626330000000
-DATA constants<>+920(SB)/8, $0x3c5a626330000000
-DATA constants<>+928(SB)/8, $0x3a945c06e0e68948
-DATA constants<>+936(SB)/8, $0x3a945c06e0e68948
-DATA constants<>+944(SB)/8, $0xfff8000000000000
-DATA constants<>+952(SB)/8, $0xfff8000000000000
-DATA constants<>+960(SB)/8, $0x3f8111111110ef9a
-DATA constants<>+968(SB)/8, $0x3f8111111110ef9a
-DATA constants<>+976(SB)/8, $0xbfc5555555555543
-DATA constants<>+984(SB)/8, $0xbfc5555555555543
-DATA constants<>+992(SB)/8, $0x3ec71de347b51978
-DATA constants<>+1000(SB)/8, $0x3ec71de347b51978
-DATA constants<>+1008(SB)/8, $0xbf2a01a019af1524
-DATA constants<>+1016(SB)/8, $0xbf2a01a019af1524
-DATA constants<>+1024(SB)/8, $0x3de5d59425d98d2a
-DATA constants<>+1032(SB)/8, $0x3de5d59425d98d2a
-DATA constants<>+1040(SB)/8, $0xbe5ae5d9f83c2654
-DATA constants<>+1048(SB)/8, $0xbe5ae5d9f83c2654
-DATA constants<>+1056(SB)/8, $0xbf56c16c16c147dc
-DATA constants<>+1064(SB)/8, $0xbf56c16c16c147dc
-DATA constants<>+1072(SB)/8, $0x3fa5555555555547
-DATA constants<>+1080(SB)/8, $0x3fa5555555555547
-DATA constants<>+1088(SB)/8, $0xbe927e4f757a5556
-DATA constants<>+1096(SB)/8, $0xbe927e4f757a5556
-DATA constants<>+1104(SB)/8, $0x3efa01a019bbd724
-DATA constants<>+1112(SB)/8, $0x3efa01a019bbd724
-DATA constants<>+1120(SB)/8, $0xbda8f6f33f370107
-DATA constants<>+1128(SB)/8, $0xbda8f6f33f370107
-DATA constants<>+1136(SB)/8, $0x3e21ee971e8a8bef
-DATA constants<>+1144(SB)/8, $0x3e21ee971e8a8bef
-GLOBL constants<>(SB), RODATA|NOPTR, $1152
+DATA constants<>+0(SB)/8, $0x4000000000000000
+DATA constants<>+8(SB)/8, $0x4000000000000000
+DATA constants<>+16(SB)/8, $0x401c000000000000
+DATA constants<>+24(SB)/8, $0x401c000000000000
+DATA constants<>+32(SB)/8, $0x3fe0000000000000
+DATA constants<>+40(SB)/8, $0x3fe0000000000000
+DATA constants<>+48(SB)/8, $0x3ff0000000000000
+DATA constants<>+56(SB)/8, $0x3ff0000000000000
+DATA constants<>+64(SB)/8, $0x4338000000000000
+DATA constants<>+72(SB)/8, $0x4338000000000000
+DATA constants<>+80(SB)/8, $0x4358000000000000
+DATA constants<>+88(SB)/8, $0x4358000000000000
+DATA constants<>+96(SB)/8, $0x7fffffffffffffff
+DATA constants<>+104(SB)/8, $0x7fffffffffffffff
+DATA constants<>+112(SB)/8, $0x44b8000000000000
+DATA constants<>+120(SB)/8, $0x44b8000000000000
+DATA constants<>+128(SB)/8, $0x3ff921fb54000000
+DATA constants<>+136(SB)/8, $0x3ff921fb54000000
+DATA constants<>+144(SB)/8, $0x3e110b4610000000
+DATA constants<>+152(SB)/8, $0x3e110b4610000000
+DATA constants<>+160(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+168(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+176(SB)/8, $0x42d6bcc41e900000
+DATA constants<>+184(SB)/8, $0x42d6bcc41e900000
+DATA constants<>+192(SB)/8, $0x3c5a626330000000
+DATA constants<>+200(SB)/8, $0x3c5a626330000000
+DATA constants<>+208(SB)/8, $0x3a945c06e0e68948
+DATA constants<>+216(SB)/8, $0x3a945c06e0e68948
+DATA constants<>+224(SB)/8, $0xfff8000000000000
+DATA constants<>+232(SB)/8, $0xfff8000000000000
+DATA constants<>+240(SB)/8, $0x3f8111111110ef9a
+DATA constants<>+248(SB)/8, $0x3f8111111110ef9a
+DATA constants<>+256(SB)/8, $0xbfc5555555555543
+DATA constants<>+264(SB)/8, $0xbfc5555555555543
+DATA constants<>+272(SB)/8, $0x3ec71de347b51978
+DATA constants<>+280(SB)/8, $0x3ec71de347b51978
+DATA constants<>+288(SB)/8, $0xbf2a01a019af1524
+DATA constants<>+296(SB)/8, $0xbf2a01a019af1524
+DATA constants<>+304(SB)/8, $0x3de5d59425d98d2a
+DATA constants<>+312(SB)/8, $0x3de5d59425d98d2a
+DATA constants<>+320(SB)/8, $0xbe5ae5d9f83c2654
+DATA constants<>+328(SB)/8, $0xbe5ae5d9f83c2654
+DATA constants<>+336(SB)/8, $0xbf56c16c16c147dc
+DATA constants<>+344(SB)/8, $0xbf56c16c16c147dc
+DATA constants<>+352(SB)/8, $0x3fa5555555555547
+DATA constants<>+360(SB)/8, $0x3fa5555555555547
+DATA constants<>+368(SB)/8, $0xbe927e4f757a5556
+DATA constants<>+376(SB)/8, $0xbe927e4f757a5556
+DATA constants<>+384(SB)/8, $0x3efa01a019bbd724
+DATA constants<>+392(SB)/8, $0x3efa01a019bbd724
+DATA constants<>+400(SB)/8, $0xbda8f6f33f370107
+DATA constants<>+408(SB)/8, $0xbda8f6f33f370107
+DATA constants<>+416(SB)/8, $0x3e21ee971e8a8bef
+DATA constants<>+424(SB)/8, $0x3e21ee971e8a8bef
+DATA constants<>+432(SB)/8, $0x8000000000000000
+DATA constants<>+440(SB)/8, $0x8000000000000000
+DATA constants<>+448(SB)/8, $0x43380000000007fe
+DATA constants<>+456(SB)/8, $0x43380000000007fe
+DATA constants<>+464(SB)/8, $0x0010000000000000
+DATA constants<>+472(SB)/8, $0x0010000000000000
+DATA constants<>+480(SB)/8, $0x4350000000000000
+DATA constants<>+488(SB)/8, $0x4350000000000000
+DATA constants<>+496(SB)/8, $0x404b000000000000
+DATA constants<>+504(SB)/8, $0x404b000000000000
+DATA constants<>+512(SB)/8, $0x00095f619980c433
+DATA constants<>+520(SB)/8, $0x00095f619980c433
+DATA constants<>+528(SB)/8, $0x000fffffffffffff
+DATA constants<>+536(SB)/8, $0x000fffffffffffff
+DATA constants<>+544(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+552(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+560(SB)/8, $0x4330000000000000
+DATA constants<>+568(SB)/8, $0x4330000000000000
+DATA constants<>+576(SB)/8, $0x43300000000003ff
+DATA constants<>+584(SB)/8, $0x43300000000003ff
+DATA constants<>+592(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+600(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+608(SB)/8, $0x3fd999999999527e
+DATA constants<>+616(SB)/8, $0x3fd999999999527e
+DATA constants<>+624(SB)/8, $0x3fe5555555555558
+DATA constants<>+632(SB)/8, $0x3fe5555555555558
+DATA constants<>+640(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+648(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+656(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+664(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+672(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+680(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+688(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+696(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+704(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+712(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+720(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+728(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+736(SB)/8, $0x7ff0000000000000
+DATA constants<>+744(SB)/8, $0x7ff0000000000000
+DATA constants<>+752(SB)/8, $0xfff0000000000000
+DATA constants<>+760(SB)/8, $0xfff0000000000000
+DATA constants<>+768(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+776(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+784(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+792(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+800(SB)/8, $0xbf9b82ce31206181
+DATA constants<>+808(SB)/8, $0xbf9b82ce31206181
+DATA constants<>+816(SB)/8, $0x3fbce2f21a041013
+DATA constants<>+824(SB)/8, $0x3fbce2f21a041013
+DATA constants<>+832(SB)/8, $0xbf4c02db0729d98b
+DATA constants<>+840(SB)/8, $0xbf4c02db0729d98b
+DATA constants<>+848(SB)/8, $0x3f7565bccfa9820b
+DATA constants<>+856(SB)/8, $0x3f7565bccfa9820b
+DATA constants<>+864(SB)/8, $0xbeef4ca942942422
+DATA constants<>+872(SB)/8, $0xbeef4ca942942422
+DATA constants<>+880(SB)/8, $0x3f1f9a2bf6c4909e
+DATA constants<>+888(SB)/8, $0x3f1f9a2bf6c4909e
+DATA constants<>+896(SB)/8, $0xbe85c16cb0e0a4ee
+DATA constants<>+904(SB)/8, $0xbe85c16cb0e0a4ee
+DATA constants<>+912(SB)/8, $0x3ebb98276fd9cc3a
+DATA constants<>+920(SB)/8, $0x3ebb98276fd9cc3a
+DATA constants<>+928(SB)/8, $0xbe0acde321777863
+DATA constants<>+936(SB)/8, $0xbe0acde321777863
+DATA constants<>+944(SB)/8, $0x3e4d783f479b0b8c
+DATA constants<>+952(SB)/8, $0x3e4d783f479b0b8c
+DATA constants<>+960(SB)/8, $0xc087500000000000
+DATA constants<>+968(SB)/8, $0xc087500000000000
+DATA constants<>+976(SB)/8, $0x4086300000000000
+DATA constants<>+984(SB)/8, $0x4086300000000000
+DATA constants<>+992(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1000(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1008(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+1016(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+1024(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+1032(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+1040(SB)/8, $0x3fc5555555555557
+DATA constants<>+1048(SB)/8, $0x3fc5555555555557
+DATA constants<>+1056(SB)/8, $0x3fe0000000000001
+DATA constants<>+1064(SB)/8, $0x3fe0000000000001
+DATA constants<>+1072(SB)/8, $0x3f811111111100dc
+DATA constants<>+1080(SB)/8, $0x3f811111111100dc
+DATA constants<>+1088(SB)/8, $0x3fa5555555553d63
+DATA constants<>+1096(SB)/8, $0x3fa5555555553d63
+DATA constants<>+1104(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+1112(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+1120(SB)/8, $0x3f56c16c1788b9a4
+DATA constants<>+1128(SB)/8, $0x3f56c16c1788b9a4
+DATA constants<>+1136(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+1144(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+1152(SB)/8, $0x3efa019b90e3c799
+DATA constants<>+1160(SB)/8, $0x3efa019b90e3c799
+DATA constants<>+1168(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+1176(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+1184(SB)/8, $0x3e9289184013c6bb
+DATA constants<>+1192(SB)/8, $0x3e9289184013c6bb
+DATA constants<>+1200(SB)/8, $0x4018000000000000
+DATA constants<>+1208(SB)/8, $0x4018000000000000
+DATA constants<>+1216(SB)/8, $0x4008000000000000
+DATA constants<>+1224(SB)/8, $0x4008000000000000
+DATA constants<>+1232(SB)/8, $0xbfd4e102b9cf8547
+DATA constants<>+1240(SB)/8, $0xbfd4e102b9cf8547
+DATA constants<>+1248(SB)/8, $0x3fc6e9827d229d28
+DATA constants<>+1256(SB)/8, $0x3fc6e9827d229d28
+DATA constants<>+1264(SB)/8, $0xbfc336ffbeed9941
+DATA constants<>+1272(SB)/8, $0xbfc336ffbeed9941
+DATA constants<>+1280(SB)/8, $0x3fcf6ff204106f3c
+DATA constants<>+1288(SB)/8, $0x3fcf6ff204106f3c
+DATA constants<>+1296(SB)/8, $0xbf98fa58eac5126a
+DATA constants<>+1304(SB)/8, $0xbf98fa58eac5126a
+DATA constants<>+1312(SB)/8, $0x3fb258b13b3fa340
+DATA constants<>+1320(SB)/8, $0x3fb258b13b3fa340
+DATA constants<>+1328(SB)/8, $0x3f47308dbdfb2a41
+DATA constants<>+1336(SB)/8, $0x3f47308dbdfb2a41
+DATA constants<>+1344(SB)/8, $0x3f717c82455ed53a
+DATA constants<>+1352(SB)/8, $0x3f717c82455ed53a
+DATA constants<>+1360(SB)/8, $0x3f0715b8e39ffd7e
+DATA constants<>+1368(SB)/8, $0x3f0715b8e39ffd7e
+DATA constants<>+1376(SB)/8, $0xbf4393373a19e125
+DATA constants<>+1384(SB)/8, $0xbf4393373a19e125
+DATA constants<>+1392(SB)/8, $0xbef3412fcb7f0fd7
+DATA constants<>+1400(SB)/8, $0xbef3412fcb7f0fd7
+DATA constants<>+1408(SB)/8, $0x3f0feebea08aecec
+DATA constants<>+1416(SB)/8, $0x3f0feebea08aecec
+DATA constants<>+1424(SB)/8, $0xbec28fd2363eb4d8
+DATA constants<>+1432(SB)/8, $0xbec28fd2363eb4d8
+DATA constants<>+1440(SB)/8, $0xbeedfb76eb12e50c
+DATA constants<>+1448(SB)/8, $0xbeedfb76eb12e50c
+DATA constants<>+1456(SB)/8, $0x3fe199999999999a
+DATA constants<>+1464(SB)/8, $0x3fe199999999999a
+DATA constants<>+1472(SB)/8, $0x3fc1111111102fe5
+DATA constants<>+1480(SB)/8, $0x3fc1111111102fe5
+DATA constants<>+1488(SB)/8, $0xbfd55555555554a4
+DATA constants<>+1496(SB)/8, $0xbfd55555555554a4
+DATA constants<>+1504(SB)/8, $0x3f9664f45cfd8415
+DATA constants<>+1512(SB)/8, $0x3f9664f45cfd8415
+DATA constants<>+1520(SB)/8, $0xbfaba1ba1adbb6db
+DATA constants<>+1528(SB)/8, $0xbfaba1ba1adbb6db
+DATA constants<>+1536(SB)/8, $0x3f6d6c6453783479
+DATA constants<>+1544(SB)/8, $0x3f6d6c6453783479
+DATA constants<>+1552(SB)/8, $0xbf8226dde920aded
+DATA constants<>+1560(SB)/8, $0xbf8226dde920aded
+DATA constants<>+1568(SB)/8, $0x3f42faacf58ba90d
+DATA constants<>+1576(SB)/8, $0x3f42faacf58ba90d
+DATA constants<>+1584(SB)/8, $0xbf57cf5326bd953d
+DATA constants<>+1592(SB)/8, $0xbf57cf5326bd953d
+DATA constants<>+1600(SB)/8, $0x3f0ac8b572e250c0
+DATA constants<>+1608(SB)/8, $0x3f0ac8b572e250c0
+DATA constants<>+1616(SB)/8, $0xbf2b93da9994f87b
+DATA constants<>+1624(SB)/8, $0xbf2b93da9994f87b
+DATA constants<>+1632(SB)/8, $0x7ff8000000000001
+DATA constants<>+1640(SB)/8, $0x7ff8000000000001
+DATA constants<>+1648(SB)/8, $0x0000000000000000
+DATA constants<>+1656(SB)/8, $0x0000000000000000
+DATA constants<>+1664(SB)/8, $0x4010000000000000
+DATA constants<>+1672(SB)/8, $0x4010000000000000
+DATA constants<>+1680(SB)/8, $0x3ff20dd750429b6d
+DATA constants<>+1688(SB)/8, $0x3ff20dd750429b6d
+DATA constants<>+1696(SB)/8, $0xc000000000000000
+DATA constants<>+1704(SB)/8, $0xc000000000000000
+DATA constants<>+1712(SB)/8, $0xc010000000000000
+DATA constants<>+1720(SB)/8, $0xc010000000000000
+DATA constants<>+1728(SB)/8, $0xc018000000000000
+DATA constants<>+1736(SB)/8, $0xc018000000000000
+DATA constants<>+1744(SB)/8, $0x3fd0000000000000
+DATA constants<>+1752(SB)/8, $0x3fd0000000000000
+DATA constants<>+1760(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+1768(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+1776(SB)/8, $0xbff0000000000000
+DATA constants<>+1784(SB)/8, $0xbff0000000000000
+DATA constants<>+1792(SB)/8, $0x3fd5555555555555
+DATA constants<>+1800(SB)/8, $0x3fd5555555555555
+DATA constants<>+1808(SB)/8, $0x4024000000000000
+DATA constants<>+1816(SB)/8, $0x4024000000000000
+DATA constants<>+1824(SB)/8, $0x3fb999999999999a
+DATA constants<>+1832(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1840

@@ -3,6 +3,180 @@
 
 package examples
 
+func blocksValuePartNEON(_ int, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValuePartAVX2(_ int, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksValuePart2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValuePart2AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksValuePart3NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValuePart3AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksValuePart4NEON(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValuePart4AVX2(_ int, _, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksValuePart5NEON(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValuePart5AVX2(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksValueScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValueScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart3NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalGNEON(_ int, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalGAVX2(_ int, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPart4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart5NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPart5AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalG2NEON(_ int, _ *float64, _ float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalG2AVX2(_ int, _ *float64, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductPart2AVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductPart3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductPart3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
 func decayValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -35,11 +209,11 @@ func decayResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func decayJacobianColumns0NEON(_ int, _, _, _ *float64, _, _ float64) {
+func decayLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func decayJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _ float64) {
+func decayLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -75,11 +249,11 @@ func growthResidualsRAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func growthJacobianColumns0NEON(_ int, _, _, _, _ *float64, _ float64) {
+func growthLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func growthJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _ float64) {
+func growthLineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -128,22 +302,6 @@ func guardsHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 flo
 }
 
 func guardsHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func longValuePartNEON(_ int, _ *float64) (r0 float64) {
-	panic("no NEON in this build")
-}
-
-func longValuePartAVX2(_ int, _ *float64) (r0 float64) {
-	panic("no AVX2 in this build")
-}
-
-func longEvalGNEON(_ int, _ *float64, _ float64) {
-	panic("no NEON in this build")
-}
-
-func longEvalGAVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -248,6 +406,14 @@ func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 }
 
 func nestedEvalPart5AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func nestedHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func nestedHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -563,14 +729,6 @@ func chainEvalPart2AVX2(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func chainEvalGNEON(_ int, _, _ *float64) {
-	panic("no NEON in this build")
-}
-
-func chainEvalGAVX2(_ int, _, _ *float64) {
-	panic("no AVX2 in this build")
-}
-
 func chainHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -611,43 +769,51 @@ func oddUnitsHessianProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
-func powerValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func powerValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func powerValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+func powerValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func powerEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func powerValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func powerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+func powerValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func powerHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+func powerEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
-func powerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+func powerEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
 
-func powerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func powerHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
-func powerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+func powerHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
 }
 
-func powerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func powerResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func powerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+func powerResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func powerJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func powerJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

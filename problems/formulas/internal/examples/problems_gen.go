@@ -9,6 +9,792 @@ import (
 	"math"
 )
 
+// blocksValue evaluates the problem blocks:
+//
+//	mean = sum(i = 1..n, x[i])/n
+//	sum(i = 2..n - 1, (x[i - 1] - 2*x[i] + x[i + 1])^2/i + mean*x[i]*x[1]) + sum(i = 1..n,
+//	(x[i - 3] if i - 3 >= 1 and i - 3 <= n else 0)*(x[i + 2] if i + 2 >= 1 and i + 2 <= n
+//	else 0) + (0 if i == 7 else x[i]^3) + (x[i + 1] if i < n else x[1])^2) + sum(i =
+//	1..floor(0.5*n), i*x[2*i]*x[2*i - 1]^2/n) + sum(i = 1..floor(n/4), sin(x[4*i]*x[n + 1 -
+//	i]) + lgamma(2 + x[floor(0.5*i) + 1]^2)) + sum(i = 1..n, (1 + x[i]^2)^(1.3 + x[2]^2) +
+//	2^-i*erf(x[i]) + sum(k = 1..3, tanh(k*x[k] + x[i])))/n
+func blocksValue(w *compiled.Work, x []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	sum2 := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := blocksValuePart(x[i-1 : i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
+		sum2 += x[i-1]
+	}
+	t := sum2 / float64(n)
+	xi := x[0]
+	for i := 2; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			part := blocksValuePart2(x[i-2:i-2+count], x[i-1:i-1+count], x[i:i+count],
+				compiled.Counting[:count], float64(i), t, xi)
+			sum += part
+			i += count - 1
+			continue
+		}
+		xi2 := x[i-1]
+		t2 := x[i-2] - float64(2*xi2) + x[i]
+		sum += t2*t2/float64(i) + float64(t*xi2*xi)
+	}
+	sum3 := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-3 >= 1 && float64(i)-3 <= float64(n) && float64(i)+2 >= 1 &&
+			float64(i)+2 <= float64(n) && float64(i) != 7 && float64(i) < float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-3 >= 1) || !(float64(i+(count-1))-3 <= float64(n)) ||
+				!(float64(i+(count-1))+2 >= 1) || !(float64(i+(count-1))+2 <= float64(n)) ||
+				!((float64(i)-7)*(float64(i+(count-1))-7) > 0) || !(float64(i+(count-1)) < float64(n)) {
+				count -= 1
+			}
+			part := blocksValuePart3(x[int(float64(i)-3)-1:int(float64(i)-3)-1+count],
+				x[int(float64(i)+2)-1:int(float64(i)+2)-1+count], compiled.Counting[:count],
+				x[int(float64(i))-1:int(float64(i))-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count], float64(i))
+			sum3 += part
+			i += count - 1
+			continue
+		}
+		t2 := float64(i) - 3
+		t3 := t2 >= 1 && t2 <= float64(n)
+		t4 := float64(i) + 2
+		t5 := t4 >= 1 && t4 <= float64(n)
+		xi2 := x[int(fmath.If(float64(i) != 7, float64(i), 1))-1]
+		t6 := float64(i) < float64(n)
+		t7 := fmath.If(t6, x[int(fmath.If(t6, float64(i)+1, 1))-1], xi)
+		sum3 += float64(fmath.If(t3, x[int(fmath.If(t3, t2, 1))-1], 0)*
+			fmath.If(t5, x[int(fmath.If(t5, t4, 1))-1], 0)) +
+			fmath.If(float64(i) == 7, 0, float64(xi2*xi2*xi2)) + float64(t7*t7)
+	}
+	sum4 := 0.0
+	last := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last; i++ {
+		if last-i+1 >= 16 {
+			count := min(last-i+1, 0.5*compiled.Block)
+			part := blocksValuePart4(compiled.Parity[:2*count-1], compiled.Counting[:2*count-1],
+				x[2*i-1:2*i-1+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)], float64(i), float64(n))
+			sum4 += part
+			i += count - 1
+			continue
+		}
+		xi2 := x[2*i-2]
+		sum4 += float64(i) * x[2*i-1] * (xi2 * xi2) / float64(n)
+	}
+	sum5 := 0.0
+	last2 := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last2; i++ {
+		if last2-i+1 >= 4 {
+			count := min(last2-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			for k := range count {
+				scratch[k] = x[4*(i+k)-1]
+				scratch2[k] = x[n+1-(i+k)-1]
+				t2 := math.Floor(float64(0.5 * float64(i+k)))
+				scratch3[k] = fmath.First(math.Lgamma(2 + float64(x[int(t2)]*x[int(t2)])))
+			}
+			part := blocksValuePart5(scratch, scratch2, scratch3)
+			sum5 += part
+			i += count - 1
+			continue
+		}
+		xi2 := x[int(math.Floor(float64(0.5*float64(i))))]
+		sum5 += elementary.Sin(float64(x[4*i-1]*x[n+1-i-1])) + fmath.First(math.Lgamma(2+float64(xi2*xi2)))
+	}
+	sum6 := 0.0
+	xi2 := x[1]
+	t2 := 1.3 + float64(xi2*xi2)
+	t3 := float64(2 * xi2)
+	t4 := float64(3 * x[2])
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			for k := range count {
+				scratch[k] = fmath.Pow(2, -float64(i+k))
+			}
+			blocksValueScratch(x[i-1:i-1+count], scratch2, scratch3, scratch4, scratch5, scratch6, xi, t3, t4)
+			part := blocksValuePart6(x[i-1:i-1+count], scratch2, scratch, scratch3, scratch4,
+				scratch5, scratch6, t2)
+			sum6 += part
+			i += count - 1
+			continue
+		}
+		xi3 := x[i-1]
+		sum6 += fmath.Pow(1+float64(xi3*xi3), t2) + float64(fmath.Pow(2, -float64(i))*
+			elementary.Erf(xi3)) + (elementary.Tanh(xi+xi3) + elementary.Tanh(t3+xi3) + elementary.Tanh(t4+xi3))
+	}
+	return sum + sum3 + sum4 + sum5 + sum6/float64(n)
+}
+
+func blocksEval(w *compiled.Work, x, g []float64) float64 {
+	n := len(x)
+	sum := 0.0
+	xi := x[1]
+	t := 1.3 + float64(xi*xi)
+	xi2 := x[0]
+	t2 := float64(2 * xi)
+	t3 := float64(3 * x[2])
+	t4 := 1 / float64(n)
+	t5 := t < 1
+	t6 := t - 1
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			holds := fmath.If(t5, 1, 0)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			scratch7 := w.Scratch(6, count)
+			scratch8 := w.Scratch(7, count)
+			scratch9 := w.Scratch(8, count)
+			scratch10 := w.Scratch(9, count)
+			for k := range count {
+				scratch[k] = fmath.Pow(2, -float64(i+k))
+			}
+			blocksEvalScratch(x[i-1:i-1+count], scratch2, scratch3, scratch4, scratch5, scratch6,
+				scratch7, scratch8, scratch9, scratch10, xi2, t2, t3)
+			part, part2, part3, part4 := blocksEvalPart(x[i-1:i-1+count], scratch2, scratch,
+				scratch3, scratch4, scratch5, scratch6, scratch7, g[i-1:i-1+count], scratch8, scratch9,
+				scratch10, t, t4, xi2, holds, t2, t3)
+			sum += part
+			g[0] += part2
+			g[1] += part3
+			g[2] += part4
+			i += count - 1
+			continue
+		}
+		xi3 := x[i-1]
+		t7 := float64(xi3 * xi3)
+		t8 := 1 + t7
+		t9 := fmath.Pow(t8, t)
+		t10 := fmath.Pow(2, -float64(i))
+		t11 := xi2 + xi3
+		t12 := t2 + xi3
+		t13 := t3 + xi3
+		sum += t9 + float64(t10*elementary.Erf(xi3)) +
+			(elementary.Tanh(t11) + elementary.Tanh(t12) + elementary.Tanh(t13))
+		t14 := float64(2 * t11)
+		t15 := fmath.Exp(-math.Abs(t14))
+		t16 := -t14
+		t17 := fmath.Exp(-math.Abs(t16))
+		t18 := float64(4 * (fmath.If(t14 < 0, t15, 1) / (1 + t15)) * (fmath.If(t16 < 0, t17, 1) / (1 + t17)))
+		g[0] += float64(t4 * t18)
+		t19 := t8 == 0
+		t20 := float64(2 * t12)
+		t21 := fmath.Exp(-math.Abs(t20))
+		t22 := -t20
+		t23 := fmath.Exp(-math.Abs(t22))
+		t24 := float64(4 * (fmath.If(t20 < 0, t21, 1) / (1 + t21)) * (fmath.If(t22 < 0, t23, 1) / (1 + t23)))
+		t25 := float64(2 * t13)
+		t26 := fmath.Exp(-math.Abs(t25))
+		t27 := -t25
+		t28 := fmath.Exp(-math.Abs(t27))
+		t29 := float64(4 * (fmath.If(t25 < 0, t26, 1) / (1 + t26)) * (fmath.If(t27 < 0, t28, 1) / (1 + t28)))
+		g[i-1] += float64(t4 * (float64(fmath.If(t19 && t5, 0, float64(t*fmath.Pow(t8, t6)))*
+			(2*xi3)) + float64(t10*(1.1283791670955126*fmath.Exp(-t7))) + (t18 + t24 + t29)))
+		g[1] += float64(t4 * (float64(fmath.If(t19, 0, float64(t9*fmath.Log(t8)))*t2) + float64(t24*2)))
+		g[2] += float64(t4 * (t29 * 3))
+	}
+	sum2 := 0.0
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		if last-i+1 >= 4 {
+			count := min(last-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			scratch7 := w.Scratch(6, count)
+			scratch8 := w.Scratch(7, count)
+			for k := range count {
+				scratch[k] = x[4*(i+k)-1]
+				scratch2[k] = x[n+1-(i+k)-1]
+				t7 := math.Floor(float64(0.5 * float64(i+k)))
+				t8 := 2 + float64(x[int(t7)]*x[int(t7)])
+				scratch3[k] = fmath.First(math.Lgamma(t8))
+				scratch6[k] = fmath.Digamma(t8)
+				scratch7[k] = x[int(t7)]
+			}
+			part := blocksEvalPart2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8)
+			sum2 += part
+			for k := range count {
+				g[4*(i+k)-1] += scratch4[k]
+				g[n+1-(i+k)-1] += scratch5[k]
+				t7 := math.Floor(float64(0.5 * float64(i+k)))
+				g[int(t7)] += scratch8[k]
+			}
+			i += count - 1
+			continue
+		}
+		xi3 := x[4*i-1]
+		xi4 := x[n+1-i-1]
+		t7 := float64(xi3 * xi4)
+		t8 := math.Floor(float64(0.5 * float64(i)))
+		xi5 := x[int(t8)]
+		t9 := 2 + float64(xi5*xi5)
+		sum2 += elementary.Sin(t7) + fmath.First(math.Lgamma(t9))
+		t10 := elementary.Cos(t7)
+		g[4*i-1] += float64(t10 * xi4)
+		g[n+1-i-1] += float64(t10 * xi3)
+		g[int(t8)] += float64(fmath.Digamma(t9) * (2 * xi5))
+	}
+	sum3 := 0.0
+	last2 := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last2; i++ {
+		if last2-i+1 >= 16 {
+			count := min(last2-i+1, 0.5*compiled.Block)
+			scratch := w.Scratch(0, 2*count-1)
+			part := blocksEvalPart3(compiled.Parity[:2*count-1], compiled.Counting[:2*count-1],
+				x[2*i-1:2*i-1+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)], g[2*i-1:2*i-1+(2*count-1)],
+				scratch, float64(i), float64(n), t4)
+			sum3 += part
+			blocksEvalG(g[2*i-2:2*i-2+(2*count-1)], scratch)
+			i += count - 1
+			continue
+		}
+		t7 := float64(float64(i) * x[2*i-1])
+		xi3 := x[2*i-2]
+		t8 := float64(xi3 * xi3)
+		sum3 += t7 * t8 / float64(n)
+		g[2*i-1] += float64(t4 * (t8 * float64(i)))
+		g[2*i-2] += float64(t4 * (t7 * (2 * xi3)))
+	}
+	sum4 := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i)-3 >= 1 && float64(i)-3 <= float64(n) && float64(i)+2 >= 1 &&
+			float64(i)+2 <= float64(n) && float64(i) != 7 && float64(i) < float64(n) {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1))-3 >= 1) || !(float64(i+(count-1))-3 <= float64(n)) ||
+				!(float64(i+(count-1))+2 >= 1) || !(float64(i+(count-1))+2 <= float64(n)) ||
+				!((float64(i)-7)*(float64(i+(count-1))-7) > 0) || !(float64(i+(count-1)) < float64(n)) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			part, part2 := blocksEvalPart4(x[int(float64(i)-3)-1:int(float64(i)-3)-1+count],
+				x[int(float64(i)+2)-1:int(float64(i)+2)-1+count], compiled.Counting[:count],
+				x[int(float64(i))-1:int(float64(i))-1+count],
+				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count],
+				g[int(float64(i)-3)-1:int(float64(i)-3)-1+count], scratch, scratch2, scratch3, float64(i))
+			sum4 += part
+			g[0] += part2
+			blocksEvalG(g[int(float64(i)+2)-1:int(float64(i)+2)-1+count], scratch)
+			blocksEvalG(g[int(float64(i))-1:int(float64(i))-1+count], scratch2)
+			blocksEvalG(g[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch3)
+			i += count - 1
+			continue
+		}
+		t7 := float64(i) - 3
+		t8 := t7 >= 1 && t7 <= float64(n)
+		t9 := fmath.If(t8, t7, 1)
+		t10 := fmath.If(t8, x[int(t9)-1], 0)
+		t11 := float64(i) + 2
+		t12 := t11 >= 1 && t11 <= float64(n)
+		t13 := fmath.If(t12, t11, 1)
+		t14 := fmath.If(t12, x[int(t13)-1], 0)
+		t15 := float64(i) == 7
+		t16 := fmath.If(float64(i) != 7, float64(i), 1)
+		xi3 := x[int(t16)-1]
+		t17 := float64(xi3 * xi3)
+		t18 := float64(i) < float64(n)
+		t19 := fmath.If(t18, float64(i)+1, 1)
+		t20 := fmath.If(t18, x[int(t19)-1], xi2)
+		sum4 += float64(t10*t14) + fmath.If(t15, 0, float64(t17*xi3)) + float64(t20*t20)
+		t21 := float64(2 * t20)
+		g[0] += float64(t21 * fmath.If(t18, 0, 1))
+		g[int(t9)-1] += float64(t14 * fmath.If(t8, 1, 0))
+		g[int(t13)-1] += float64(t10 * fmath.If(t12, 1, 0))
+		g[int(t16)-1] += fmath.If(t15, 0, float64(3*t17))
+		g[int(t19)-1] += float64(t21 * fmath.If(t18, 1, 0))
+	}
+	sum5 := 0.0
+	sum6 := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := blocksValuePart(x[i-1 : i-1+count])
+			sum6 += part
+			i += count - 1
+			continue
+		}
+		sum6 += x[i-1]
+	}
+	t7 := sum6 / float64(n)
+	weight := 0.0
+	t8 := float64(xi2 * t7)
+	for i := 2; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			part, part2, part3 := blocksEvalPart5(x[i-2:i-2+count], x[i-1:i-1+count], x[i:i+count],
+				compiled.Counting[:count], g[i-2:i-2+count], scratch, scratch2, float64(i), t7, xi2, t4, t8)
+			sum5 += part
+			weight += part2
+			blocksEvalG(g[i-1:i-1+count], scratch)
+			blocksEvalG(g[i:i+count], scratch2)
+			g[0] += part3
+			i += count - 1
+			continue
+		}
+		xi3 := x[i-1]
+		t9 := x[i-2] - float64(2*xi3) + x[i]
+		t10 := float64(t7 * xi3)
+		sum5 += t9*t9/float64(i) + float64(t10*xi2)
+		weight += float64(xi2 * (xi3 * t4))
+		t11 := 1 / float64(i)
+		t12 := float64(2 * t9)
+		t13 := float64(t11 * t12)
+		g[i-2] += t13
+		g[i-1] += float64(t11*(t12*-2)) + t8
+		g[i] += t13
+		g[0] += t10
+	}
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			blocksEvalG2(g[i-1:i-1+count], weight)
+			i += count - 1
+			continue
+		}
+		g[i-1] += weight
+	}
+	return sum5 + sum4 + sum3 + sum2 + sum/float64(n)
+}
+
+func blocksHessian(w *compiled.Work, x, h []float64) {
+	n := len(x)
+	t := 1 / float64(n)
+	xi := x[0]
+	xi2 := x[1]
+	t2 := 1.3 + float64(xi2*xi2)
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t4 < 1
+	t6 := t4 - 1
+	t7 := float64(2 * xi2)
+	t8 := float64(3 * x[2])
+	for i := 1; i <= n; i++ {
+		xi3 := x[i-1]
+		t9 := float64(2 * (xi + xi3))
+		t10 := -t9
+		t11 := fmath.Exp(-math.Abs(t10))
+		t12 := fmath.If(t10 < 0, t11, 1) / (1 + t11)
+		t13 := fmath.Exp(-math.Abs(t9))
+		t14 := fmath.If(t9 < 0, t13, 1) / (1 + t13)
+		t15 := float64(t14 * t12)
+		t16 := float64(t12*(4*(t15*2))) + float64(4*t14*(t15*-2))
+		t17 := float64(t * t16)
+		compiled.AddDiagonal(h, n, 0, t17)
+		compiled.AddPair(h, n, 0, i-1, t17)
+		t18 := float64(2 * xi3)
+		t19 := float64(xi3 * xi3)
+		t20 := 1 + t19
+		t21 := t20 == 0
+		t22 := t21 && t3
+		t23 := fmath.Pow(t20, t4)
+		t24 := float64(t18*fmath.If(t22, 0, float64(t2*
+			(fmath.If(t21 && t5, 0, float64(t4*fmath.Pow(t20, t6)))*t18)))) +
+			float64(fmath.If(t22, 0, float64(t2*t23))*2) - float64(fmath.Pow(2, -float64(i))*
+			(1.1283791670955126*(fmath.Exp(-t19)*t18)))
+		t25 := float64(2 * (t7 + xi3))
+		t26 := -t25
+		t27 := fmath.Exp(-math.Abs(t26))
+		t28 := fmath.If(t26 < 0, t27, 1) / (1 + t27)
+		t29 := fmath.Exp(-math.Abs(t25))
+		t30 := fmath.If(t25 < 0, t29, 1) / (1 + t29)
+		t31 := float64(t30 * t28)
+		t32 := float64(4 * t30)
+		t33 := float64(2 * (t8 + xi3))
+		t34 := -t33
+		t35 := fmath.Exp(-math.Abs(t34))
+		t36 := fmath.If(t34 < 0, t35, 1) / (1 + t35)
+		t37 := fmath.Exp(-math.Abs(t33))
+		t38 := fmath.If(t33 < 0, t37, 1) / (1 + t37)
+		t39 := float64(t38 * t36)
+		t40 := float64(4 * t38)
+		compiled.AddDiagonal(h, n, i-1, float64(t*(t24+
+			(t16+(float64(t28*(4*(t31*2)))+float64(t32*(t31*-2)))+(float64(t36*(4*(t39*2)))+float64(t40*(t39*-2)))))))
+		t41 := fmath.Log(t20)
+		t42 := float64(t28*(4*(t31*4))) + float64(t32*(t31*-4))
+		compiled.AddPair(h, n, i-1, 1, float64(t*(float64(t18*
+			fmath.If(t22, 0, float64(t23*t7)+float64(t2*(fmath.If(t21, 0, float64(t23*t41))*t7))))+t42)))
+		t43 := float64(t36*(4*(t39*6))) + float64(t40*(t39*-6))
+		compiled.AddPair(h, n, i-1, 2, float64(t*t43))
+		t44 := fmath.If(t21, 0, float64(fmath.Pow(t20, t2)*t41))
+		compiled.AddDiagonal(h, n, 1, float64(t*(float64(t7*fmath.If(t21, 0, float64(t41*(t44*t7))))+
+			float64(t44*2)+float64(2*t42))))
+		compiled.AddDiagonal(h, n, 2, float64(t*(3*t43)))
+	}
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		xi3 := x[n+1-i-1]
+		xi4 := x[4*i-1]
+		t9 := float64(xi4 * xi3)
+		t10 := elementary.Sin(t9)
+		compiled.AddDiagonal(h, n, 4*i-1, -float64(xi3*(t10*xi3)))
+		t11 := float64(t10 * xi4)
+		compiled.AddPair(h, n, 4*i-1, n+1-i-1, elementary.Cos(t9)-float64(xi3*t11))
+		compiled.AddDiagonal(h, n, n+1-i-1, -float64(xi4*t11))
+		t12 := math.Floor(float64(0.5 * float64(i)))
+		xi5 := x[int(t12)]
+		t13 := float64(2 * xi5)
+		t14 := 2 + float64(xi5*xi5)
+		compiled.AddDiagonal(h, n, int(t12), float64(t13*(fmath.Polygamma(1, t14)*t13))+
+			float64(fmath.Digamma(t14)*2))
+	}
+	last2 := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last2; i++ {
+		compiled.AddPair(h, n, 2*i-1, 2*i-2, float64(t*(float64(i)*(2*x[2*i-2]))))
+		compiled.AddDiagonal(h, n, 2*i-2, float64(t*(float64(float64(i)*x[2*i-1])*2)))
+	}
+	for i := 1; i <= n; i++ {
+		t9 := float64(i) < float64(n)
+		t10 := fmath.If(t9, 0, 1)
+		compiled.AddDiagonal(h, n, 0, float64(t10*(2*t10)))
+		t11 := fmath.If(t9, float64(i)+1, 1)
+		t12 := fmath.If(t9, 1, 0)
+		t13 := float64(2 * t12)
+		compiled.AddPair(h, n, 0, int(t11)-1, float64(t10*t13))
+		t14 := float64(i) - 3
+		t15 := t14 >= 1 && t14 <= float64(n)
+		t16 := float64(i) + 2
+		t17 := t16 >= 1 && t16 <= float64(n)
+		compiled.AddPair(h, n, int(fmath.If(t15, t14, 1))-1, int(fmath.If(t17, t16, 1))-1,
+			float64(fmath.If(t15, 1, 0)*fmath.If(t17, 1, 0)))
+		t18 := fmath.If(float64(i) != 7, float64(i), 1)
+		compiled.AddDiagonal(h, n, int(t18)-1, fmath.If(float64(i) == 7, 0, float64(3*(2*x[int(t18)-1]))))
+		compiled.AddDiagonal(h, n, int(t11)-1, float64(t12*t13))
+	}
+	gradient := w.Vector(0, n)
+	for i := 1; i <= n; i++ {
+		gradient.Add(i-1, 1)
+	}
+	t9 := float64(xi * t)
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := blocksValuePart(x[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
+		sum += x[i-1]
+	}
+	t10 := sum / float64(n)
+	for i := 2; i <= n-1; i++ {
+		gradient.AddCross(h, t9, i-1)
+		gradient.AddCross(h, float64(x[i-1]*t), 0)
+		t11 := 1 / float64(i)
+		t12 := float64(t11 * 2)
+		compiled.AddDiagonal(h, n, i-2, t12)
+		t13 := float64(t11 * -4)
+		compiled.AddPair(h, n, i-2, i-1, t13)
+		compiled.AddPair(h, n, i-2, i, t12)
+		compiled.AddDiagonal(h, n, i-1, float64(t11*8))
+		compiled.AddPair(h, n, i-1, i, t13)
+		compiled.AddPair(h, n, i-1, 0, t10)
+		compiled.AddDiagonal(h, n, i, t12)
+	}
+}
+
+func blocksHessianProduct(w *compiled.Work, x, v, product []float64) {
+	n := len(x)
+	t := 1 / float64(n)
+	vi := v[0]
+	xi := x[0]
+	xi2 := x[1]
+	t2 := 1.3 + float64(xi2*xi2)
+	t3 := t2 < 1
+	t4 := t2 - 1
+	t5 := t4 < 1
+	t6 := t4 - 1
+	t7 := float64(2 * xi2)
+	vi2 := v[1]
+	t8 := float64(t7 * vi2)
+	t9 := float64(2 * vi2)
+	t10 := float64(3 * v[2])
+	t11 := float64(3 * x[2])
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			holds := fmath.If(t3, 1, 0)
+			holds2 := fmath.If(t5, 1, 0)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			for k := range count {
+				scratch[k] = fmath.Pow(2, -float64(i+k))
+			}
+			blocksHessianProductScratch(x[i-1:i-1+count], scratch2, scratch3, scratch4, scratch5,
+				scratch6, xi, t7, t11)
+			part, part2, part3 := blocksHessianProductPart(v[i-1:i-1+count], x[i-1:i-1+count],
+				scratch2, product[i-1:i-1+count], scratch3, scratch, scratch4, scratch5, scratch6, t, vi,
+				xi, holds, t2, holds2, t4, t8, t9, t7, t10, t11)
+			product[0] += part
+			product[1] += part2
+			product[2] += part3
+			i += count - 1
+			continue
+		}
+		vi3 := v[i-1]
+		xi3 := x[i-1]
+		t12 := float64(2 * (xi + xi3))
+		t13 := -t12
+		t14 := fmath.Exp(-math.Abs(t13))
+		t15 := fmath.If(t13 < 0, t14, 1) / (1 + t14)
+		t16 := fmath.Exp(-math.Abs(t12))
+		t17 := fmath.If(t12 < 0, t16, 1) / (1 + t16)
+		t18 := float64(t17 * t15)
+		t19 := float64((vi + vi3) * (float64(t15*(4*(t18*2))) + float64(4*t17*(t18*-2))))
+		product[0] += float64(t * t19)
+		t20 := float64(2 * xi3)
+		t21 := float64(t20 * vi3)
+		t22 := float64(xi3 * xi3)
+		t23 := 1 + t22
+		t24 := t23 == 0
+		t25 := t24 && t3
+		t26 := fmath.Pow(t23, t4)
+		t27 := fmath.If(t25, 0, float64(t2*t26))
+		t28 := fmath.Log(t23)
+		t29 := fmath.Pow(t23, t2)
+		t30 := float64(t21*fmath.If(t25, 0, float64(t2*
+			(fmath.If(t24 && t5, 0, float64(t4*fmath.Pow(t23, t6)))*t20)))) + float64(t27*(vi3*2)) +
+			float64(t8*fmath.If(t24, 0, float64(t28*(t27*t20))+float64(t29*(1/t23*t20))))
+		t31 := t9 + vi3
+		t32 := float64(2 * (t7 + xi3))
+		t33 := -t32
+		t34 := fmath.Exp(-math.Abs(t33))
+		t35 := fmath.If(t33 < 0, t34, 1) / (1 + t34)
+		t36 := fmath.Exp(-math.Abs(t32))
+		t37 := fmath.If(t32 < 0, t36, 1) / (1 + t36)
+		t38 := float64(t37 * t35)
+		t39 := float64(4 * t37)
+		t40 := t10 + vi3
+		t41 := float64(2 * (t11 + xi3))
+		t42 := -t41
+		t43 := fmath.Exp(-math.Abs(t42))
+		t44 := fmath.If(t42 < 0, t43, 1) / (1 + t43)
+		t45 := fmath.Exp(-math.Abs(t41))
+		t46 := fmath.If(t41 < 0, t45, 1) / (1 + t45)
+		t47 := float64(t46 * t44)
+		t48 := float64(4 * t46)
+		t49 := t30 - float64(fmath.Pow(2, -float64(i))*
+			(vi3*(1.1283791670955126*(fmath.Exp(-t22)*t20)))) +
+			(t19 + float64(t31*(float64(t35*(4*(t38*2)))+float64(t39*(t38*-2)))) +
+				float64(t40*(float64(t44*(4*(t47*2)))+float64(t48*(t47*-2)))))
+		product[i-1] += float64(t * t49)
+		t50 := fmath.If(t24, 0, float64(t29*t28))
+		t51 := float64(t21*fmath.If(t25, 0, float64(t26*t7)+
+			float64(t2*(fmath.If(t24, 0, float64(t26*t28))*t7)))) +
+			(float64(t8*fmath.If(t24, 0, float64(t28*(t50*t7)))) + float64(t50*t9)) +
+			float64(t31*(float64(t35*(4*(t38*4)))+float64(t39*(t38*-4))))
+		product[1] += float64(t * t51)
+		product[2] += float64(t * (t40 * (float64(t44*(4*(t47*6))) + float64(t48*(t47*-6)))))
+	}
+	last := int(math.Floor(float64(0.25 * float64(n))))
+	for i := 1; i <= last; i++ {
+		if last-i+1 >= 4 {
+			count := min(last-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			scratch7 := w.Scratch(6, count)
+			scratch8 := w.Scratch(7, count)
+			scratch9 := w.Scratch(8, count)
+			scratch10 := w.Scratch(9, count)
+			scratch11 := w.Scratch(10, count)
+			for k := range count {
+				scratch[k] = x[4*(i+k)-1]
+				scratch2[k] = x[n+1-(i+k)-1]
+				scratch3[k] = v[n+1-(i+k)-1]
+				scratch4[k] = v[4*(i+k)-1]
+				t12 := math.Floor(float64(0.5 * float64(i+k)))
+				scratch7[k] = x[int(t12)]
+				scratch8[k] = v[int(t12)]
+				t13 := 2 + float64(x[int(t12)]*x[int(t12)])
+				scratch9[k] = fmath.Polygamma(1, t13)
+				scratch10[k] = fmath.Digamma(t13)
+			}
+			blocksHessianProductScratch2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+				scratch7, scratch8, scratch9, scratch10, scratch11)
+			for k := range count {
+				product[4*(i+k)-1] += scratch5[k]
+				product[n+1-(i+k)-1] += scratch6[k]
+				t12 := math.Floor(float64(0.5 * float64(i+k)))
+				product[int(t12)] += scratch11[k]
+			}
+			i += count - 1
+			continue
+		}
+		xi3 := x[4*i-1]
+		xi4 := x[n+1-i-1]
+		t12 := float64(xi3 * xi4)
+		t13 := elementary.Cos(t12)
+		vi3 := v[n+1-i-1]
+		vi4 := v[4*i-1]
+		t14 := float64(xi4*vi4) + float64(xi3*vi3)
+		t15 := elementary.Sin(t12)
+		product[4*i-1] += float64(t13*vi3) - float64(t14*(t15*xi4))
+		product[n+1-i-1] += float64(t13*vi4) - float64(t14*(t15*xi3))
+		t16 := math.Floor(float64(0.5 * float64(i)))
+		xi5 := x[int(t16)]
+		t17 := float64(2 * xi5)
+		vi5 := v[int(t16)]
+		t18 := 2 + float64(xi5*xi5)
+		product[int(t16)] += float64(t17*vi5*(fmath.Polygamma(1, t18)*t17)) + float64(fmath.Digamma(t18)*(vi5*2))
+	}
+	last2 := int(math.Floor(float64(0.5 * float64(n))))
+	for i := 1; i <= last2; i++ {
+		if last2-i+1 >= 16 {
+			count := min(last2-i+1, 0.5*compiled.Block)
+			scratch := w.Scratch(0, 2*count-1)
+			blocksHessianProductProduct(product[2*i-1:2*i-1+(2*count-1)],
+				compiled.Parity[:2*count-1], x[2*i-2:2*i-2+(2*count-1)], v[2*i-2:2*i-2+(2*count-1)],
+				compiled.Counting[:2*count-1], v[2*i-1:2*i-1+(2*count-1)], x[2*i-1:2*i-1+(2*count-1)],
+				scratch, t, float64(i))
+			blocksEvalG(product[2*i-2:2*i-2+(2*count-1)], scratch)
+			i += count - 1
+			continue
+		}
+		t12 := float64(2 * x[2*i-2])
+		vi3 := v[2*i-2]
+		product[2*i-1] += float64(t * (t12 * vi3 * float64(i)))
+		product[2*i-2] += float64(t * (float64(float64(i)*v[2*i-1]*t12) + float64(float64(i)*x[2*i-1]*(vi3*2))))
+	}
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 && float64(i) < float64(n) && float64(i)-3 >= 1 &&
+			float64(i)-3 <= float64(n) && float64(i)+2 >= 1 && float64(i)+2 <= float64(n) && float64(i) != 7 {
+			count := min(n-i+1, compiled.Block)
+			for !(float64(i+(count-1)) < float64(n)) || !(float64(i+(count-1))-3 >= 1) ||
+				!(float64(i+(count-1))-3 <= float64(n)) || !(float64(i+(count-1))+2 >= 1) ||
+				!(float64(i+(count-1))+2 <= float64(n)) || !((float64(i)-7)*(float64(i+(count-1))-7) > 0) {
+				count -= 1
+			}
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			part := blocksHessianProductPart2(product[int(float64(i)-3)-1:int(float64(i)-3)-1+count],
+				v[int(float64(i)+2)-1:int(float64(i)+2)-1+count],
+				v[int(float64(i)-3)-1:int(float64(i)-3)-1+count], scratch, compiled.Counting[:count],
+				v[int(float64(i))-1:int(float64(i))-1+count], x[int(float64(i))-1:int(float64(i))-1+count],
+				scratch2, v[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch3, float64(i))
+			product[0] += part
+			blocksEvalG(product[int(float64(i)+2)-1:int(float64(i)+2)-1+count], scratch)
+			blocksEvalG(product[int(float64(i))-1:int(float64(i))-1+count], scratch2)
+			blocksEvalG(product[int(float64(i)+1)-1:int(float64(i)+1)-1+count], scratch3)
+			i += count - 1
+			continue
+		}
+		t12 := float64(i) < float64(n)
+		t13 := fmath.If(t12, float64(i)+1, 1)
+		t14 := fmath.If(t12, v[int(t13)-1], vi)
+		product[0] += float64(t14 * (2 * fmath.If(t12, 0, 1)))
+		t15 := float64(i) - 3
+		t16 := t15 >= 1 && t15 <= float64(n)
+		t17 := fmath.If(t16, t15, 1)
+		t18 := float64(i) + 2
+		t19 := t18 >= 1 && t18 <= float64(n)
+		t20 := fmath.If(t19, t18, 1)
+		product[int(t17)-1] += float64(fmath.If(t19, v[int(t20)-1], 0) * fmath.If(t16, 1, 0))
+		product[int(t20)-1] += float64(fmath.If(t16, v[int(t17)-1], 0) * fmath.If(t19, 1, 0))
+		t21 := fmath.If(float64(i) != 7, float64(i), 1)
+		product[int(t21)-1] += fmath.If(float64(i) == 7, 0, float64(v[int(t21)-1]*(3*(2*x[int(t21)-1]))))
+		product[int(t13)-1] += float64(t14 * (2 * fmath.If(t12, 1, 0)))
+	}
+	weight := 0.0
+	sum := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := blocksValuePart(v[i-1 : i-1+count])
+			sum += part
+			i += count - 1
+			continue
+		}
+		sum += v[i-1]
+	}
+	t12 := float64(t * sum)
+	sum2 := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			part := blocksValuePart(x[i-1 : i-1+count])
+			sum2 += part
+			i += count - 1
+			continue
+		}
+		sum2 += x[i-1]
+	}
+	t13 := sum2 / float64(n)
+	t14 := float64(xi*t12) + float64(vi*t13)
+	for i := 2; i <= n-1; i++ {
+		if n-1-i+1 >= 16 {
+			count := min(n-1-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			part, part2 := blocksHessianProductPart3(v[i-1:i-1+count], x[i-1:i-1+count],
+				product[i-2:i-2+count], compiled.Counting[:count], v[i-2:i-2+count], v[i:i+count], scratch,
+				scratch2, xi, t, vi, float64(i), t14, t12, t13)
+			weight += part
+			blocksEvalG(product[i-1:i-1+count], scratch)
+			blocksEvalG(product[i:i+count], scratch2)
+			product[0] += part2
+			i += count - 1
+			continue
+		}
+		vi3 := v[i-1]
+		xi3 := x[i-1]
+		weight += float64(xi*(vi3*t)) + float64(vi*(xi3*t))
+		t15 := 1 / float64(i)
+		t16 := v[i-2] - float64(2*vi3) + v[i]
+		t17 := float64(t15 * (t16 * 2))
+		product[i-2] += t17
+		product[i-1] += float64(t15*(t16*-4)) + t14
+		product[i] += t17
+		product[0] += float64(xi3*t12) + float64(t13*vi3)
+	}
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 16 {
+			count := min(n-i+1, compiled.Block)
+			blocksEvalG2(product[i-1:i-1+count], weight)
+			i += count - 1
+			continue
+		}
+		product[i-1] += weight
+	}
+}
+
 // casesValue evaluates the problem cases:
 //
 //	a = x[1]
@@ -185,24 +971,31 @@ func decayResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func decayJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func decayLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
+	y := w.Tables[0]
 	x2 := w.Tables[1]
 	row := 0
-	xi := x[1]
-	xi2 := x[0]
+	xi := x[0]
+	xi2 := x[1]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 4 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			decayJacobianColumns0(columns[0][row:row+count], x2[row2-1:row2-1+count],
-				columns[1][row:row+count], xi, xi2)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			decayLineariseR(y[row2-1:row2-1+count], x2[row2-1:row2-1+count], r[row:row+count],
+				scratch, scratch2, xi, xi2)
+			blocksEvalG(columns[0][row:row+count], scratch)
+			blocksEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
 		}
 		xi3 := x2[row2-1]
-		t := fmath.Exp(-float64(xi * xi3))
-		columns[0][row] -= 1 - t
-		columns[1][row] -= float64(xi2 * (t * xi3))
+		t := fmath.Exp(-float64(xi2 * xi3))
+		t2 := 1 - t
+		r[row] = y[row2-1] - float64(xi*t2)
+		columns[0][row] -= t2
+		columns[1][row] -= float64(xi * (t * xi3))
 		row++
 	}
 }
@@ -541,25 +1334,35 @@ func growthResiduals(w *compiled.Work, x, r []float64) {
 	}
 }
 
-func growthJacobian(w *compiled.Work, x []float64, columns [][]float64) {
+func growthLinearise(w *compiled.Work, x []float64, columns [][]float64, r []float64) {
 	t := w.Tables[0]
+	mass := w.Tables[1]
 	sd := w.Tables[2]
 	row := 0
 	xi := x[0]
+	xi2 := x[1]
 	for row2 := 1; row2 <= w.Rows; row2++ {
 		if w.Rows-row2+1 >= 16 {
 			count := min(w.Rows-row2+1, compiled.Block)
-			growthJacobianColumns0(columns[0][row:row+count], sd[row2-1:row2-1+count],
-				t[row2-1:row2-1+count], columns[1][row:row+count], xi)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			growthLineariseR(mass[row2-1:row2-1+count], t[row2-1:row2-1+count],
+				sd[row2-1:row2-1+count], r[row:row+count], scratch, scratch2, xi, xi2)
+			blocksEvalG(columns[0][row:row+count], scratch)
+			blocksEvalG(columns[1][row:row+count], scratch2)
 			row += count
 			row2 += count - 1
 			continue
 		}
-		t2 := 1 / sd[row2-1]
 		ti := t[row2-1]
-		t3 := float64(xi * ti)
-		columns[0][row] -= float64(t2 * fmath.If(t3 == 0, 0, float64(0.5/math.Sqrt(t3)*ti)))
-		columns[1][row] -= t2
+		t2 := float64(xi * ti)
+		t3 := t2 == 0
+		t4 := math.Sqrt(t2)
+		sdi := sd[row2-1]
+		r[row] = (mass[row2-1] - fmath.If(t3, 0, t4) - xi2) / sdi
+		t5 := 1 / sdi
+		columns[0][row] -= float64(t5 * fmath.If(t3, 0, float64(0.5/t4*ti)))
+		columns[1][row] -= t5
 		row++
 	}
 }
@@ -874,7 +1677,7 @@ func longValue(_ *compiled.Work, x []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(x[i-1 : i-1+count])
+			part := blocksValuePart(x[i-1 : i-1+count])
 			sum += part
 			i += count - 1
 			continue
@@ -1069,7 +1872,7 @@ func longEval(_ *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(x[i-1 : i-1+count])
+			part := blocksValuePart(x[i-1 : i-1+count])
 			sum += part
 			i += count - 1
 			continue
@@ -1080,7 +1883,7 @@ func longEval(_ *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			longEvalG(g[i-1:i-1+count], t35)
+			blocksEvalG2(g[i-1:i-1+count], t35)
 			i += count - 1
 			continue
 		}
@@ -1384,7 +2187,7 @@ func longHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(v[i-1 : i-1+count])
+			part := blocksValuePart(v[i-1 : i-1+count])
 			sum += part
 			i += count - 1
 			continue
@@ -1395,7 +2198,7 @@ func longHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			longEvalG(product[i-1:i-1+count], t35)
+			blocksEvalG2(product[i-1:i-1+count], t35)
 			i += count - 1
 			continue
 		}
@@ -1551,7 +2354,7 @@ func nestedValue(_ *compiled.Work, x []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(x[i-1 : i-1+count])
+			part := blocksValuePart(x[i-1 : i-1+count])
 			sum2 += part
 			i += count - 1
 			continue
@@ -1682,7 +2485,7 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(x[i-1 : i-1+count])
+			part := blocksValuePart(x[i-1 : i-1+count])
 			sum3 += part
 			i += count - 1
 			continue
@@ -1887,7 +2690,7 @@ func nestedEval(_ *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			longEvalG(g[i-1:i-1+count], t6)
+			blocksEvalG2(g[i-1:i-1+count], t6)
 			i += count - 1
 			continue
 		}
@@ -1921,7 +2724,7 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(x[i-1 : i-1+count])
+			part := blocksValuePart(x[i-1 : i-1+count])
 			sum += part
 			i += count - 1
 			continue
@@ -2045,7 +2848,8 @@ func nestedHessian(w *compiled.Work, x, h []float64) {
 			for j := 1; j <= n; j++ {
 				if n-j+1 >= 16 {
 					count := min(n-j+1, compiled.Block)
-					part := nestedEvalPart(x[j-1:j-1+count], compiled.Counting[:count], float64(i2), float64(j))
+					part := nestedHessianPart(x[j-1:j-1+count], compiled.Counting[:count],
+						float64(i2), float64(j))
 					sum6 += part
 					j += count - 1
 					continue
@@ -3219,7 +4023,7 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(x[i-1 : i-1+count])
+			part := blocksValuePart(x[i-1 : i-1+count])
 			sum7 += part
 			i += count - 1
 			continue
@@ -3232,7 +4036,7 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			part := longValuePart(v[i-1 : i-1+count])
+			part := blocksValuePart(v[i-1 : i-1+count])
 			sum8 += part
 			i += count - 1
 			continue
@@ -4024,7 +4828,7 @@ func nestedHessianProduct(_ *compiled.Work, x, v, product []float64) {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
-			longEvalG(product[i-1:i-1+count], t33)
+			blocksEvalG2(product[i-1:i-1+count], t33)
 			i += count - 1
 			continue
 		}
@@ -4091,7 +4895,7 @@ func chainEval(w *compiled.Work, x, g []float64) float64 {
 			scratch := w.Scratch(0, count)
 			part := chainEvalPart2(x[i:i+count], x[i-1:i-1+count], g[i:i+count], scratch, t2)
 			sum2 += part
-			chainEvalG(g[i-1:i-1+count], scratch)
+			blocksEvalG(g[i-1:i-1+count], scratch)
 			i += count - 1
 			continue
 		}
@@ -4144,7 +4948,7 @@ func chainHessianProduct(w *compiled.Work, x, v, product []float64) {
 			count := min(n-1-i+1, compiled.Block)
 			scratch := w.Scratch(0, count)
 			chainHessianProductProduct2(product[i:i+count], v[i:i+count], v[i-1:i-1+count], scratch, t2)
-			chainEvalG(product[i-1:i-1+count], scratch)
+			blocksEvalG(product[i-1:i-1+count], scratch)
 			i += count - 1
 			continue
 		}
@@ -4363,7 +5167,9 @@ func powerValue(w *compiled.Work, x []float64) float64 {
 	for i := 1; i <= 8; i++ {
 		if 8-i+1 >= 4 {
 			count := min(8-i+1, compiled.Block)
-			part := powerValuePart(y[i-1:i-1+count], t[i-1:i-1+count], xi, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			powerValueScratch(t[i-1:i-1+count], scratch)
+			part := powerValuePart(y[i-1:i-1+count], t[i-1:i-1+count], scratch, xi, xi2, xi3)
 			sum += part
 			i += count - 1
 			continue
@@ -4384,7 +5190,9 @@ func powerEval(w *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= 8; i++ {
 		if 8-i+1 >= 4 {
 			count := min(8-i+1, compiled.Block)
-			part, part2, part3, part4 := powerEvalPart(y[i-1:i-1+count], t[i-1:i-1+count], xi, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			powerValueScratch(t[i-1:i-1+count], scratch)
+			part, part2, part3, part4 := powerEvalPart(y[i-1:i-1+count], t[i-1:i-1+count], scratch, xi, xi2, xi3)
 			sum += part
 			g[0] += part2
 			g[1] += part3
@@ -4414,7 +5222,9 @@ func powerHessian(w *compiled.Work, x, h []float64) {
 	for i := 1; i <= 8; i++ {
 		if 8-i+1 >= 4 {
 			count := min(8-i+1, compiled.Block)
-			part, part2, part3, part4, part5, part6 := powerHessianPart(t[i-1:i-1+count],
+			scratch := w.Scratch(0, count)
+			powerValueScratch(t[i-1:i-1+count], scratch)
+			part, part2, part3, part4, part5, part6 := powerHessianPart(t[i-1:i-1+count], scratch,
 				y[i-1:i-1+count], xi, xi2, xi3)
 			compiled.AddDiagonal(h, n, 0, part)
 			compiled.AddPair(h, n, 0, 1, part2)
@@ -4452,7 +5262,9 @@ func powerResiduals(w *compiled.Work, x, r []float64) {
 	for i := 1; i <= 8; i++ {
 		if 8-i+1 >= 4 {
 			count := min(8-i+1, compiled.Block)
-			powerResidualsR(y[i-1:i-1+count], t[i-1:i-1+count], r[row:row+count], xi, xi2, xi3)
+			scratch := w.Scratch(0, count)
+			powerValueScratch(t[i-1:i-1+count], scratch)
+			powerResidualsR(y[i-1:i-1+count], t[i-1:i-1+count], scratch, r[row:row+count], xi, xi2, xi3)
 			row += count
 			i += count - 1
 			continue
@@ -4470,7 +5282,9 @@ func powerJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 	for i := 1; i <= 8; i++ {
 		if 8-i+1 >= 4 {
 			count := min(8-i+1, compiled.Block)
-			powerJacobianColumns0(columns[0][row:row+count], t[i-1:i-1+count],
+			scratch := w.Scratch(0, count)
+			powerValueScratch(t[i-1:i-1+count], scratch)
+			powerJacobianColumns0(columns[0][row:row+count], t[i-1:i-1+count], scratch,
 				columns[1][row:row+count], columns[2][row:row+count], xi, xi2)
 			row += count
 			i += count - 1
@@ -5110,6 +5924,12 @@ func waveJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 }
 
 func init() {
+	compiled.Register("6b3c20b759a1cc237527a39a3e1d58ae", compiled.Code{
+		Value:          blocksValue,
+		Eval:           blocksEval,
+		Hessian:        blocksHessian,
+		HessianProduct: blocksHessianProduct,
+	})
 	compiled.Register("c9e4e2423925a64223b61412649dd21c",
 		compiled.Code{Value: casesValue, Eval: casesEval, Hessian: casesHessian})
 	compiled.Register("d4d059dd7fb26284b4bfcae2e35d1aad", compiled.Code{
@@ -5117,7 +5937,7 @@ func init() {
 		Eval:      decayEval,
 		Hessian:   decayHessian,
 		Residuals: decayResiduals,
-		Jacobian:  decayJacobian,
+		Linearise: decayLinearise,
 	})
 	compiled.Register("55ed4311513566e86f1fb6d71ade65b4",
 		compiled.Code{Value: functionsValue, Eval: functionsEval, Hessian: functionsHessian})
@@ -5126,7 +5946,7 @@ func init() {
 		Eval:      growthEval,
 		Hessian:   growthHessian,
 		Residuals: growthResiduals,
-		Jacobian:  growthJacobian,
+		Linearise: growthLinearise,
 	})
 	compiled.Register("f7d2dca88b63f1270a380979b84a57a5", compiled.Code{
 		Value:          guardsValue,

@@ -26,7 +26,8 @@ type effect struct {
 }
 
 // roundOf returns nil unless the body is straight-line code whose rounds depend on each other only by adding to the same places.
-func roundOf(counter *ir.Var, body []*ir.Stmt) *round {
+// It makes products of the quotients, so that those with one divisor share a division.
+func roundOf(counter *ir.Var, body []*ir.Stmt, quotients ir.Vars) *round {
 	r := &round{counter: counter, strides: map[*ir.Var]int{counter: 1}, changing: map[*ir.Expr]bool{}}
 	held := map[*ir.Var]*ir.Expr{}
 	inline := func(e *ir.Expr) *ir.Expr { return r.values.Of(e.Substitute(held)) }
@@ -50,6 +51,8 @@ func roundOf(counter *ir.Var, body []*ir.Stmt) *round {
 			r.effects = append(r.effects, &effect{place: inline(target), value: inline(value)})
 		case (ir.Vars{}).Read(value).Has(target):
 			return nil // a product
+		case quotients.Has(target) && value.Op == ir.Div:
+			held[target] = inline(value.Args[0].Times(ir.New(ir.Div, ir.Num(1), value.Args[1])))
 		default:
 			held[target] = inline(value)
 		}
