@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	_ "embed" // for the script
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -118,18 +116,13 @@ var readScript string
 
 // read races the readers of LIBSVM text, which must agree on the non-zeros.
 func (t *track) read() error {
-	python := exec.CommandContext(t.ctx, peers.Python(), "-c", readScript)
-	python.Stderr = os.Stderr
-	in, inErr := python.StdinPipe()
-	pipe, outErr := python.StdoutPipe()
-	if err := errors.Join(inErr, outErr, python.Start()); err != nil {
+	python, err := t.startScript(readScript)
+	if err != nil {
 		return err
 	}
-	out := bufio.NewReader(pipe)
-	version, _ := out.ReadString('\n')
-	t.notes.Solver(&results.Solver{Name: "sklearn-read", Version: strings.TrimSpace(version)})
+	t.notes.Solver(&results.Solver{Name: "sklearn-read", Version: python.line()})
 
-	err := t.onSets(sparseSets, "l1", func(set string, task *bench.Task, _ float64) error {
+	err = t.onSets(sparseSets, "l1", func(set string, task *bench.Task, _ float64) error {
 		file := task.Request.Data
 		own := timed(ours, func() error {
 			_, err := data.Read(file, "")
@@ -137,14 +130,12 @@ func (t *track) read() error {
 		})
 		return t.race("Read", set, own, entrant{"sklearn-read", func() (seconds float64, err error) {
 			var cells int
-			if _, err = io.WriteString(in, file+"\n"); err == nil {
-				_, err = fmt.Fscanln(out, &seconds, &cells)
-			}
+			err = python.ask(file, &seconds, &cells)
 			if want := len(task.Instance.Model.A.Index); err == nil && cells != want {
 				err = fmt.Errorf("it read %d non-zeros, and optbench %d", cells, want)
 			}
 			return seconds, err
 		}})
 	})
-	return errors.Join(err, in.Close(), python.Wait())
+	return errors.Join(err, python.end())
 }

@@ -51,6 +51,11 @@ var targets = []target{
 	{title: "SDCA epoch", work: "SDCA", rival: "liblinear-dual", least: 1.5},
 	{title: "EM iteration", work: "EM", plot: "EM iteration"},
 	{title: "EM iteration", work: "EM", rival: "sklearn-gmm", cases: []string{"100000x8"}, least: 8},
+	{title: "AᵀA of 2,000 rows", work: "Gram", rival: "openblas", least: 0.9},
+	{title: "Cholesky's factorisation", work: "Cholesky", rival: "openblas", least: 0.9},
+	{title: "Newton iteration, own time", work: "Newton", rival: "scipy", least: 1},
+	{title: "trust-exact iteration, own time", work: "TrustExact", rival: "scipy", least: 1},
+	{title: "Instructions in an iteration with NEON", work: "NEON", rival: "portable", least: 2},
 	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM"},
 	{title: "Two threads", work: "Threads", rival: "one-thread", least: 1.6},
 	{title: "Two threads, small problem", work: "SmallThreads", rival: "one-thread", least: 1},
@@ -170,6 +175,8 @@ func (o outcome) median(values []float64) report.Cell {
 	switch o.unit {
 	case results.Time:
 		format = report.Seconds
+	case instructions:
+		format = func(v float64) string { return fmt.Sprintf("%.1fk", v/1e3) }
 	case "B":
 		format = func(v float64) string { return fmt.Sprintf("%.0f MB", v/1e6) }
 	}

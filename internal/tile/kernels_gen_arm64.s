@@ -40,151 +40,151 @@ rows0:
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 0(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 16(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 0(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 16(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 64(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 80(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 64(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 80(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 128(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 144(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 128(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 144(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 192(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 208(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 192(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 208(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	ADD $256, R4
 	CMP R7, R4
 	BLT rows0
@@ -277,151 +277,151 @@ rows4:
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 32(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 48(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 32(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 48(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 96(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 112(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 96(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 112(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 160(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 176(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 160(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 176(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	FLDPQ 0(R5), (F16, F17)
 	FLDPQ 32(R5), (F18, F19)
 	ADD R6, R5
-	FLDPD 224(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	FLDPD 240(R4), (F20, F21)
-	WORD $0x4fd49216 // fmul v22.2d, v16.2d, v20.d[0]
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4fd49237 // fmul v23.2d, v17.2d, v20.d[0]
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4fd49258 // fmul v24.2d, v18.2d, v20.d[0]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4fd49279 // fmul v25.2d, v19.2d, v20.d[0]
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4fd59216 // fmul v22.2d, v16.2d, v21.d[0]
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4fd59237 // fmul v23.2d, v17.2d, v21.d[0]
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4fd59258 // fmul v24.2d, v18.2d, v21.d[0]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4fd59279 // fmul v25.2d, v19.2d, v21.d[0]
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FLDPD 224(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e76d421 // fadd v1.2d, v1.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FLDPD 240(R4), (F20, F25)
+	WORD $0x4fd49215 // fmul v21.2d, v16.2d, v20.d[0]
+	WORD $0x4fd49236 // fmul v22.2d, v17.2d, v20.d[0]
+	WORD $0x4fd49257 // fmul v23.2d, v18.2d, v20.d[0]
+	WORD $0x4fd49278 // fmul v24.2d, v19.2d, v20.d[0]
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4fd99215 // fmul v21.2d, v16.2d, v25.d[0]
+	WORD $0x4fd99236 // fmul v22.2d, v17.2d, v25.d[0]
+	WORD $0x4fd99257 // fmul v23.2d, v18.2d, v25.d[0]
+	WORD $0x4fd99278 // fmul v24.2d, v19.2d, v25.d[0]
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	ADD $256, R4
 	CMP R7, R4
 	BLT rows4

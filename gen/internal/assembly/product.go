@@ -90,7 +90,10 @@ func (f *function) sumRows(registers *bank, first int) (sums [][]operand) {
 	for range f.tileRows {
 		sums = append(sums, registers.take(vectors))
 	}
-	b, a, terms := registers.take(vectors), registers.take(2), registers.take(vectors)
+	b, a, terms := registers.take(vectors), registers.take(1), registers.take(vectors)
+	if f.loadsPairs {
+		a = append(a, registers.take(1)...)
+	}
 	for _, sum := range slices.Concat(sums...) {
 		f.do(opXor, sum, sum, sum)
 	}
@@ -102,12 +105,14 @@ func (f *function) sumRows(registers *bank, first int) (sums [][]operand) {
 		f.loadRow(b, regB, 0)
 		f.integer(opAdd, regB, regStepB.operand())
 		for i, row := range sums {
-			if i%2 == 0 {
-				f.do(opScalar, a[0], at(regA, 8*(k*Side+first+i)))
-				f.do(opScalar, a[1], at(regA, 8*(k*Side+first+i+1)))
+			for j := i; j < i+len(a) && i%len(a) == 0; j++ {
+				f.do(opScalar, a[j-i], at(regA, 8*(k*Side+first+j)))
+			}
+			// With a row's products ahead of its sums, a Zen 3 keeps its four pipes full.
+			for v := range row {
+				f.do(opScale, terms[v], b[v], a[i%len(a)])
 			}
 			for v, sum := range row {
-				f.do(opScale, terms[v], b[v], a[i%2])
 				f.do(opAdd, sum, sum, terms[v])
 			}
 		}
