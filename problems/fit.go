@@ -20,13 +20,10 @@ func (in *Instance) StandardErrors(r solvers.Result) []float64 {
 		return in.Prepared.StandardErrors(r.X)
 	}
 	p, n := in.Problem, len(r.X)
-	if !in.fit || len(in.formula.Tables()) == 0 || r.Status != solvers.Converged || p.L1 > 0 || p.Penalty != nil ||
-		n > newtonLimit || n*p.Residuals.Count > jacobianLimit {
+	if !in.fit || len(in.formula.Tables()) == 0 || r.Status != solvers.Converged || p.L1 > 0 || p.Penalty != nil || !affordsJacobian(p.Residuals, n) {
 		return nil
 	}
-	columns, residuals := store.Vectors(n, p.Residuals.Count), store.Vector(p.Residuals.Count)
-	p.Residuals.Eval(r.X, residuals)
-	p.Residuals.Jacobian(r.X, columns)
+	columns, residuals := linearised(p.Residuals, r.X)
 	held, size := make([]bool, n), 0.0
 	for i, x := range r.X {
 		lower, upper := p.Term().Range(i)
@@ -58,6 +55,30 @@ func (in *Instance) StandardErrors(r solvers.Result) []float64 {
 		}
 	}
 	return errors
+}
+
+// linearised returns the Jacobian's columns and the residuals at x, or else far shorter vectors that have the same products with each other.
+func linearised(r *solvers.Residuals, x []float64) (columns [][]float64, residuals []float64) {
+	n := len(x)
+	residuals = store.Vector(r.Count)
+	r.Eval(x, residuals)
+	if !r.Streams() {
+		columns = store.Vectors(n, r.Count)
+		r.Jacobian(x, columns)
+		return columns, residuals
+	}
+	// Each block goes beneath the triangle that stands for those before it.
+	stack, block := store.Vectors(n+1, n+1+solvers.RowBlock), make([][]float64, n+1)
+	for first := 0; first < r.Count; first += solvers.RowBlock {
+		for i, column := range stack {
+			stack[i] = column[:n+1+min(solvers.RowBlock, r.Count-first)]
+			block[i] = stack[i][n+1:]
+		}
+		r.JacobianRows(x, first, block[:n])
+		copy(block[n], residuals[first:])
+		qr.Triangulate(stack)
+	}
+	return stack[:n], stack[n]
 }
 
 // leastSquaresPrecisely returns f, less the gain of a Gauss-Newton step, from wide arithmetic if that can be had.

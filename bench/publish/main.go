@@ -43,6 +43,8 @@ var speeds = []struct {
 	{"newton", (*track).newton},
 	{"neon", (*track).neon},
 	{"read", (*track).read},
+	{"formulas", (*track).formulas},
+	{"fits", (*track).fits},
 	{"threads", (*track).threads},
 	{"purego", (*track).purego},
 	{"large", (*track).large},

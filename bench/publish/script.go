@@ -12,7 +12,7 @@ import (
 	"github.com/optbench/optbench/bench/peers"
 )
 
-// script is a Python program that answers each line with a line.
+// script is a program that answers each line with a line.
 type script struct {
 	process *exec.Cmd
 	in      io.WriteCloser
@@ -20,11 +20,14 @@ type script struct {
 }
 
 func (t *track) startScript(text string) (*script, error) {
-	python := exec.CommandContext(t.ctx, peers.Python(), "-c", text)
-	python.Stderr = os.Stderr
-	in, inErr := python.StdinPipe()
-	out, outErr := python.StdoutPipe()
-	return &script{python, in, bufio.NewReader(out)}, errors.Join(inErr, outErr, python.Start())
+	return start(exec.CommandContext(t.ctx, peers.Python(), "-c", text))
+}
+
+func start(program *exec.Cmd) (*script, error) {
+	program.Stderr = os.Stderr
+	in, inErr := program.StdinPipe()
+	out, outErr := program.StdoutPipe()
+	return &script{program, in, bufio.NewReader(out)}, errors.Join(inErr, outErr, program.Start())
 }
 
 func (s *script) line() string {

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/optbench/optbench/problems/data"
 	"github.com/optbench/optbench/problems/formulas/compiled"
@@ -85,6 +86,9 @@ func (in *Instance) bind(s *problem.Spec, n int, work *compiled.Work) error {
 	if in.Problem.Lower, in.Problem.Upper = bound.Lower, bound.Upper; bound.Count > 0 {
 		in.Problem.Residuals = residuals(code, work, bound.Count)
 	}
+	if s.RowByRow() {
+		in.Problem.Residuals.JacobianRows = jacobianRows(s, code, work)
+	}
 	return nil
 }
 
@@ -153,16 +157,34 @@ func residuals(code compiled.Code, work *compiled.Work, count int) *solvers.Resi
 		Count: count,
 		Eval:  func(x, r []float64) { code.Residuals(work, x, r) },
 		Jacobian: func(x []float64, columns [][]float64) {
-			for _, column := range columns {
-				clear(column)
-			}
-			code.Jacobian(work, x, columns)
+			jacobian(code, work, x, columns)
 		},
 	}
 	if code.Product != nil && code.TransposedProduct != nil {
 		r.Product, r.TransposedProduct = product(code.Product, work), product(code.TransposedProduct, work)
 	}
 	return r
+}
+
+func jacobian(code compiled.Code, work *compiled.Work, x []float64, columns [][]float64) {
+	for _, column := range columns {
+		clear(column)
+	}
+	code.Jacobian(work, x, columns)
+}
+
+// jacobianRows runs the code on a run of the data's rows.
+func jacobianRows(s *problem.Spec, code compiled.Code, whole *compiled.Work) func(x []float64, first int, columns [][]float64) {
+	run := &compiled.Work{Tables: slices.Clone(whole.Tables)}
+	return func(x []float64, first int, columns [][]float64) {
+		run.Rows = len(columns[0])
+		for i, table := range s.Tables {
+			if table.Header != "" {
+				run.Tables[i] = whole.Tables[i][first:][:run.Rows]
+			}
+		}
+		jacobian(code, run, x, columns)
+	}
 }
 
 // root turns the function h into the equation h(x) = 0.

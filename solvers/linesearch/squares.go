@@ -3,6 +3,7 @@ package linesearch
 import (
 	"math"
 
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/linalg"
 	"github.com/optbench/optbench/solvers/rt/panel"
@@ -18,19 +19,26 @@ type squares struct {
 	normal    linalg.Normal
 	hasNormal bool
 	unit      []float64
+	// streams says that the gradient and J'·J come from blocks of the Jacobian's rows, which block and cut hold in turn.
+	// probing says that the point being evaluated will not become X.
+	streams, probing bool
+	block, cut       [][]float64
 }
 
 type linearisation struct {
 	r           []float64
 	columns     [][]float64
 	hasJacobian bool
+	// gram is J'·J from the blocks, unless it is empty.
+	gram []float64
 }
 
 func (o *objective) resetSquares() {
 	r := o.problem.Residuals
 	o.formed = r != nil && (r.Product == nil || o.traits.Jacobian && r.Jacobian != nil)
+	o.streams = o.formed && o.squared && o.traits.Jacobian && r.Streams()
 	for _, at := range [...]*linearisation{&o.here, &o.elsewhere} {
-		at.hasJacobian = false
+		at.hasJacobian, at.gram = false, at.gram[:0]
 		if o.squared {
 			at.r = store.Resize(at.r, r.Count)
 		}
@@ -39,7 +47,7 @@ func (o *objective) resetSquares() {
 
 func (o *objective) sumOfSquares(at []float64) float64 {
 	e := &o.elsewhere
-	e.hasJacobian = false
+	e.hasJacobian, e.gram = false, e.gram[:0]
 	o.problem.Residuals.Eval(at, e.r)
 	return panel.Dot(e.r, e.r)
 }
@@ -50,6 +58,8 @@ func (o *objective) gradientOfSquares(at, g []float64) {
 	case o.problem.Equation:
 		copy(g, r)
 		return
+	case o.streams:
+		o.stream(&o.elsewhere, at, g, !o.probing)
 	case o.formed:
 		panel.AllDots(o.linearise(&o.elsewhere, at), r, g)
 	default:
@@ -57,6 +67,40 @@ func (o *objective) gradientOfSquares(at, g []float64) {
 	}
 	for i := range g {
 		g[i] *= 2
+	}
+}
+
+// stream writes J'·r to g unless that is nil, and J'·J to l's gram if that is wanted. l belongs to x.
+func (o *objective) stream(l *linearisation, x, g []float64, normal bool) {
+	n := len(x)
+	if len(o.block) != n {
+		o.block, o.cut = store.Vectors(n, solvers.RowBlock), make([][]float64, n)
+	}
+	if normal {
+		l.gram = store.Resize(l.gram, n*n)
+		clear(l.gram)
+	}
+	o.unit, o.interrupted = store.Resize(o.unit, n), true
+	clear(g)
+	for first := 0; first < len(l.r); first += solvers.RowBlock {
+		r := l.r[first:min(first+solvers.RowBlock, len(l.r))]
+		for i, column := range o.block {
+			o.cut[i] = column[:len(r)]
+		}
+		o.problem.Residuals.JacobianRows(x, first, o.cut)
+		if g != nil {
+			panel.AllDots(o.cut, r, o.unit)
+			panel.AddScaled(g, 1, o.unit)
+		}
+		for i := 0; i < n && normal; i++ {
+			panel.AllDots(o.cut[:i+1], o.cut[i], o.unit[:i+1])
+			panel.AddScaled(l.gram[i*n:][:i+1], 1, o.unit[:i+1])
+		}
+	}
+	for i := 0; i < n && normal; i++ {
+		for j := range i {
+			l.gram[j*n+i] = l.gram[i*n+j]
+		}
 	}
 }
 
@@ -121,6 +165,12 @@ func (o *objective) Residuals() []float64 {
 func (o *objective) Jacobian() [][]float64 { return o.linearise(&o.here, o.work.X) }
 
 func (o *objective) Normal() linalg.Square {
+	if o.streams {
+		if len(o.here.gram) == 0 {
+			o.stream(&o.here, o.work.X, nil, true)
+		}
+		return linalg.Over(len(o.work.X), o.here.gram)
+	}
 	if !o.hasNormal {
 		o.normal.Form(o.Jacobian())
 		o.hasNormal = true

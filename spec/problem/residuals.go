@@ -126,3 +126,30 @@ func (s *Spec) Response() int {
 	}
 	return slices.IndexFunc(s.Tables, func(t Table) bool { return has(s.Residuals, t.Name) })
 }
+
+// RowByRow reports whether there is one residual for each row, which reads no other row and does not count them.
+// Any run of the rows then makes a problem whose residuals are those of the whole.
+func (s *Spec) RowByRow() bool {
+	if s.Residuals == nil || len(s.Residuals.Args) != 1 {
+		return false
+	}
+	family := s.Residuals.Args[0]
+	if family.Op != formula.Over || family.Name != Each || family.Args[0].Op != formula.Number || family.Args[0].Value != 1 || family.Args[1].Op != formula.Name || family.Args[1].Name != Rows ||
+		len(family.Args[2].Args) != 1 || family.Args[2].Args[0].Name == Each {
+		return false
+	}
+	local := true
+	visit := func(e *formula.Expr) bool {
+		if e.Op == formula.Index && slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Name == e.Name && t.Header != "" }) {
+			local = local && e.Args[0].Op == formula.Name && e.Args[0].Name == family.Var
+			return false
+		}
+		local = local && e.Var != family.Var && (e.Op != formula.Name || e.Name != Rows && e.Name != family.Var)
+		return true
+	}
+	formula.Walk(family.Args[2], visit)
+	for _, v := range s.Values {
+		formula.Walk(v.Value, visit)
+	}
+	return local
+}

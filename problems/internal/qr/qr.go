@@ -30,6 +30,18 @@ func New(columns [][]float64, least func(i int) float64) *Factor {
 	return f
 }
 
+// Triangulate overwrites columns with an upper triangle whose columns have the same products with each other, and zeros below it.
+func Triangulate(columns [][]float64) {
+	f := New(columns, func(int) float64 { return 0 })
+	for i, column := range columns {
+		clear(column)
+		for k, multiple := range f.above[i] {
+			column[k] = multiple * math.Sqrt(f.squares[k])
+		}
+		column[i] = math.Sqrt(f.squares[i])
+	}
+}
+
 // Rank counts the columns that are kept.
 func (f *Factor) Rank() (rank int) {
 	for _, square := range f.squares {
