@@ -12,11 +12,14 @@ import (
 	"github.com/optbench/optbench/gen/internal/golang/testdata/sample"
 )
 
-// TestKernels compiles the sample kernels into testdata/check, and runs that.
+// TestKernels compiles the sample kernels into testdata/check, and runs that. The slow test runs it on arm64 too, if there is an emulator.
 func TestKernels(t *testing.T) {
-	count, builds := 32, []string{""}
+	count, builds := 32, []string{"GOFLAGS="}
 	if os.Getenv("OPTBENCH_SLOW") != "" {
-		count, builds = 400, []string{"", "purego"}
+		count, builds = 400, append(builds, "GOFLAGS=-tags=purego")
+		if _, err := exec.LookPath("qemu-aarch64"); err == nil {
+			builds = append(builds, "GOARCH=arm64 GOFLAGS=-exec=qemu-aarch64")
+		}
 	}
 	out := NewPackage("main", "sample\n.yaml")
 	list := fmt.Sprintf("package main\nconst randomKernels = %d\nvar entries = []any{", count)
@@ -44,9 +47,11 @@ func TestKernels(t *testing.T) {
 		t.Fatal(err)
 	}
 	flag := "-overlay=" + write(File{"overlay.json", text})
-	for _, tags := range builds {
-		if out, err := exec.Command("go", "run", flag, "-tags="+tags, "./testdata/check").CombinedOutput(); err != nil {
-			t.Errorf("with tags %q: %v\n%s", tags, err, out)
+	for _, settings := range builds {
+		check := exec.Command("go", "run", flag, "./testdata/check")
+		check.Env = append(check.Environ(), strings.Fields(settings)...)
+		if out, err := check.CombinedOutput(); err != nil {
+			t.Errorf("with %s: %v\n%s", settings, err, out)
 		}
 	}
 }
