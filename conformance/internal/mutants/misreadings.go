@@ -159,7 +159,7 @@ func (p site) misnamings() func(*formula.Expr) []*formula.Expr {
 		forms = append(forms, anywhere(func(name *formula.Expr) (negated []*formula.Expr) {
 			for _, other := range others(name) {
 				if other.Shape == formula.Vector {
-					negated = append(negated, negated(other))
+					negated = append(negated, minus(other))
 				}
 			}
 			return negated

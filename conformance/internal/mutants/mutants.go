@@ -61,7 +61,7 @@ func All(s *spec.Solver) (all []Mutant) {
 // OfFormula returns the mutants of a formula that stands alone, as a loss does.
 func OfFormula(e *formula.Expr) (all []*formula.Expr) {
 	seen := map[string]bool{e.String(): true}
-	for _, now := range append(mutator{names: operands(new(spec.Solver), e)}.forms(e, false), negated(e)) {
+	for _, now := range append(mutator{names: operands(new(spec.Solver), e)}.forms(e, false), minus(e)) {
 		if !seen[now.String()] {
 			seen[now.String()], all = true, append(all, now)
 		}
@@ -128,7 +128,7 @@ func statements(s *spec.Solver, block string, was *formula.Stmt) (forms []*formu
 	values := m.forms(was.Value, false)
 	if was.Kind == formula.Assign && !logical(was.Value) && was.Target.Name != "_search" {
 		if was.Value.Op != formula.Neg && (was.Value.Op != formula.Number || was.Value.Value != 0) {
-			values = append(values, negated(was.Value))
+			values = append(values, minus(was.Value))
 		}
 		// Only a name that has a value already can do without an assignment.
 		isState := slices.ContainsFunc(slices.Concat(s.State, s.Carried), func(v spec.Variable) bool { return v.Name == was.Target.Name })

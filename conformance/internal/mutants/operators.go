@@ -79,7 +79,7 @@ func (m mutator) here(e *formula.Expr, inCondition bool) (forms []*formula.Expr)
 		if b := e.Args[1]; e.Op == formula.Add {
 			keep(1)
 		} else if alike(b, e) {
-			forms = append(forms, negated(b))
+			forms = append(forms, minus(b))
 		}
 		if !inCondition {
 			forms = append(forms, e.With(scaled(nudge, e.Args[0]), e.Args[1]), e.With(e.Args[0], scaled(nudge, e.Args[1])))
@@ -104,6 +104,6 @@ func alike(a, b *formula.Expr) bool { return a.Shape == b.Shape && a.Axes == b.A
 
 func logical(e *formula.Expr) bool { return e.Shape == formula.Truth || e.Shape == formula.Mask }
 
-func negated(e *formula.Expr) *formula.Expr {
+func minus(e *formula.Expr) *formula.Expr {
 	return &formula.Expr{Op: formula.Neg, Args: []*formula.Expr{e}, Pos: e.Pos, Shape: e.Shape, Layout: e.Layout}
 }
