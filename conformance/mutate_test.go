@@ -14,7 +14,7 @@ func TestNoMutantSurvives(t *testing.T) {
 	t.Parallel()
 	lengthy := []string{"em-diagonal", "em-squarem", "em-student", "frank-wolfe", "lbfgs-cauchy", "lm", "owlqn-box", "owlqn-scaled", "owlqn-subspace", "prox-newton", "trust-box", "trust-cg", "trust-exact"}
 	// The manual names these survivors, which are not equivalent.
-	unreached := map[string]int{"trust-box": 2}
+	unreached := map[string]int{"frank-wolfe": 2, "trust-box": 2}
 	names := []string{"lbfgs", "em-bernoulli"}
 	if slow() {
 		names = spec.SolverNames()

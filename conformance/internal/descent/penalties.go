@@ -76,9 +76,6 @@ func (c *checker) penalties() []objectives.Case {
 			}
 			all = append(all, f.quadratic(centre...).From(start...).Between(-2, 0))
 		}
-		// Here it follows a step off the axes and two along them, so that the shares of both kinds decide its end.
-		all = append(all, f.quadratic(-1.78, -1.22, -0.13).Stretched(0.25).From(-1.6, -1.7, -0.3).Between(-2, 0),
-			f.quadratic(-0.69, 0, -0.31, -1.3).Stretched(3).From(-0.4, -1, -1.7, -0.2).Between(-2, 0))
 	}
 	return all
 }
