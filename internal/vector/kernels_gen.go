@@ -811,6 +811,61 @@ func largestGo(v []float64) float64 {
 	return simd.Extreme(result)
 }
 
+// MultiplyBothWays computes, in one sweep:
+//
+//	first = sum(a*v)
+//	second = sum(b*v)
+//	p = p + (a*s + b*t)
+func MultiplyBothWays(a, v, b, p []float64, s, t float64) (first, second float64) {
+	n := len(a)
+	v, b, p = v[:n], b[:n], p[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		first, second = MultiplyBothWays(a[:half], v[:half], b[:half], p[:half], s, t)
+		firstRest, secondRest := MultiplyBothWays(a[half:], v[half:], b[half:], p[half:], s, t)
+		return first + firstRest, second + secondRest
+	case simd.AVX2 && n >= simd.Width:
+		return multiplyBothWaysAVX2(n, &a[0], &v[0], &b[0], &p[0], s, t)
+	case simd.NEON && n >= simd.Width:
+		return multiplyBothWaysNEON(n, &a[0], &v[0], &b[0], &p[0], s, t)
+	default:
+		return multiplyBothWaysGo(a, v, b, p, s, t)
+	}
+}
+
+func multiplyBothWaysGo(a, v, b, p []float64, s, t float64) (float64, float64) {
+	v, b, p = v[:len(a)], b[:len(a)], p[:len(a)]
+	first := [8]float64{}
+	second := [8]float64{}
+	for first2 := 0; first2 < len(a)-31; first2 += 32 {
+		for i := first2; i < first2+8 && i < len(a)-24; i++ {
+			firstLane := first[i&7]
+			secondLane := second[i&7]
+			firstLane += float64(a[i] * v[i])
+			secondLane += float64(b[i] * v[i])
+			p[i] += float64(a[i]*s) + float64(b[i]*t)
+			firstLane += float64(a[i+8] * v[i+8])
+			secondLane += float64(b[i+8] * v[i+8])
+			p[i+8] += float64(a[i+8]*s) + float64(b[i+8]*t)
+			firstLane += float64(a[i+16] * v[i+16])
+			secondLane += float64(b[i+16] * v[i+16])
+			p[i+16] += float64(a[i+16]*s) + float64(b[i+16]*t)
+			firstLane += float64(a[i+24] * v[i+24])
+			secondLane += float64(b[i+24] * v[i+24])
+			p[i+24] += float64(a[i+24]*s) + float64(b[i+24]*t)
+			first[i&7] = firstLane
+			second[i&7] = secondLane
+		}
+	}
+	for i := len(a) &^ 31; i < len(a); i++ {
+		first[i&7] += float64(a[i] * v[i])
+		second[i&7] += float64(b[i] * v[i])
+		p[i] += float64(a[i]*s) + float64(b[i]*t)
+	}
+	return simd.Sum8(&first), simd.Sum8(&second)
+}
+
 // UpdateAndMultiply computes, in one sweep:
 //
 //	a = a - (w*s + v*t)
@@ -971,6 +1026,12 @@ var Kernels = []simd.Kernel{
 		Go:   largestGo,
 		NEON: largestNEON,
 		AVX2: largestAVX2,
+	},
+	{
+		Name: "MultiplyBothWays",
+		Go:   multiplyBothWaysGo,
+		NEON: multiplyBothWaysNEON,
+		AVX2: multiplyBothWaysAVX2,
 	},
 	{
 		Name: "UpdateAndMultiply",

@@ -122,6 +122,13 @@ func largestNEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func largestAVX2(n0 int, a0 *float64) (r0 float64)
 
+func multiplyBothWaysNEON(_ int, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func multiplyBothWaysAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64) (r0, r1 float64)
+
 func updateAndMultiplyNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }

@@ -123,6 +123,13 @@ func largestAVX2(_ int, _ *float64) (r0 float64) {
 }
 
 //go:noescape
+func multiplyBothWaysNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64) (r0, r1 float64)
+
+func multiplyBothWaysAVX2(_ int, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func updateAndMultiplyNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64) (r0 float64)
 
 func updateAndMultiplyAVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {

@@ -1338,6 +1338,144 @@ done:
 	FMOVD F0, r0+16(FP)
 	RET
 
+TEXT ·multiplyBothWaysNEON(SB), NOSPLIT, $0-72
+	FMOVD s0+40(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVD s1+48(FP), F21
+	VDUP V21.D[0], V21.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e76d496 // fadd v22.2d, v4.2d, v22.2d
+	WORD $0x4e77d4b7 // fadd v23.2d, v5.2d, v23.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
+	FLDPQ.P 64(R7), (F2, F3)
+	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -64(R7)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62dc04 // fmul v4.2d, v0.2d, v2.2d
+	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
+	WORD $0x4e78d498 // fadd v24.2d, v4.2d, v24.2d
+	WORD $0x4e79d4b9 // fadd v25.2d, v5.2d, v25.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	FLDPQ -32(R7), (F2, F3)
+	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6e75dca5 // fmul v5.2d, v5.2d, v21.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F0, F1), -32(R7)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e76d476 // fadd v22.2d, v3.2d, v22.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	VAND V2.B16, V0.B16, V2.B16
+	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $2, R0
+	VMOV V22.B16, V1.B16
+	VMOV V23.B16, V22.B16
+	VMOV V24.B16, V23.B16
+	VMOV V25.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V26.B16, V1.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $7, R0
+	BNE tail
+
+done:
+	WORD $0x4e78d6c0 // fadd v0.2d, v22.2d, v24.2d
+	WORD $0x4e79d6e1 // fadd v1.2d, v23.2d, v25.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	WORD $0x4e7cd740 // fadd v0.2d, v26.2d, v28.2d
+	WORD $0x4e7dd761 // fadd v1.2d, v27.2d, v29.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r1+64(FP)
+	RET
+
 TEXT ·updateAndMultiplyNEON(SB), NOSPLIT, $0-80
 	FMOVD s0+48(FP), F23
 	VDUP V23.D[0], V23.D2

@@ -139,6 +139,14 @@ func largestAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func multiplyBothWaysNEON(_ int, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no NEON in this build")
+}
+
+func multiplyBothWaysAVX2(_ int, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX2 in this build")
+}
+
 func updateAndMultiplyNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }

@@ -4,6 +4,119 @@
 
 #include "textflag.h"
 
+TEXT ·densityOperandINEON(SB), NOSPLIT, $0-104
+	FMOVD s0+72(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+80(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+88(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s3+96(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F0, F1)
+	WORD $0x4efdd400 // fsub v0.2d, v0.2d, v29.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F0, F1)
+	WORD $0x4efdd400 // fsub v0.2d, v0.2d, v29.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·densityNormNEON(SB), NOSPLIT, $0-160
 	FMOVD s1+56(FP), F16
 	VDUP V16.D[0], V16.D2
@@ -1548,6 +1661,147 @@ done:
 	FMOVD F0, r7+168(FP)
 	RET
 
+TEXT ·densityOperandI2NEON(SB), NOSPLIT, $0-136
+	FMOVD s1+80(FP), F22
+	VDUP V22.D[0], V22.D2
+	FMOVD s0+72(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s3+96(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s2+88(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s5+112(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s4+104(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s7+128(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s6+120(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x6e60dee0 // fmul v0.2d, v23.2d, v0.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x6e60dee0 // fmul v0.2d, v23.2d, v0.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·densityNorm3NEON(SB), NOSPLIT, $0-192
 	FMOVD s2+64(FP), F12
 	VDUP V12.D[0], V12.D2
@@ -2506,6 +2760,91 @@ tail:
 done:
 	RET
 
+TEXT ·accumulateOperandINEON(SB), NOSPLIT, $0-72
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F0, F1)
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·accumulateProductINEON(SB), NOSPLIT, $0-200
 	FMOVD s0+72(FP), F14
 	VDUP V14.D[0], V14.D2
@@ -3119,6 +3458,225 @@ done:
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, r3+168(FP)
+	RET
+
+TEXT ·accumulateOperandI2NEON(SB), NOSPLIT, $0-200
+	MOVD $constants<>(SB), R23
+	FMOVQ 32(R23), F17
+	FMOVD s0+104(FP), F18
+	VDUP V18.D[0], V18.D2
+	FMOVD s1+112(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVD s2+120(FP), F20
+	VDUP V20.D[0], V20.D2
+	FMOVD s3+128(FP), F21
+	VDUP V21.D[0], V21.D2
+	FMOVD s4+136(FP), F22
+	VDUP V22.D[0], V22.D2
+	FMOVD s5+144(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s6+152(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s7+160(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s8+168(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s9+176(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s10+184(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s11+192(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	MOVD a9+80(FP), R13
+	MOVD a10+88(FP), R14
+	MOVD a11+96(FP), R15
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	WORD $0x4e72e620 // fcmeq v0.2d, v17.2d, v18.2d
+	WORD $0x4e72e621 // fcmeq v1.2d, v17.2d, v18.2d
+	FLDPQ.P 64(R4), (F2, F3)
+	FLDPQ.P 64(R5), (F4, F5)
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	FSTPQ.P (F0, F1), 64(R6)
+	WORD $0x4e75e620 // fcmeq v0.2d, v17.2d, v21.2d
+	WORD $0x4e75e621 // fcmeq v1.2d, v17.2d, v21.2d
+	FLDPQ.P 64(R7), (F2, F3)
+	FLDPQ.P 64(R8), (F4, F5)
+	WORD $0x4e64d6c4 // fadd v4.2d, v22.2d, v4.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4ef7d400 // fsub v0.2d, v0.2d, v23.2d
+	WORD $0x4ef7d421 // fsub v1.2d, v1.2d, v23.2d
+	FSTPQ.P (F0, F1), 64(R9)
+	WORD $0x4e78e620 // fcmeq v0.2d, v17.2d, v24.2d
+	WORD $0x4e78e621 // fcmeq v1.2d, v17.2d, v24.2d
+	FLDPQ.P 64(R10), (F2, F3)
+	FLDPQ.P 64(R11), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	FSTPQ.P (F0, F1), 64(R12)
+	WORD $0x4e7be620 // fcmeq v0.2d, v17.2d, v27.2d
+	WORD $0x4e7be621 // fcmeq v1.2d, v17.2d, v27.2d
+	FLDPQ.P 64(R13), (F2, F3)
+	FLDPQ.P 64(R14), (F4, F5)
+	WORD $0x4e64d784 // fadd v4.2d, v28.2d, v4.2d
+	WORD $0x4e65d785 // fadd v5.2d, v28.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4efdd400 // fsub v0.2d, v0.2d, v29.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	FSTPQ.P (F0, F1), 64(R15)
+	WORD $0x4e72e620 // fcmeq v0.2d, v17.2d, v18.2d
+	WORD $0x4e72e621 // fcmeq v1.2d, v17.2d, v18.2d
+	FLDPQ -32(R4), (F2, F3)
+	FLDPQ -32(R5), (F4, F5)
+	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	FSTPQ (F0, F1), -32(R6)
+	WORD $0x4e75e620 // fcmeq v0.2d, v17.2d, v21.2d
+	WORD $0x4e75e621 // fcmeq v1.2d, v17.2d, v21.2d
+	FLDPQ -32(R7), (F2, F3)
+	FLDPQ -32(R8), (F4, F5)
+	WORD $0x4e64d6c4 // fadd v4.2d, v22.2d, v4.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4ef7d400 // fsub v0.2d, v0.2d, v23.2d
+	WORD $0x4ef7d421 // fsub v1.2d, v1.2d, v23.2d
+	FSTPQ (F0, F1), -32(R9)
+	WORD $0x4e78e620 // fcmeq v0.2d, v17.2d, v24.2d
+	WORD $0x4e78e621 // fcmeq v1.2d, v17.2d, v24.2d
+	FLDPQ -32(R10), (F2, F3)
+	FLDPQ -32(R11), (F4, F5)
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	FSTPQ (F0, F1), -32(R12)
+	WORD $0x4e7be620 // fcmeq v0.2d, v17.2d, v27.2d
+	WORD $0x4e7be621 // fcmeq v1.2d, v17.2d, v27.2d
+	FLDPQ -32(R13), (F2, F3)
+	FLDPQ -32(R14), (F4, F5)
+	WORD $0x4e64d784 // fadd v4.2d, v28.2d, v4.2d
+	WORD $0x4e65d785 // fadd v5.2d, v28.2d, v5.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4efdd400 // fsub v0.2d, v0.2d, v29.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R15)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	WORD $0x4e72e621 // fcmeq v1.2d, v17.2d, v18.2d
+	ADD R24, R4, R25
+	FMOVD (R4), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	VBSL V3.B16, V2.B16, V1.B16
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	WORD $0x4e75e621 // fcmeq v1.2d, v17.2d, v21.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R8, R25
+	FMOVD (R8), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d6c3 // fadd v3.2d, v22.2d, v3.2d
+	VBSL V3.B16, V2.B16, V1.B16
+	WORD $0x4ef7d421 // fsub v1.2d, v1.2d, v23.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	WORD $0x4e78e621 // fcmeq v1.2d, v17.2d, v24.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R11, R25
+	FMOVD (R11), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	VBSL V3.B16, V2.B16, V1.B16
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	ADD R24, R12, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R12)
+	WORD $0x4e7be621 // fcmeq v1.2d, v17.2d, v27.2d
+	ADD R24, R13, R25
+	FMOVD (R13), F2
+	VLD1 (R25), V2.D[1]
+	ADD R24, R14, R25
+	FMOVD (R14), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d783 // fadd v3.2d, v28.2d, v3.2d
+	VBSL V3.B16, V2.B16, V1.B16
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	ADD R24, R15, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R15)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
 	RET
 
 TEXT ·accumulateS0v5NEON(SB), $208-256

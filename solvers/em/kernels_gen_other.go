@@ -3,6 +3,14 @@
 
 package em
 
+func densityOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func densityOperandIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
 func densityNormNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -75,6 +83,14 @@ func accumulateS0v3AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func densityOperandI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
 func densityNorm3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -113,6 +129,14 @@ func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func accumulateOperandIAVX2(_ int, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
 func accumulateProductINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -140,6 +164,16 @@ func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 
 func accumulateS0v4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func accumulateOperandI2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func accumulateOperandI2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

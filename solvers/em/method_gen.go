@@ -105,37 +105,50 @@ func (c *fullComplete) Density(b *mixture.Block, scratch *mixture.Arena, logp []
 	n := c.summary.N
 	// logp = -(sum(seen)*log(2*pi) + logdet(S) + r'*solve(S, r))/2
 	norm := scratch.Take(b.Rows)
-	partial := scratch.Columns(4, b.Rows)
-	for i := 0; i < n; i += 4 {
-		for j := 0; j <= i; j += 4 {
-			v := mixture.Span(j, n)
-			w := mixture.Tile(c.byPack, i, j, n)
-			switch {
-			case i == 0:
-				densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]),
-					norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12],
-					w[13], w[14], w[15], c.mu[v[3]])
-			case j == 0:
-				densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-					b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-					c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
-					w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
-			case j < i:
-				densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-					b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3), w[0],
-					c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
-					w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
-			default:
-				densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1), b.Cells.At(v[1]),
-					partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]), w[0], c.mu[v[0]],
-					w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+	if mixture.Wide(n) {
+		operand := scratch.Operand(n, b.Rows)
+		for i := 0; i < n; i += 4 {
+			u := mixture.Span(i, n)
+			densityOperandI(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+				b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), c.mu[u[0]],
+				c.mu[u[1]], c.mu[u[2]], c.mu[u[3]])
+		}
+		scratch.Norms(norm, c.byPack, operand, n)
+	} else {
+		partial := scratch.Columns(4, b.Rows)
+		for i := 0; i < n; i += 4 {
+			for j := 0; j <= i; j += 4 {
+				v := mixture.Span(j, n)
+				w := mixture.Tile(c.byPack, i, j, n)
+				switch {
+				case i == 0:
+					densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9],
+						w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+				case j == 0:
+					densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
+						c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
+						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+				case j < i:
+					densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+						b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3),
+						w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5],
+						w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+				default:
+					densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+						b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]),
+						w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12],
+						w[13], w[14], w[15], c.mu[v[3]])
+				}
 			}
 		}
 	}
 	densityLogp(norm, logp, c.term)
 }
 
-func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, q []float64, sums *mixture.Arena) {
+func (c *fullComplete) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64,
+	sums *mixture.Arena) {
 	n := c.summary.N
 	if pass == 0 {
 		// mu = mean(z)
@@ -152,49 +165,61 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, _ *mixture.Arena, 
 	} else {
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
-		for i := 0; i < n; i += 4 {
-			u := mixture.Span(i, n)
-			for j := 0; j <= i; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(sumOfMean, i, j, n)
-				if j == i {
-					s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 :=
-						accumulateS0v2(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
-							b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
-					w[0] += s0
-					w[4] += s1
-					w[8] += s2
-					w[12] += s3
-					w[5] += s4
-					w[9] += s5
-					w[13] += s6
-					w[10] += s7
-					w[14] += s8
-					w[15] += s9
-				} else {
-					s0, s1, s2, s3, s4, s5, s6, s7 := accumulateS0v3(q, b.Cells.At(v[0]),
-						b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]),
-						b.Cells.At(v[1]), c.mu2[v[0]], c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[1]])
-					w[0] += s0
-					w[4] += s1
-					w[8] += s2
-					w[12] += s3
-					w[1] += s4
-					w[5] += s5
-					w[9] += s6
-					w[13] += s7
-					s0v2, s1v2, s2v2, s3v2, s4v2, s5v2, s6v2, s7v2 :=
-						accumulateS0v3(q, b.Cells.At(v[2]), b.Cells.At(u[0]), b.Cells.At(u[1]),
-							b.Cells.At(u[2]), b.Cells.At(u[3]), b.Cells.At(v[3]), c.mu2[v[2]], c.mu2[u[0]],
-							c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[3]])
-					w[2] += s0v2
-					w[6] += s1v2
-					w[10] += s2v2
-					w[14] += s3v2
-					w[3] += s4v2
-					w[7] += s5v2
-					w[11] += s6v2
-					w[15] += s7v2
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				densityOperandI(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+					b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), c.mu2[u[0]],
+					c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
+			}
+			scratch.AddOuter(sumOfMean, q, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				for j := 0; j <= i; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(sumOfMean, i, j, n)
+					if j == i {
+						s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 :=
+							accumulateS0v2(q, b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]),
+								b.Cells.At(u[3]), c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]])
+						w[0] += s0
+						w[4] += s1
+						w[8] += s2
+						w[12] += s3
+						w[5] += s4
+						w[9] += s5
+						w[13] += s6
+						w[10] += s7
+						w[14] += s8
+						w[15] += s9
+					} else {
+						s0, s1, s2, s3, s4, s5, s6, s7 := accumulateS0v3(q, b.Cells.At(v[0]),
+							b.Cells.At(u[0]), b.Cells.At(u[1]), b.Cells.At(u[2]), b.Cells.At(u[3]),
+							b.Cells.At(v[1]), c.mu2[v[0]], c.mu2[u[0]], c.mu2[u[1]], c.mu2[u[2]],
+							c.mu2[u[3]], c.mu2[v[1]])
+						w[0] += s0
+						w[4] += s1
+						w[8] += s2
+						w[12] += s3
+						w[1] += s4
+						w[5] += s5
+						w[9] += s6
+						w[13] += s7
+						s0v2, s1v2, s2v2, s3v2, s4v2, s5v2, s6v2, s7v2 :=
+							accumulateS0v3(q, b.Cells.At(v[2]), b.Cells.At(u[0]), b.Cells.At(u[1]),
+								b.Cells.At(u[2]), b.Cells.At(u[3]), b.Cells.At(v[3]), c.mu2[v[2]], c.mu2[u[0]],
+								c.mu2[u[1]], c.mu2[u[2]], c.mu2[u[3]], c.mu2[v[3]])
+						w[2] += s0v2
+						w[6] += s1v2
+						w[10] += s2v2
+						w[14] += s3v2
+						w[3] += s4v2
+						w[7] += s5v2
+						w[11] += s6v2
+						w[15] += s7v2
+					}
 				}
 			}
 		}
@@ -376,33 +401,45 @@ func (c *fullMissing) Density(b *mixture.Block, scratch *mixture.Arena, logp []f
 	byPack := scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 	mixture.Pack(byPack, byWhiten, n)
 	norm := scratch.Take(b.Rows)
-	partial := scratch.Columns(4, b.Rows)
-	for i := 0; i < n; i += 4 {
-		for j := 0; j <= i; j += 4 {
-			v := mixture.Span(j, n)
-			w := mixture.Tile(byPack, i, j, n)
-			switch {
-			case i == 0:
-				densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]),
-					norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
-					w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
-			case j == 0:
-				densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-					b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-					b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-					c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-					w[11], w[12], w[13], w[14], w[15])
-			case j < i:
-				densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-					b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3), w[0],
-					b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-					c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-					w[11], w[12], w[13], w[14], w[15])
-			default:
-				densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1), b.Cells.At(v[1]),
-					partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]), w[0], b.Seen[v[0]],
-					c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]],
-					c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+	if mixture.Wide(n) {
+		operand := scratch.Operand(n, b.Rows)
+		for i := 0; i < n; i += 4 {
+			u := mixture.Span(i, n)
+			densityOperandI2(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+				b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), b.Seen[u[0]],
+				c.mu[u[0]], b.Seen[u[1]], c.mu[u[1]], b.Seen[u[2]], c.mu[u[2]], b.Seen[u[3]], c.mu[u[3]])
+		}
+		scratch.Norms(norm, byPack, operand, n)
+	} else {
+		partial := scratch.Columns(4, b.Rows)
+		for i := 0; i < n; i += 4 {
+			for j := 0; j <= i; j += 4 {
+				v := mixture.Span(j, n)
+				w := mixture.Tile(byPack, i, j, n)
+				switch {
+				case i == 0:
+					densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]],
+						c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14],
+						w[15], b.Seen[v[3]], c.mu[v[3]])
+				case j == 0:
+					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
+						b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
+				case j < i:
+					densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+						b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3),
+						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
+				default:
+					densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+						b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]),
+						w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
+						w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+				}
 			}
 		}
 	}
@@ -442,41 +479,62 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		byPack = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Pack(byPack, byMultiply, n)
 		product = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(byPack, i, j, n)
-				if j == 0 {
-					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
-						product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
-						w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
-						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				densityOperandI2(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+					b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), b.Seen[u[0]],
+					c.mu[u[0]], b.Seen[u[1]], c.mu[u[1]], b.Seen[u[2]], c.mu[u[2]], b.Seen[u[3]], c.mu[u[3]])
+			}
+			scratch.Times(product, byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(byPack, i, j, n)
+					if j == 0 {
+						densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
 		// z = a if seen == 1 else mu + Sigma*solve(S, r)
 		product2 = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(c.byPack, i, j, n)
-				if j == 0 {
-					accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
-						product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
-						product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				accumulateOperandI(product.At(u[0]), operand.At(i), product.At(u[1]),
+					operand.At(i+1), product.At(u[2]), operand.At(i+2), product.At(u[3]), operand.At(i+3))
+			}
+			scratch.Times(product2, c.byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(c.byPack, i, j, n)
+					if j == 0 {
+						accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
+							product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
+							product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
@@ -537,98 +595,134 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		byPack = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Pack(byPack, byMultiply, n)
 		product = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(byPack, i, j, n)
-				if j == 0 {
-					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
-						product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
-						w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
-						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				densityOperandI2(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+					b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), b.Seen[u[0]],
+					c.mu[u[0]], b.Seen[u[1]], c.mu[u[1]], b.Seen[u[2]], c.mu[u[2]], b.Seen[u[3]], c.mu[u[3]])
+			}
+			scratch.Times(product, byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(byPack, i, j, n)
+					if j == 0 {
+						densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
 		// z = a if seen == 1 else mu + Sigma*solve(S, r)
 		product2 = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(c.byPack, i, j, n)
-				if j == 0 {
-					accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
-						product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
-						product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				accumulateOperandI(product.At(u[0]), operand.At(i), product.At(u[1]),
+					operand.At(i+1), product.At(u[2]), operand.At(i+2), product.At(u[3]), operand.At(i+3))
+			}
+			scratch.Times(product2, c.byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(c.byPack, i, j, n)
+					if j == 0 {
+						accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
+							product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
+							product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
 		// Sigma = mean((z - mu)*(z - mu)' + C) + ridge*I
 		sumOfMean := sums.Take(mixture.Padded(n) * mixture.Padded(n))
-		for i := 0; i < n; i += 4 {
-			u := mixture.Span(i, n)
-			for j := 0; j <= i; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(sumOfMean, i, j, n)
-				if j == i {
-					s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 :=
-						accumulateS0v5(q, b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]),
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				accumulateOperandI2(b.Cells.At(u[0]), product2.At(u[0]), operand.At(i),
+					b.Cells.At(u[1]), product2.At(u[1]), operand.At(i+1), b.Cells.At(u[2]),
+					product2.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), product2.At(u[3]),
+					operand.At(i+3), b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]],
+					c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]])
+			}
+			scratch.AddOuter(sumOfMean, q, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				u := mixture.Span(i, n)
+				for j := 0; j <= i; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(sumOfMean, i, j, n)
+					if j == i {
+						s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 :=
+							accumulateS0v5(q, b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]),
+								product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]),
+								product2.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]],
+								c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]],
+								c.mu[u[3]], c.mu2[u[3]])
+						w[0] += s0
+						w[4] += s1
+						w[8] += s2
+						w[12] += s3
+						w[5] += s4
+						w[9] += s5
+						w[13] += s6
+						w[10] += s7
+						w[14] += s8
+						w[15] += s9
+					} else {
+						s0, s1, s2, s3, s4, s5, s6, s7 := accumulateS0v6(q, b.Cells.At(v[0]),
+							product2.At(v[0]), b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]),
 							product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]),
-							product2.At(u[3]), b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]],
-							c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]])
-					w[0] += s0
-					w[4] += s1
-					w[8] += s2
-					w[12] += s3
-					w[5] += s4
-					w[9] += s5
-					w[13] += s6
-					w[10] += s7
-					w[14] += s8
-					w[15] += s9
-				} else {
-					s0, s1, s2, s3, s4, s5, s6, s7 := accumulateS0v6(q, b.Cells.At(v[0]),
-						product2.At(v[0]), b.Cells.At(u[0]), product2.At(u[0]), b.Cells.At(u[1]),
-						product2.At(u[1]), b.Cells.At(u[2]), product2.At(u[2]), b.Cells.At(u[3]),
-						product2.At(u[3]), b.Cells.At(v[1]), product2.At(v[1]), b.Seen[v[0]], c.mu[v[0]],
-						c.mu2[v[0]], b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]],
-						c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]],
-						c.mu2[u[3]], b.Seen[v[1]], c.mu[v[1]], c.mu2[v[1]])
-					w[0] += s0
-					w[4] += s1
-					w[8] += s2
-					w[12] += s3
-					w[1] += s4
-					w[5] += s5
-					w[9] += s6
-					w[13] += s7
-					s0v2, s1v2, s2v2, s3v2, s4v2, s5v2, s6v2, s7v2 :=
-						accumulateS0v6(q, b.Cells.At(v[2]), product2.At(v[2]), b.Cells.At(u[0]),
-							product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]),
-							product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Cells.At(v[3]),
-							product2.At(v[3]), b.Seen[v[2]], c.mu[v[2]], c.mu2[v[2]], b.Seen[u[0]], c.mu[u[0]],
-							c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]],
-							c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]], b.Seen[v[3]], c.mu[v[3]], c.mu2[v[3]])
-					w[2] += s0v2
-					w[6] += s1v2
-					w[10] += s2v2
-					w[14] += s3v2
-					w[3] += s4v2
-					w[7] += s5v2
-					w[11] += s6v2
-					w[15] += s7v2
+							product2.At(u[3]), b.Cells.At(v[1]), product2.At(v[1]), b.Seen[v[0]],
+							c.mu[v[0]], c.mu2[v[0]], b.Seen[u[0]], c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]],
+							c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]], c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]],
+							c.mu[u[3]], c.mu2[u[3]], b.Seen[v[1]], c.mu[v[1]], c.mu2[v[1]])
+						w[0] += s0
+						w[4] += s1
+						w[8] += s2
+						w[12] += s3
+						w[1] += s4
+						w[5] += s5
+						w[9] += s6
+						w[13] += s7
+						s0v2, s1v2, s2v2, s3v2, s4v2, s5v2, s6v2, s7v2 :=
+							accumulateS0v6(q, b.Cells.At(v[2]), product2.At(v[2]), b.Cells.At(u[0]),
+								product2.At(u[0]), b.Cells.At(u[1]), product2.At(u[1]), b.Cells.At(u[2]),
+								product2.At(u[2]), b.Cells.At(u[3]), product2.At(u[3]), b.Cells.At(v[3]),
+								product2.At(v[3]), b.Seen[v[2]], c.mu[v[2]], c.mu2[v[2]], b.Seen[u[0]],
+								c.mu[u[0]], c.mu2[u[0]], b.Seen[u[1]], c.mu[u[1]], c.mu2[u[1]], b.Seen[u[2]],
+								c.mu[u[2]], c.mu2[u[2]], b.Seen[u[3]], c.mu[u[3]], c.mu2[u[3]], b.Seen[v[3]],
+								c.mu[v[3]], c.mu2[v[3]])
+						w[2] += s0v2
+						w[6] += s1v2
+						w[10] += s2v2
+						w[14] += s3v2
+						w[3] += s4v2
+						w[7] += s5v2
+						w[11] += s6v2
+						w[15] += s7v2
+					}
 				}
 			}
 		}

@@ -5,6 +5,96 @@
 #include "textflag.h"
 
 // Requires: AVX
+TEXT ·densityOperandIAVX2(SB), $0-104
+	VBROADCASTSD s0+72(FP), Y12
+	VBROADCASTSD s1+80(FP), Y13
+	VBROADCASTSD s2+88(FP), Y14
+	VBROADCASTSD s3+96(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  Y12, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  Y12, Y1, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VSUBPD  Y13, Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VSUBPD  Y13, Y1, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y0
+	VSUBPD  Y14, Y0, Y0
+	VMOVUPD 32(R10)(AX*8), Y1
+	VSUBPD  Y14, Y1, Y1
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD Y1, 32(R11)(AX*8)
+	VMOVUPD (R12)(AX*8), Y0
+	VSUBPD  Y15, Y0, Y0
+	VMOVUPD 32(R12)(AX*8), Y1
+	VSUBPD  Y15, Y1, Y1
+	VMOVUPD Y0, (R13)(AX*8)
+	VMOVUPD Y1, 32(R13)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VSUBPD     Y12, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VSUBPD     Y13, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD (R10)(AX*8), Y0, Y1
+	VSUBPD     Y14, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VMASKMOVPD (R12)(AX*8), Y0, Y1
+	VSUBPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA tail<>+0(SB)/8, $0xffffffffffffffff
+DATA tail<>+8(SB)/8, $0xffffffffffffffff
+DATA tail<>+16(SB)/8, $0xffffffffffffffff
+DATA tail<>+24(SB)/8, $0xffffffffffffffff
+DATA tail<>+32(SB)/8, $0xffffffffffffffff
+DATA tail<>+40(SB)/8, $0xffffffffffffffff
+DATA tail<>+48(SB)/8, $0xffffffffffffffff
+DATA tail<>+56(SB)/8, $0x0000000000000000
+DATA tail<>+64(SB)/8, $0x0000000000000000
+DATA tail<>+72(SB)/8, $0x0000000000000000
+GLOBL tail<>(SB), RODATA|NOPTR, $80
+
+// Requires: AVX
 TEXT ·densityNormAVX2(SB), $352-160
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
@@ -160,18 +250,6 @@ tail:
 done:
 	VZEROUPPER
 	RET
-
-DATA tail<>+0(SB)/8, $0xffffffffffffffff
-DATA tail<>+8(SB)/8, $0xffffffffffffffff
-DATA tail<>+16(SB)/8, $0xffffffffffffffff
-DATA tail<>+24(SB)/8, $0xffffffffffffffff
-DATA tail<>+32(SB)/8, $0xffffffffffffffff
-DATA tail<>+40(SB)/8, $0xffffffffffffffff
-DATA tail<>+48(SB)/8, $0xffffffffffffffff
-DATA tail<>+56(SB)/8, $0x0000000000000000
-DATA tail<>+64(SB)/8, $0x0000000000000000
-DATA tail<>+72(SB)/8, $0x0000000000000000
-GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·densityPartial0AVX2(SB), $544-232
@@ -1604,6 +1682,100 @@ done:
 	RET
 
 // Requires: AVX
+TEXT ·densityOperandI2AVX2(SB), $0-136
+	VBROADCASTSD s1+80(FP), Y8
+	VBROADCASTSD s0+72(FP), Y9
+	VBROADCASTSD s3+96(FP), Y10
+	VBROADCASTSD s2+88(FP), Y11
+	VBROADCASTSD s5+112(FP), Y12
+	VBROADCASTSD s4+104(FP), Y13
+	VBROADCASTSD s7+128(FP), Y14
+	VBROADCASTSD s6+120(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  Y8, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  Y8, Y1, Y1
+	VMULPD  Y0, Y9, Y0
+	VMULPD  Y1, Y9, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VSUBPD  Y10, Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VSUBPD  Y10, Y1, Y1
+	VMULPD  Y0, Y11, Y0
+	VMULPD  Y1, Y11, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y0
+	VSUBPD  Y12, Y0, Y0
+	VMOVUPD 32(R10)(AX*8), Y1
+	VSUBPD  Y12, Y1, Y1
+	VMULPD  Y0, Y13, Y0
+	VMULPD  Y1, Y13, Y1
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD Y1, 32(R11)(AX*8)
+	VMOVUPD (R12)(AX*8), Y0
+	VSUBPD  Y14, Y0, Y0
+	VMOVUPD 32(R12)(AX*8), Y1
+	VSUBPD  Y14, Y1, Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (R13)(AX*8)
+	VMOVUPD Y1, 32(R13)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VSUBPD     Y8, Y1, Y1
+	VMULPD     Y1, Y9, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VSUBPD     Y10, Y1, Y1
+	VMULPD     Y1, Y11, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD (R10)(AX*8), Y0, Y1
+	VSUBPD     Y12, Y1, Y1
+	VMULPD     Y1, Y13, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VMASKMOVPD (R12)(AX*8), Y0, Y1
+	VSUBPD     Y14, Y1, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
 TEXT ·densityNorm3AVX2(SB), $480-192
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
@@ -2433,6 +2605,68 @@ tail:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·accumulateOperandIAVX2(SB), $0-72
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	MOVQ    a5+48(FP), R11
+	MOVQ    a6+56(FP), R12
+	MOVQ    a7+64(FP), R13
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y0
+	VMOVUPD Y0, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD 32(R8)(AX*8), Y0
+	VMOVUPD Y0, 32(R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y0
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD 32(R10)(AX*8), Y0
+	VMOVUPD Y0, 32(R11)(AX*8)
+	VMOVUPD (R12)(AX*8), Y0
+	VMOVUPD Y0, (R13)(AX*8)
+	VMOVUPD 32(R12)(AX*8), Y0
+	VMOVUPD Y0, 32(R13)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD (R10)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VMASKMOVPD (R12)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail

@@ -4,6 +4,13 @@
 package emstudent
 
 //go:noescape
+func densityOperandINEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
+
+func densityOperandIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func densityNormNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13 float64)
 
@@ -82,6 +89,13 @@ func accumulateS0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _
 }
 
 //go:noescape
+func densityOperandI2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+func densityOperandI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func densityNorm3NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14, s15, s16, s17 float64)
 
@@ -113,6 +127,13 @@ func densityNorm4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s
 
 func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func accumulateOperandINEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
+
+func accumulateOperandIAVX2(_ int, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -4,6 +4,119 @@
 
 #include "textflag.h"
 
+TEXT ·densityOperandINEON(SB), NOSPLIT, $0-104
+	FMOVD s0+72(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+80(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+88(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s3+96(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F0, F1)
+	WORD $0x4efdd400 // fsub v0.2d, v0.2d, v29.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F0, F1)
+	WORD $0x4efdd400 // fsub v0.2d, v0.2d, v29.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·densityNormNEON(SB), NOSPLIT, $0-160
 	FMOVD s1+56(FP), F16
 	VDUP V16.D[0], V16.D2
@@ -1889,6 +2002,147 @@ done:
 	FMOVD F0, r7+176(FP)
 	RET
 
+TEXT ·densityOperandI2NEON(SB), NOSPLIT, $0-136
+	FMOVD s1+80(FP), F22
+	VDUP V22.D[0], V22.D2
+	FMOVD s0+72(FP), F23
+	VDUP V23.D[0], V23.D2
+	FMOVD s3+96(FP), F24
+	VDUP V24.D[0], V24.D2
+	FMOVD s2+88(FP), F25
+	VDUP V25.D[0], V25.D2
+	FMOVD s5+112(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s4+104(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s7+128(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s6+120(FP), F29
+	VDUP V29.D[0], V29.D2
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x6e60dee0 // fmul v0.2d, v23.2d, v0.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x6e60dee0 // fmul v0.2d, v23.2d, v0.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F0, F1)
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x6e61dee1 // fmul v1.2d, v23.2d, v1.2d
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
+	WORD $0x6e61df61 // fmul v1.2d, v27.2d, v1.2d
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·densityNorm3NEON(SB), NOSPLIT, $0-192
 	FMOVD s2+64(FP), F12
 	VDUP V12.D[0], V12.D2
@@ -2842,6 +3096,91 @@ tail:
 	ADD $16, R12
 	ADD $2, R0
 	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·accumulateOperandINEON(SB), NOSPLIT, $0-72
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R5)
+	FLDPQ.P 64(R6), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R7)
+	FLDPQ.P 64(R8), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R9)
+	FLDPQ.P 64(R10), (F0, F1)
+	FSTPQ.P (F0, F1), 64(R11)
+	FLDPQ -32(R4), (F0, F1)
+	FSTPQ (F0, F1), -32(R5)
+	FLDPQ -32(R6), (F0, F1)
+	FSTPQ (F0, F1), -32(R7)
+	FLDPQ -32(R8), (F0, F1)
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ -32(R10), (F0, F1)
+	FSTPQ (F0, F1), -32(R11)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R5)
+	ADD R24, R6, R25
+	FMOVD (R6), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R7, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R7)
+	ADD R24, R8, R25
+	FMOVD (R8), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R9, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R11, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R11)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	TST $7, R0
 	BNE tail
 
 done:

@@ -3,6 +3,14 @@
 
 package emstudent
 
+func densityOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func densityOperandIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
 func densityNormNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -89,6 +97,14 @@ func accumulateS0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+func densityOperandI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
 func densityNorm3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -124,6 +140,14 @@ func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 
 func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
+	panic("no AVX2 in this build")
+}
+
+func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func accumulateOperandIAVX2(_ int, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -151,46 +151,16 @@ func (c *fullComplete) Density(b *mixture.Block, scratch *mixture.Arena, logp []
 	n := c.summary.N
 	// delta = r'*solve(S, r)
 	norm := scratch.Take(b.Rows)
-	partial := scratch.Columns(4, b.Rows)
-	for i := 0; i < n; i += 4 {
-		for j := 0; j <= i; j += 4 {
-			v := mixture.Span(j, n)
-			w := mixture.Tile(c.byPack, i, j, n)
-			switch {
-			case i == 0:
-				densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]),
-					norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12],
-					w[13], w[14], w[15], c.mu[v[3]])
-			case j == 0:
-				densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-					b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-					c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
-					w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
-			case j < i:
-				densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-					b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3), w[0],
-					c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
-					w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
-			default:
-				densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1), b.Cells.At(v[1]),
-					partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]), w[0], c.mu[v[0]],
-					w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
-			}
+	if mixture.Wide(n) {
+		operand := scratch.Operand(n, b.Rows)
+		for i := 0; i < n; i += 4 {
+			u := mixture.Span(i, n)
+			densityOperandI(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+				b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), c.mu[u[0]],
+				c.mu[u[1]], c.mu[u[2]], c.mu[u[3]])
 		}
-	}
-	// logp = lgamma((nu + p)/2) - lgamma(nu/2) - (p*log(pi*nu) + logdet(S) + (nu +
-	// p)*log1p(delta/nu))/2
-	densityLogp(norm, logp, c.term4, c.term5, c.term6, c.nu)
-}
-
-func (c *fullComplete) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64,
-	sums *mixture.Arena) {
-	n := c.summary.N
-	var norm []float64
-	var u []float64
-	if pass == 0 {
-		// delta = r'*solve(S, r)
-		norm = scratch.Take(b.Rows)
+		scratch.Norms(norm, c.byPack, operand, n)
+	} else {
 		partial := scratch.Columns(4, b.Rows)
 		for i := 0; i < n; i += 4 {
 			for j := 0; j <= i; j += 4 {
@@ -219,6 +189,59 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, scratch *mixture.A
 				}
 			}
 		}
+	}
+	// logp = lgamma((nu + p)/2) - lgamma(nu/2) - (p*log(pi*nu) + logdet(S) + (nu +
+	// p)*log1p(delta/nu))/2
+	densityLogp(norm, logp, c.term4, c.term5, c.term6, c.nu)
+}
+
+func (c *fullComplete) Accumulate(pass int, b *mixture.Block, scratch *mixture.Arena, q []float64,
+	sums *mixture.Arena) {
+	n := c.summary.N
+	var norm []float64
+	var u []float64
+	if pass == 0 {
+		// delta = r'*solve(S, r)
+		norm = scratch.Take(b.Rows)
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				densityOperandI(b.Cells.At(u2[0]), operand.At(i), b.Cells.At(u2[1]),
+					operand.At(i+1), b.Cells.At(u2[2]), operand.At(i+2), b.Cells.At(u2[3]),
+					operand.At(i+3), c.mu[u2[0]], c.mu[u2[1]], c.mu[u2[2]], c.mu[u2[3]])
+			}
+			scratch.Norms(norm, c.byPack, operand, n)
+		} else {
+			partial := scratch.Columns(4, b.Rows)
+			for i := 0; i < n; i += 4 {
+				for j := 0; j <= i; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(c.byPack, i, j, n)
+					switch {
+					case i == 0:
+						densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9],
+							w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+					case j == 0:
+						densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3),
+							w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4],
+							w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					case j < i:
+						densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2),
+							partial.At(3), w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3],
+							c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					default:
+						densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+							b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3),
+							b.Cells.At(v[3]), w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10],
+							c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+					}
+				}
+			}
+		}
 		// u = (nu + p)/(nu + delta)
 		u = scratch.Take(b.Rows)
 		accumulateU(norm, u, c.term6, c.nu)
@@ -244,31 +267,42 @@ func (c *fullComplete) Accumulate(pass int, b *mixture.Block, scratch *mixture.A
 	} else {
 		// delta = r'*solve(S, r)
 		norm = scratch.Take(b.Rows)
-		partial := scratch.Columns(4, b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j <= i; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(c.byPack, i, j, n)
-				switch {
-				case i == 0:
-					densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9],
-						w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
-				case j == 0:
-					densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-						c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5], w[6],
-						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
-				case j < i:
-					densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3),
-						w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4], w[5],
-						w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
-				default:
-					densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
-						b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]),
-						w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10], c.mu[v[2]], w[12],
-						w[13], w[14], w[15], c.mu[v[3]])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				densityOperandI(b.Cells.At(u2[0]), operand.At(i), b.Cells.At(u2[1]),
+					operand.At(i+1), b.Cells.At(u2[2]), operand.At(i+2), b.Cells.At(u2[3]),
+					operand.At(i+3), c.mu[u2[0]], c.mu[u2[1]], c.mu[u2[2]], c.mu[u2[3]])
+			}
+			scratch.Norms(norm, c.byPack, operand, n)
+		} else {
+			partial := scratch.Columns(4, b.Rows)
+			for i := 0; i < n; i += 4 {
+				for j := 0; j <= i; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(c.byPack, i, j, n)
+					switch {
+					case i == 0:
+						densityNorm(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), norm, w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9],
+							w[10], c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+					case j == 0:
+						densityPartial0(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3),
+							w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3], c.mu[v[3]], w[4],
+							w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					case j < i:
+						densityPartial0v2(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2),
+							partial.At(3), w[0], c.mu[v[0]], w[1], c.mu[v[1]], w[2], c.mu[v[2]], w[3],
+							c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					default:
+						densityNorm2(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+							b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3),
+							b.Cells.At(v[3]), w[0], c.mu[v[0]], w[4], w[5], c.mu[v[1]], w[8], w[9], w[10],
+							c.mu[v[2]], w[12], w[13], w[14], w[15], c.mu[v[3]])
+					}
 				}
 			}
 		}
@@ -556,33 +590,45 @@ func (c *fullMissing) Density(b *mixture.Block, scratch *mixture.Arena, logp []f
 	byPack := scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 	mixture.Pack(byPack, byWhiten, n)
 	norm := scratch.Take(b.Rows)
-	partial := scratch.Columns(4, b.Rows)
-	for i := 0; i < n; i += 4 {
-		for j := 0; j <= i; j += 4 {
-			v := mixture.Span(j, n)
-			w := mixture.Tile(byPack, i, j, n)
-			switch {
-			case i == 0:
-				densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]), b.Cells.At(v[3]),
-					norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
-					w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
-			case j == 0:
-				densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-					b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-					b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-					c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-					w[11], w[12], w[13], w[14], w[15])
-			case j < i:
-				densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-					b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3), w[0],
-					b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-					c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-					w[11], w[12], w[13], w[14], w[15])
-			default:
-				densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1), b.Cells.At(v[1]),
-					partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]), w[0], b.Seen[v[0]],
-					c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]],
-					c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+	if mixture.Wide(n) {
+		operand := scratch.Operand(n, b.Rows)
+		for i := 0; i < n; i += 4 {
+			u := mixture.Span(i, n)
+			densityOperandI2(b.Cells.At(u[0]), operand.At(i), b.Cells.At(u[1]), operand.At(i+1),
+				b.Cells.At(u[2]), operand.At(i+2), b.Cells.At(u[3]), operand.At(i+3), b.Seen[u[0]],
+				c.mu[u[0]], b.Seen[u[1]], c.mu[u[1]], b.Seen[u[2]], c.mu[u[2]], b.Seen[u[3]], c.mu[u[3]])
+		}
+		scratch.Norms(norm, byPack, operand, n)
+	} else {
+		partial := scratch.Columns(4, b.Rows)
+		for i := 0; i < n; i += 4 {
+			for j := 0; j <= i; j += 4 {
+				v := mixture.Span(j, n)
+				w := mixture.Tile(byPack, i, j, n)
+				switch {
+				case i == 0:
+					densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]],
+						c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14],
+						w[15], b.Seen[v[3]], c.mu[v[3]])
+				case j == 0:
+					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+						b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
+						b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
+				case j < i:
+					densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+						b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3),
+						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
+						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
+						w[10], w[11], w[12], w[13], w[14], w[15])
+				default:
+					densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+						b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]),
+						w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
+						w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+				}
 			}
 		}
 	}
@@ -641,56 +687,81 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		byPack = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Pack(byPack, byMultiply, n)
 		product = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(byPack, i, j, n)
-				if j == 0 {
-					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
-						product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
-						w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
-						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				densityOperandI2(b.Cells.At(u2[0]), operand.At(i), b.Cells.At(u2[1]),
+					operand.At(i+1), b.Cells.At(u2[2]), operand.At(i+2), b.Cells.At(u2[3]),
+					operand.At(i+3), b.Seen[u2[0]], c.mu[u2[0]], b.Seen[u2[1]], c.mu[u2[1]], b.Seen[u2[2]],
+					c.mu[u2[2]], b.Seen[u2[3]], c.mu[u2[3]])
+			}
+			scratch.Times(product, byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(byPack, i, j, n)
+					if j == 0 {
+						densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
 		byPack2 = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Pack(byPack2, byWhiten, n)
 		norm = scratch.Take(b.Rows)
-		partial := scratch.Columns(4, b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j <= i; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(byPack2, i, j, n)
-				switch {
-				case i == 0:
-					densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]],
-						c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14],
-						w[15], b.Seen[v[3]], c.mu[v[3]])
-				case j == 0:
-					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-						b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				case j < i:
-					densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				default:
-					densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
-						b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
-						w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				densityOperandI2(b.Cells.At(u2[0]), operand.At(i), b.Cells.At(u2[1]),
+					operand.At(i+1), b.Cells.At(u2[2]), operand.At(i+2), b.Cells.At(u2[3]),
+					operand.At(i+3), b.Seen[u2[0]], c.mu[u2[0]], b.Seen[u2[1]], c.mu[u2[1]], b.Seen[u2[2]],
+					c.mu[u2[2]], b.Seen[u2[3]], c.mu[u2[3]])
+			}
+			scratch.Norms(norm, byPack2, operand, n)
+		} else {
+			partial := scratch.Columns(4, b.Rows)
+			for i := 0; i < n; i += 4 {
+				for j := 0; j <= i; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(byPack2, i, j, n)
+					switch {
+					case i == 0:
+						densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5],
+							b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12],
+							w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+					case j == 0:
+						densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3),
+							w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2],
+							b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
+							w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					case j < i:
+						densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2),
+							partial.At(3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
+							w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5],
+							w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					default:
+						densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+							b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3),
+							b.Cells.At(v[3]), w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]],
+							c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14],
+							w[15], b.Seen[v[3]], c.mu[v[3]])
+					}
 				}
 			}
 		}
@@ -699,20 +770,30 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		term3 = c.nu + total
 		// z = a if seen == 1 else mu + Sigma*solve(S, r)
 		product2 = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(c.byPack, i, j, n)
-				if j == 0 {
-					accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
-						product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
-						product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				accumulateOperandI(product.At(u2[0]), operand.At(i), product.At(u2[1]),
+					operand.At(i+1), product.At(u2[2]), operand.At(i+2), product.At(u2[3]), operand.At(i+3))
+			}
+			scratch.Times(product2, c.byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(c.byPack, i, j, n)
+					if j == 0 {
+						accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
+							product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
+							product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
@@ -794,56 +875,81 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		byPack = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Pack(byPack, byMultiply, n)
 		product = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(byPack, i, j, n)
-				if j == 0 {
-					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2), product.At(i+3),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
-						product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
-						w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
-						w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				densityOperandI2(b.Cells.At(u2[0]), operand.At(i), b.Cells.At(u2[1]),
+					operand.At(i+1), b.Cells.At(u2[2]), operand.At(i+2), b.Cells.At(u2[3]),
+					operand.At(i+3), b.Seen[u2[0]], c.mu[u2[0]], b.Seen[u2[1]], c.mu[u2[1]], b.Seen[u2[2]],
+					c.mu[u2[2]], b.Seen[u2[3]], c.mu[u2[3]])
+			}
+			scratch.Times(product, byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(byPack, i, j, n)
+					if j == 0 {
+						densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), product.At(i), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						densityPartial0v4(product.At(i), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), product.At(i+1), product.At(i+2),
+							product.At(i+3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]],
+							c.mu[v[1]], w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]],
+							w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}
 		byPack2 = scratch.Take(mixture.Padded(n) * mixture.Padded(n))
 		mixture.Pack(byPack2, byWhiten, n)
 		norm = scratch.Take(b.Rows)
-		partial := scratch.Columns(4, b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j <= i; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(byPack2, i, j, n)
-				switch {
-				case i == 0:
-					densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]],
-						c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14],
-						w[15], b.Seen[v[3]], c.mu[v[3]])
-				case j == 0:
-					densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
-						b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3), w[0],
-						b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				case j < i:
-					densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
-						b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2), partial.At(3),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2], b.Seen[v[2]],
-						c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				default:
-					densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
-						b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3), b.Cells.At(v[3]),
-						w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]], c.mu[v[1]], w[8], w[9],
-						w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				densityOperandI2(b.Cells.At(u2[0]), operand.At(i), b.Cells.At(u2[1]),
+					operand.At(i+1), b.Cells.At(u2[2]), operand.At(i+2), b.Cells.At(u2[3]),
+					operand.At(i+3), b.Seen[u2[0]], c.mu[u2[0]], b.Seen[u2[1]], c.mu[u2[1]], b.Seen[u2[2]],
+					c.mu[u2[2]], b.Seen[u2[3]], c.mu[u2[3]])
+			}
+			scratch.Norms(norm, byPack2, operand, n)
+		} else {
+			partial := scratch.Columns(4, b.Rows)
+			for i := 0; i < n; i += 4 {
+				for j := 0; j <= i; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(byPack2, i, j, n)
+					switch {
+					case i == 0:
+						densityNorm3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), norm, w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5],
+							b.Seen[v[1]], c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12],
+							w[13], w[14], w[15], b.Seen[v[3]], c.mu[v[3]])
+					case j == 0:
+						densityPartial0v3(b.Cells.At(v[0]), b.Cells.At(v[1]), b.Cells.At(v[2]),
+							b.Cells.At(v[3]), partial.At(0), partial.At(1), partial.At(2), partial.At(3),
+							w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]], w[2],
+							b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5], w[6],
+							w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					case j < i:
+						densityPartial0v4(partial.At(0), b.Cells.At(v[0]), b.Cells.At(v[1]),
+							b.Cells.At(v[2]), b.Cells.At(v[3]), partial.At(1), partial.At(2),
+							partial.At(3), w[0], b.Seen[v[0]], c.mu[v[0]], w[1], b.Seen[v[1]], c.mu[v[1]],
+							w[2], b.Seen[v[2]], c.mu[v[2]], w[3], b.Seen[v[3]], c.mu[v[3]], w[4], w[5],
+							w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15])
+					default:
+						densityNorm4(norm, partial.At(0), b.Cells.At(v[0]), partial.At(1),
+							b.Cells.At(v[1]), partial.At(2), b.Cells.At(v[2]), partial.At(3),
+							b.Cells.At(v[3]), w[0], b.Seen[v[0]], c.mu[v[0]], w[4], w[5], b.Seen[v[1]],
+							c.mu[v[1]], w[8], w[9], w[10], b.Seen[v[2]], c.mu[v[2]], w[12], w[13], w[14],
+							w[15], b.Seen[v[3]], c.mu[v[3]])
+					}
 				}
 			}
 		}
@@ -852,20 +958,30 @@ func (c *fullMissing) Accumulate(pass int, b *mixture.Block, scratch *mixture.Ar
 		term3 = c.nu + total
 		// z = a if seen == 1 else mu + Sigma*solve(S, r)
 		product2 = scratch.Columns(mixture.Padded(n), b.Rows)
-		for i := 0; i < n; i += 4 {
-			for j := 0; j < n; j += 4 {
-				v := mixture.Span(j, n)
-				w := mixture.Tile(c.byPack, i, j, n)
-				if j == 0 {
-					accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
-						product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
-				} else {
-					accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
-						product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
-						product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-						w[10], w[11], w[12], w[13], w[14], w[15])
+		if mixture.Wide(n) {
+			operand := scratch.Operand(n, b.Rows)
+			for i := 0; i < n; i += 4 {
+				u2 := mixture.Span(i, n)
+				accumulateOperandI(product.At(u2[0]), operand.At(i), product.At(u2[1]),
+					operand.At(i+1), product.At(u2[2]), operand.At(i+2), product.At(u2[3]), operand.At(i+3))
+			}
+			scratch.Times(product2, c.byPack, operand, n)
+		} else {
+			for i := 0; i < n; i += 4 {
+				for j := 0; j < n; j += 4 {
+					v := mixture.Span(j, n)
+					w := mixture.Tile(c.byPack, i, j, n)
+					if j == 0 {
+						accumulateProductI(product.At(v[0]), product.At(v[1]), product.At(v[2]),
+							product.At(v[3]), product2.At(i), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					} else {
+						accumulateProductI2(product2.At(i), product.At(v[0]), product.At(v[1]),
+							product.At(v[2]), product.At(v[3]), product2.At(i+1), product2.At(i+2),
+							product2.At(i+3), w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+							w[10], w[11], w[12], w[13], w[14], w[15])
+					}
 				}
 			}
 		}

@@ -7,6 +7,53 @@ import (
 	"github.com/optbench/optbench/solvers/rt/simd"
 )
 
+func densityOperandI(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+	operandI3 []float64, muU0, muU1, muU2, muU3 float64) {
+	n := len(cellsU0)
+	operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3, operandI3 = operandI[:n], cellsU1[:n],
+		operandI1[:n], cellsU2[:n], operandI2[:n], cellsU3[:n], operandI3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		densityOperandI(cellsU0[:half], operandI[:half], cellsU1[:half], operandI1[:half],
+			cellsU2[:half], operandI2[:half], cellsU3[:half], operandI3[:half], muU0, muU1, muU2, muU3)
+		densityOperandI(cellsU0[half:], operandI[half:], cellsU1[half:], operandI1[half:],
+			cellsU2[half:], operandI2[half:], cellsU3[half:], operandI3[half:], muU0, muU1, muU2, muU3)
+	case simd.AVX2 && n >= simd.Width:
+		densityOperandIAVX2(n, &cellsU0[0], &operandI[0], &cellsU1[0], &operandI1[0], &cellsU2[0],
+			&operandI2[0], &cellsU3[0], &operandI3[0], muU0, muU1, muU2, muU3)
+	case simd.NEON && n >= simd.Width:
+		densityOperandINEON(n, &cellsU0[0], &operandI[0], &cellsU1[0], &operandI1[0], &cellsU2[0],
+			&operandI2[0], &cellsU3[0], &operandI3[0], muU0, muU1, muU2, muU3)
+	default:
+		densityOperandIGo(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+			operandI3, muU0, muU1, muU2, muU3)
+	}
+}
+
+func densityOperandIGo(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+	operandI3 []float64, muU0, muU1, muU2, muU3 float64) {
+	operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3, operandI3 = operandI[:len(cellsU0)],
+		cellsU1[:len(cellsU0)], operandI1[:len(cellsU0)], cellsU2[:len(cellsU0)], operandI2[:len(cellsU0)],
+		cellsU3[:len(cellsU0)], operandI3[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-1; i += 2 {
+		operandI[i] = cellsU0[i] - muU0
+		operandI1[i] = cellsU1[i] - muU1
+		operandI2[i] = cellsU2[i] - muU2
+		operandI3[i] = cellsU3[i] - muU3
+		operandI[i+1] = cellsU0[i+1] - muU0
+		operandI1[i+1] = cellsU1[i+1] - muU1
+		operandI2[i+1] = cellsU2[i+1] - muU2
+		operandI3[i+1] = cellsU3[i+1] - muU3
+	}
+	for i := len(cellsU0) &^ 1; i < len(cellsU0); i++ {
+		operandI[i] = cellsU0[i] - muU0
+		operandI1[i] = cellsU1[i] - muU1
+		operandI2[i] = cellsU2[i] - muU2
+		operandI3[i] = cellsU3[i] - muU3
+	}
+}
+
 func densityNorm(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, muV0, w4, w5, muV1, w8, w9,
 	w10, muV2, w12, w13, w14, w15, muV3 float64) {
 	n := len(cellsV0)
@@ -583,6 +630,55 @@ func accumulateS0v3Go(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 []
 		simd.Sum4(&s5), simd.Sum4(&s6), simd.Sum4(&s7)
 }
 
+func densityOperandI2(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+	operandI3 []float64, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3 float64) {
+	n := len(cellsU0)
+	operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3, operandI3 = operandI[:n], cellsU1[:n],
+		operandI1[:n], cellsU2[:n], operandI2[:n], cellsU3[:n], operandI3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		densityOperandI2(cellsU0[:half], operandI[:half], cellsU1[:half], operandI1[:half],
+			cellsU2[:half], operandI2[:half], cellsU3[:half], operandI3[:half], seenU0, muU0, seenU1, muU1,
+			seenU2, muU2, seenU3, muU3)
+		densityOperandI2(cellsU0[half:], operandI[half:], cellsU1[half:], operandI1[half:],
+			cellsU2[half:], operandI2[half:], cellsU3[half:], operandI3[half:], seenU0, muU0, seenU1, muU1,
+			seenU2, muU2, seenU3, muU3)
+	case simd.AVX2 && n >= simd.Width:
+		densityOperandI2AVX2(n, &cellsU0[0], &operandI[0], &cellsU1[0], &operandI1[0], &cellsU2[0],
+			&operandI2[0], &cellsU3[0], &operandI3[0], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+	case simd.NEON && n >= simd.Width:
+		densityOperandI2NEON(n, &cellsU0[0], &operandI[0], &cellsU1[0], &operandI1[0], &cellsU2[0],
+			&operandI2[0], &cellsU3[0], &operandI3[0], seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+	default:
+		densityOperandI2Go(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+			operandI3, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3)
+	}
+}
+
+func densityOperandI2Go(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+	operandI3 []float64, seenU0, muU0, seenU1, muU1, seenU2, muU2, seenU3, muU3 float64) {
+	operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3, operandI3 = operandI[:len(cellsU0)],
+		cellsU1[:len(cellsU0)], operandI1[:len(cellsU0)], cellsU2[:len(cellsU0)], operandI2[:len(cellsU0)],
+		cellsU3[:len(cellsU0)], operandI3[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-1; i += 2 {
+		operandI[i] = float64(seenU0 * (cellsU0[i] - muU0))
+		operandI1[i] = float64(seenU1 * (cellsU1[i] - muU1))
+		operandI2[i] = float64(seenU2 * (cellsU2[i] - muU2))
+		operandI3[i] = float64(seenU3 * (cellsU3[i] - muU3))
+		operandI[i+1] = float64(seenU0 * (cellsU0[i+1] - muU0))
+		operandI1[i+1] = float64(seenU1 * (cellsU1[i+1] - muU1))
+		operandI2[i+1] = float64(seenU2 * (cellsU2[i+1] - muU2))
+		operandI3[i+1] = float64(seenU3 * (cellsU3[i+1] - muU3))
+	}
+	for i := len(cellsU0) &^ 1; i < len(cellsU0); i++ {
+		operandI[i] = float64(seenU0 * (cellsU0[i] - muU0))
+		operandI1[i] = float64(seenU1 * (cellsU1[i] - muU1))
+		operandI2[i] = float64(seenU2 * (cellsU2[i] - muU2))
+		operandI3[i] = float64(seenU3 * (cellsU3[i] - muU3))
+	}
+}
+
 func densityNorm3(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, seenV0, muV0, w4, w5, seenV1,
 	muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3 float64) {
 	n := len(cellsV0)
@@ -766,6 +862,76 @@ func densityNorm4Go(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV
 	}
 }
 
+func accumulateOperandI(productU0, operandI, productU1, operandI1, productU2, operandI2, productU3,
+	operandI3 []float64) {
+	n := len(productU0)
+	operandI, productU1, operandI1, productU2, operandI2, productU3, operandI3 = operandI[:n],
+		productU1[:n], operandI1[:n], productU2[:n], operandI2[:n], productU3[:n], operandI3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		accumulateOperandI(productU0[:half], operandI[:half], productU1[:half], operandI1[:half],
+			productU2[:half], operandI2[:half], productU3[:half], operandI3[:half])
+		accumulateOperandI(productU0[half:], operandI[half:], productU1[half:], operandI1[half:],
+			productU2[half:], operandI2[half:], productU3[half:], operandI3[half:])
+	case simd.AVX2 && n >= simd.Width:
+		accumulateOperandIAVX2(n, &productU0[0], &operandI[0], &productU1[0], &operandI1[0],
+			&productU2[0], &operandI2[0], &productU3[0], &operandI3[0])
+	case simd.NEON && n >= simd.Width:
+		accumulateOperandINEON(n, &productU0[0], &operandI[0], &productU1[0], &operandI1[0],
+			&productU2[0], &operandI2[0], &productU3[0], &operandI3[0])
+	default:
+		accumulateOperandIGo(productU0, operandI, productU1, operandI1, productU2, operandI2, productU3, operandI3)
+	}
+}
+
+func accumulateOperandIGo(productU0, operandI, productU1, operandI1, productU2, operandI2, productU3,
+	operandI3 []float64) {
+	operandI, productU1, operandI1, productU2, operandI2, productU3, operandI3 =
+		operandI[:len(productU0)], productU1[:len(productU0)], operandI1[:len(productU0)],
+		productU2[:len(productU0)], operandI2[:len(productU0)], productU3[:len(productU0)], operandI3[:len(productU0)]
+	for i := 0; i < len(productU0)-7; i += 8 {
+		operandI[i] = productU0[i]
+		operandI1[i] = productU1[i]
+		operandI2[i] = productU2[i]
+		operandI3[i] = productU3[i]
+		operandI[i+1] = productU0[i+1]
+		operandI1[i+1] = productU1[i+1]
+		operandI2[i+1] = productU2[i+1]
+		operandI3[i+1] = productU3[i+1]
+		operandI[i+2] = productU0[i+2]
+		operandI1[i+2] = productU1[i+2]
+		operandI2[i+2] = productU2[i+2]
+		operandI3[i+2] = productU3[i+2]
+		operandI[i+3] = productU0[i+3]
+		operandI1[i+3] = productU1[i+3]
+		operandI2[i+3] = productU2[i+3]
+		operandI3[i+3] = productU3[i+3]
+		operandI[i+4] = productU0[i+4]
+		operandI1[i+4] = productU1[i+4]
+		operandI2[i+4] = productU2[i+4]
+		operandI3[i+4] = productU3[i+4]
+		operandI[i+5] = productU0[i+5]
+		operandI1[i+5] = productU1[i+5]
+		operandI2[i+5] = productU2[i+5]
+		operandI3[i+5] = productU3[i+5]
+		operandI[i+6] = productU0[i+6]
+		operandI1[i+6] = productU1[i+6]
+		operandI2[i+6] = productU2[i+6]
+		operandI3[i+6] = productU3[i+6]
+		operandI[i+7] = productU0[i+7]
+		operandI1[i+7] = productU1[i+7]
+		operandI2[i+7] = productU2[i+7]
+		operandI3[i+7] = productU3[i+7]
+	}
+	for i := len(productU0) &^ 7; i < len(productU0); i++ {
+		operandI[i] = productU0[i]
+		operandI1[i] = productU1[i]
+		operandI2[i] = productU2[i]
+		operandI3[i] = productU3[i]
+	}
+}
+
 func accumulateProductI(productV0, productV1, productV2, productV3, productI, productI1, productI2,
 	productI3 []float64, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15 float64) {
 	n := len(productV0)
@@ -930,6 +1096,75 @@ func accumulateS0v4Go(q, cellsU0, productU0, cellsU1, productU1, cellsU2, produc
 		s3[i&3] += float64(q[i] * fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]))
 	}
 	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
+}
+
+func accumulateOperandI2(cellsU0, productU0, operandI, cellsU1, productU1, operandI1, cellsU2,
+	productU2, operandI2, cellsU3, productU3, operandI3 []float64, seenU0, muU0, mu2U0, seenU1, muU1,
+	mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3 float64) {
+	n := len(cellsU0)
+	productU0, operandI, cellsU1, productU1, operandI1, cellsU2, productU2, operandI2, cellsU3,
+		productU3, operandI3 = productU0[:n], operandI[:n], cellsU1[:n], productU1[:n], operandI1[:n],
+		cellsU2[:n], productU2[:n], operandI2[:n], cellsU3[:n], productU3[:n], operandI3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		accumulateOperandI2(cellsU0[:half], productU0[:half], operandI[:half], cellsU1[:half],
+			productU1[:half], operandI1[:half], cellsU2[:half], productU2[:half], operandI2[:half],
+			cellsU3[:half], productU3[:half], operandI3[:half], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1,
+			seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+		accumulateOperandI2(cellsU0[half:], productU0[half:], operandI[half:], cellsU1[half:],
+			productU1[half:], operandI1[half:], cellsU2[half:], productU2[half:], operandI2[half:],
+			cellsU3[half:], productU3[half:], operandI3[half:], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1,
+			seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+	case simd.AVX2 && n >= simd.Width:
+		accumulateOperandI2AVX2(n, &cellsU0[0], &productU0[0], &operandI[0], &cellsU1[0],
+			&productU1[0], &operandI1[0], &cellsU2[0], &productU2[0], &operandI2[0], &cellsU3[0],
+			&productU3[0], &operandI3[0], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2,
+			seenU3, muU3, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		accumulateOperandI2NEON(n, &cellsU0[0], &productU0[0], &operandI[0], &cellsU1[0],
+			&productU1[0], &operandI1[0], &cellsU2[0], &productU2[0], &operandI2[0], &cellsU3[0],
+			&productU3[0], &operandI3[0], seenU0, muU0, mu2U0, seenU1, muU1, mu2U1, seenU2, muU2, mu2U2,
+			seenU3, muU3, mu2U3)
+	default:
+		accumulateOperandI2Go(cellsU0, productU0, operandI, cellsU1, productU1, operandI1, cellsU2,
+			productU2, operandI2, cellsU3, productU3, operandI3, seenU0, muU0, mu2U0, seenU1, muU1, mu2U1,
+			seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
+	}
+}
+
+func accumulateOperandI2Go(cellsU0, productU0, operandI, cellsU1, productU1, operandI1, cellsU2,
+	productU2, operandI2, cellsU3, productU3, operandI3 []float64, seenU0, muU0, mu2U0, seenU1, muU1,
+	mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3 float64) {
+	productU0, operandI, cellsU1, productU1, operandI1, cellsU2, productU2, operandI2, cellsU3,
+		productU3, operandI3 = productU0[:len(cellsU0)], operandI[:len(cellsU0)], cellsU1[:len(cellsU0)],
+		productU1[:len(cellsU0)], operandI1[:len(cellsU0)], cellsU2[:len(cellsU0)],
+		productU2[:len(cellsU0)], operandI2[:len(cellsU0)], cellsU3[:len(cellsU0)],
+		productU3[:len(cellsU0)], operandI3[:len(cellsU0)]
+	for i := 0; i < len(cellsU0)-3; i += 4 {
+		operandI[i] = fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]) - mu2U0
+		operandI1[i] = fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]) - mu2U1
+		operandI2[i] = fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]) - mu2U2
+		operandI3[i] = fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]) - mu2U3
+		operandI[i+1] = fmath.If(seenU0 == 1, cellsU0[i+1], muU0+productU0[i+1]) - mu2U0
+		operandI1[i+1] = fmath.If(seenU1 == 1, cellsU1[i+1], muU1+productU1[i+1]) - mu2U1
+		operandI2[i+1] = fmath.If(seenU2 == 1, cellsU2[i+1], muU2+productU2[i+1]) - mu2U2
+		operandI3[i+1] = fmath.If(seenU3 == 1, cellsU3[i+1], muU3+productU3[i+1]) - mu2U3
+		operandI[i+2] = fmath.If(seenU0 == 1, cellsU0[i+2], muU0+productU0[i+2]) - mu2U0
+		operandI1[i+2] = fmath.If(seenU1 == 1, cellsU1[i+2], muU1+productU1[i+2]) - mu2U1
+		operandI2[i+2] = fmath.If(seenU2 == 1, cellsU2[i+2], muU2+productU2[i+2]) - mu2U2
+		operandI3[i+2] = fmath.If(seenU3 == 1, cellsU3[i+2], muU3+productU3[i+2]) - mu2U3
+		operandI[i+3] = fmath.If(seenU0 == 1, cellsU0[i+3], muU0+productU0[i+3]) - mu2U0
+		operandI1[i+3] = fmath.If(seenU1 == 1, cellsU1[i+3], muU1+productU1[i+3]) - mu2U1
+		operandI2[i+3] = fmath.If(seenU2 == 1, cellsU2[i+3], muU2+productU2[i+3]) - mu2U2
+		operandI3[i+3] = fmath.If(seenU3 == 1, cellsU3[i+3], muU3+productU3[i+3]) - mu2U3
+	}
+	for i := len(cellsU0) &^ 3; i < len(cellsU0); i++ {
+		operandI[i] = fmath.If(seenU0 == 1, cellsU0[i], muU0+productU0[i]) - mu2U0
+		operandI1[i] = fmath.If(seenU1 == 1, cellsU1[i], muU1+productU1[i]) - mu2U1
+		operandI2[i] = fmath.If(seenU2 == 1, cellsU2[i], muU2+productU2[i]) - mu2U2
+		operandI3[i] = fmath.If(seenU3 == 1, cellsU3[i], muU3+productU3[i]) - mu2U3
+	}
 }
 
 func accumulateS0v5(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU2, cellsU3,
@@ -1701,6 +1936,56 @@ func accumulateS0v8Go(q []float64, termU0, termU1, termU2, termU3 float64) (floa
 	return simd.Sum4(&s0), simd.Sum4(&s1), simd.Sum4(&s2), simd.Sum4(&s3)
 }
 
+func accumulateOperandI3(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+	operandI3 []float64, seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1,
+	seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3 float64) {
+	n := len(cellsU0)
+	operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3, operandI3 = operandI[:n], cellsU1[:n],
+		operandI1[:n], cellsU2[:n], operandI2[:n], cellsU3[:n], operandI3[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		accumulateOperandI3(cellsU0[:half], operandI[:half], cellsU1[:half], operandI1[:half],
+			cellsU2[:half], operandI2[:half], cellsU3[:half], operandI3[:half], seenU0, muU0, sigmaU0,
+			termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2,
+			seenU3, muU3, sigmaU3, termU3, mu2U3)
+		accumulateOperandI3(cellsU0[half:], operandI[half:], cellsU1[half:], operandI1[half:],
+			cellsU2[half:], operandI2[half:], cellsU3[half:], operandI3[half:], seenU0, muU0, sigmaU0,
+			termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2,
+			seenU3, muU3, sigmaU3, termU3, mu2U3)
+	case simd.AVX2 && n >= simd.Width:
+		accumulateOperandI3AVX2(n, &cellsU0[0], &operandI[0], &cellsU1[0], &operandI1[0], &cellsU2[0],
+			&operandI2[0], &cellsU3[0], &operandI3[0], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1,
+			sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+	case simd.NEON && n >= simd.Width:
+		accumulateOperandI3NEON(n, &cellsU0[0], &operandI[0], &cellsU1[0], &operandI1[0], &cellsU2[0],
+			&operandI2[0], &cellsU3[0], &operandI3[0], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1,
+			sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+	default:
+		accumulateOperandI3Go(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+			operandI3, seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2,
+			muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
+	}
+}
+
+func accumulateOperandI3Go(cellsU0, operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3,
+	operandI3 []float64, seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1,
+	seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3 float64) {
+	operandI, cellsU1, operandI1, cellsU2, operandI2, cellsU3, operandI3 = operandI[:len(cellsU0)],
+		cellsU1[:len(cellsU0)], operandI1[:len(cellsU0)], cellsU2[:len(cellsU0)], operandI2[:len(cellsU0)],
+		cellsU3[:len(cellsU0)], operandI3[:len(cellsU0)]
+	for i := range cellsU0 {
+		operandI[i] = fmath.If(seenU0 == 1, cellsU0[i],
+			muU0+float64(sigmaU0*(termU0*(seenU0*(cellsU0[i]-muU0))))) - mu2U0
+		operandI1[i] = fmath.If(seenU1 == 1, cellsU1[i],
+			muU1+float64(sigmaU1*(termU1*(seenU1*(cellsU1[i]-muU1))))) - mu2U1
+		operandI2[i] = fmath.If(seenU2 == 1, cellsU2[i],
+			muU2+float64(sigmaU2*(termU2*(seenU2*(cellsU2[i]-muU2))))) - mu2U2
+		operandI3[i] = fmath.If(seenU3 == 1, cellsU3[i],
+			muU3+float64(sigmaU3*(termU3*(seenU3*(cellsU3[i]-muU3))))) - mu2U3
+	}
+}
+
 func accumulateS0v9(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU0, sigmaU0, termU0,
 	mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3,
 	sigmaU3, termU3, mu2U3 float64) (s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64) {
@@ -1974,6 +2259,12 @@ func accumulateS0v10Go(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 [
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
+		Name: "densityOperandI",
+		Go:   densityOperandIGo,
+		NEON: densityOperandINEON,
+		AVX2: densityOperandIAVX2,
+	},
+	{
 		Name: "densityNorm",
 		Go:   densityNormGo,
 		NEON: densityNormNEON,
@@ -2022,6 +2313,12 @@ var Kernels = []simd.Kernel{
 		AVX2: accumulateS0v3AVX2,
 	},
 	{
+		Name: "densityOperandI2",
+		Go:   densityOperandI2Go,
+		NEON: densityOperandI2NEON,
+		AVX2: densityOperandI2AVX2,
+	},
+	{
 		Name: "densityNorm3",
 		Go:   densityNorm3Go,
 		NEON: densityNorm3NEON,
@@ -2046,6 +2343,12 @@ var Kernels = []simd.Kernel{
 		AVX2: densityNorm4AVX2,
 	},
 	{
+		Name: "accumulateOperandI",
+		Go:   accumulateOperandIGo,
+		NEON: accumulateOperandINEON,
+		AVX2: accumulateOperandIAVX2,
+	},
+	{
 		Name: "accumulateProductI",
 		Go:   accumulateProductIGo,
 		NEON: accumulateProductINEON,
@@ -2062,6 +2365,12 @@ var Kernels = []simd.Kernel{
 		Go:   accumulateS0v4Go,
 		NEON: accumulateS0v4NEON,
 		AVX2: accumulateS0v4AVX2,
+	},
+	{
+		Name: "accumulateOperandI2",
+		Go:   accumulateOperandI2Go,
+		NEON: accumulateOperandI2NEON,
+		AVX2: accumulateOperandI2AVX2,
 	},
 	{
 		Name: "accumulateS0v5",
@@ -2140,6 +2449,12 @@ var Kernels = []simd.Kernel{
 		Go:   accumulateS0v8Go,
 		NEON: accumulateS0v8NEON,
 		AVX2: accumulateS0v8AVX2,
+	},
+	{
+		Name: "accumulateOperandI3",
+		Go:   accumulateOperandI3Go,
+		NEON: accumulateOperandI3NEON,
+		AVX2: accumulateOperandI3AVX2,
 	},
 	{
 		Name: "accumulateS0v9",

@@ -3,6 +3,13 @@
 
 package emtied
 
+func densityOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func densityOperandIAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
+
 func densityNormNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -69,6 +76,13 @@ func accumulateS0v3NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 func accumulateS0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4,
 	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
 
+func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func densityOperandI2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
 func densityNorm3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -104,6 +118,13 @@ func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func densityNorm4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
 
+func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func accumulateOperandIAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64)
+
 func accumulateProductINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -130,6 +151,15 @@ func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 //go:noescape
 func accumulateS0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7 float64) (r0, r1, r2, r3 float64)
+
+func accumulateOperandI2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func accumulateOperandI2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0,
+	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func accumulateS0v5NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
@@ -228,6 +258,15 @@ func accumulateS0v8NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 f
 
 //go:noescape
 func accumulateS0v8AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+func accumulateOperandI3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func accumulateOperandI3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
 func accumulateS0v9NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {

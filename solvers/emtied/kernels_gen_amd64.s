@@ -5,6 +5,96 @@
 #include "textflag.h"
 
 // Requires: AVX
+TEXT ·densityOperandIAVX2(SB), $0-104
+	VBROADCASTSD s0+72(FP), Y12
+	VBROADCASTSD s1+80(FP), Y13
+	VBROADCASTSD s2+88(FP), Y14
+	VBROADCASTSD s3+96(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  Y12, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  Y12, Y1, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VSUBPD  Y13, Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VSUBPD  Y13, Y1, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y0
+	VSUBPD  Y14, Y0, Y0
+	VMOVUPD 32(R10)(AX*8), Y1
+	VSUBPD  Y14, Y1, Y1
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD Y1, 32(R11)(AX*8)
+	VMOVUPD (R12)(AX*8), Y0
+	VSUBPD  Y15, Y0, Y0
+	VMOVUPD 32(R12)(AX*8), Y1
+	VSUBPD  Y15, Y1, Y1
+	VMOVUPD Y0, (R13)(AX*8)
+	VMOVUPD Y1, 32(R13)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VSUBPD     Y12, Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VSUBPD     Y13, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD (R10)(AX*8), Y0, Y1
+	VSUBPD     Y14, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VMASKMOVPD (R12)(AX*8), Y0, Y1
+	VSUBPD     Y15, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+DATA tail<>+0(SB)/8, $0xffffffffffffffff
+DATA tail<>+8(SB)/8, $0xffffffffffffffff
+DATA tail<>+16(SB)/8, $0xffffffffffffffff
+DATA tail<>+24(SB)/8, $0xffffffffffffffff
+DATA tail<>+32(SB)/8, $0xffffffffffffffff
+DATA tail<>+40(SB)/8, $0xffffffffffffffff
+DATA tail<>+48(SB)/8, $0xffffffffffffffff
+DATA tail<>+56(SB)/8, $0x0000000000000000
+DATA tail<>+64(SB)/8, $0x0000000000000000
+DATA tail<>+72(SB)/8, $0x0000000000000000
+GLOBL tail<>(SB), RODATA|NOPTR, $80
+
+// Requires: AVX
 TEXT ·densityNormAVX2(SB), $352-160
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
@@ -160,18 +250,6 @@ tail:
 done:
 	VZEROUPPER
 	RET
-
-DATA tail<>+0(SB)/8, $0xffffffffffffffff
-DATA tail<>+8(SB)/8, $0xffffffffffffffff
-DATA tail<>+16(SB)/8, $0xffffffffffffffff
-DATA tail<>+24(SB)/8, $0xffffffffffffffff
-DATA tail<>+32(SB)/8, $0xffffffffffffffff
-DATA tail<>+40(SB)/8, $0xffffffffffffffff
-DATA tail<>+48(SB)/8, $0xffffffffffffffff
-DATA tail<>+56(SB)/8, $0x0000000000000000
-DATA tail<>+64(SB)/8, $0x0000000000000000
-DATA tail<>+72(SB)/8, $0x0000000000000000
-GLOBL tail<>(SB), RODATA|NOPTR, $80
 
 // Requires: AVX
 TEXT ·densityPartial0AVX2(SB), $544-232
@@ -1282,6 +1360,100 @@ done:
 	RET
 
 // Requires: AVX
+TEXT ·densityOperandI2AVX2(SB), $0-136
+	VBROADCASTSD s1+80(FP), Y8
+	VBROADCASTSD s0+72(FP), Y9
+	VBROADCASTSD s3+96(FP), Y10
+	VBROADCASTSD s2+88(FP), Y11
+	VBROADCASTSD s5+112(FP), Y12
+	VBROADCASTSD s4+104(FP), Y13
+	VBROADCASTSD s7+128(FP), Y14
+	VBROADCASTSD s6+120(FP), Y15
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  Y8, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VSUBPD  Y8, Y1, Y1
+	VMULPD  Y0, Y9, Y0
+	VMULPD  Y1, Y9, Y1
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD Y1, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VSUBPD  Y10, Y0, Y0
+	VMOVUPD 32(R8)(AX*8), Y1
+	VSUBPD  Y10, Y1, Y1
+	VMULPD  Y0, Y11, Y0
+	VMULPD  Y1, Y11, Y1
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD Y1, 32(R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y0
+	VSUBPD  Y12, Y0, Y0
+	VMOVUPD 32(R10)(AX*8), Y1
+	VSUBPD  Y12, Y1, Y1
+	VMULPD  Y0, Y13, Y0
+	VMULPD  Y1, Y13, Y1
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD Y1, 32(R11)(AX*8)
+	VMOVUPD (R12)(AX*8), Y0
+	VSUBPD  Y14, Y0, Y0
+	VMOVUPD 32(R12)(AX*8), Y1
+	VSUBPD  Y14, Y1, Y1
+	VMULPD  Y0, Y15, Y0
+	VMULPD  Y1, Y15, Y1
+	VMOVUPD Y0, (R13)(AX*8)
+	VMOVUPD Y1, 32(R13)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VSUBPD     Y8, Y1, Y1
+	VMULPD     Y1, Y9, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VSUBPD     Y10, Y1, Y1
+	VMULPD     Y1, Y11, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD (R10)(AX*8), Y0, Y1
+	VSUBPD     Y12, Y1, Y1
+	VMULPD     Y1, Y13, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VMASKMOVPD (R12)(AX*8), Y0, Y1
+	VSUBPD     Y14, Y1, Y1
+	VMULPD     Y1, Y15, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
 TEXT ·densityNorm3AVX2(SB), $480-192
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
@@ -2120,6 +2292,68 @@ done:
 	RET
 
 // Requires: AVX
+TEXT ·accumulateOperandIAVX2(SB), $0-72
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	MOVQ    a5+48(FP), R11
+	MOVQ    a6+56(FP), R12
+	MOVQ    a7+64(FP), R13
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y0
+	VMOVUPD Y0, 32(DI)(AX*8)
+	VMOVUPD (R8)(AX*8), Y0
+	VMOVUPD Y0, (R9)(AX*8)
+	VMOVUPD 32(R8)(AX*8), Y0
+	VMOVUPD Y0, 32(R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y0
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD 32(R10)(AX*8), Y0
+	VMOVUPD Y0, 32(R11)(AX*8)
+	VMOVUPD (R12)(AX*8), Y0
+	VMOVUPD Y0, (R13)(AX*8)
+	VMOVUPD 32(R12)(AX*8), Y0
+	VMOVUPD Y0, 32(R13)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VMASKMOVPD (R10)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VMASKMOVPD (R12)(AX*8), Y0, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
 TEXT ·accumulateProductIAVX2(SB), $416-200
 	LEAQ         24(SP), BX
 	ANDQ         $-32, BX
@@ -2667,6 +2901,145 @@ DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX
+TEXT ·accumulateOperandI2AVX2(SB), $160-200
+	LEAQ         24(SP), BX
+	ANDQ         $-32, BX
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y7
+	VBROADCASTSD s0+104(FP), Y8
+	VBROADCASTSD s1+112(FP), Y9
+	VBROADCASTSD s2+120(FP), Y10
+	VBROADCASTSD s3+128(FP), Y11
+	VBROADCASTSD s4+136(FP), Y12
+	VBROADCASTSD s5+144(FP), Y13
+	VBROADCASTSD s6+152(FP), Y14
+	VBROADCASTSD s7+160(FP), Y15
+	VBROADCASTSD s8+168(FP), Y0
+	VMOVUPD      Y0, (BX)
+	VBROADCASTSD s9+176(FP), Y0
+	VMOVUPD      Y0, 32(BX)
+	VBROADCASTSD s10+184(FP), Y0
+	VMOVUPD      Y0, 64(BX)
+	VBROADCASTSD s11+192(FP), Y0
+	VMOVUPD      Y0, 96(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD    $0x00, Y7, Y8, Y0
+	VCMPPD    $0x00, Y7, Y8, Y1
+	VADDPD    (DI)(AX*8), Y9, Y2
+	VADDPD    32(DI)(AX*8), Y9, Y3
+	VBLENDVPD Y0, (SI)(AX*8), Y2, Y0
+	VBLENDVPD Y1, 32(SI)(AX*8), Y3, Y1
+	VSUBPD    Y10, Y0, Y0
+	VSUBPD    Y10, Y1, Y1
+	VMOVUPD   Y0, (R8)(AX*8)
+	VMOVUPD   Y1, 32(R8)(AX*8)
+	VCMPPD    $0x00, Y7, Y11, Y0
+	VCMPPD    $0x00, Y7, Y11, Y1
+	VADDPD    (R10)(AX*8), Y12, Y2
+	VADDPD    32(R10)(AX*8), Y12, Y3
+	VBLENDVPD Y0, (R9)(AX*8), Y2, Y0
+	VBLENDVPD Y1, 32(R9)(AX*8), Y3, Y1
+	VSUBPD    Y13, Y0, Y0
+	VSUBPD    Y13, Y1, Y1
+	VMOVUPD   Y0, (R11)(AX*8)
+	VMOVUPD   Y1, 32(R11)(AX*8)
+	VCMPPD    $0x00, Y7, Y14, Y0
+	VCMPPD    $0x00, Y7, Y14, Y1
+	VADDPD    (R13)(AX*8), Y15, Y2
+	VADDPD    32(R13)(AX*8), Y15, Y3
+	VBLENDVPD Y0, (R12)(AX*8), Y2, Y0
+	VBLENDVPD Y1, 32(R12)(AX*8), Y3, Y1
+	VSUBPD    (BX), Y0, Y0
+	VSUBPD    (BX), Y1, Y1
+	VMOVUPD   Y0, (R14)(AX*8)
+	VMOVUPD   Y1, 32(R14)(AX*8)
+	VMOVUPD   32(BX), Y0
+	VCMPPD    $0x00, Y7, Y0, Y1
+	VCMPPD    $0x00, Y7, Y0, Y0
+	MOVQ      a10+88(FP), DX
+	VMOVUPD   (DX)(AX*8), Y2
+	VADDPD    64(BX), Y2, Y2
+	MOVQ      a10+88(FP), DX
+	VMOVUPD   32(DX)(AX*8), Y3
+	VADDPD    64(BX), Y3, Y3
+	MOVQ      a9+80(FP), DX
+	VBLENDVPD Y1, (DX)(AX*8), Y2, Y1
+	MOVQ      a9+80(FP), DX
+	VBLENDVPD Y0, 32(DX)(AX*8), Y3, Y0
+	VSUBPD    96(BX), Y1, Y1
+	VSUBPD    96(BX), Y0, Y0
+	MOVQ      a11+96(FP), DX
+	VMOVUPD   Y1, (DX)(AX*8)
+	MOVQ      a11+96(FP), DX
+	VMOVUPD   Y0, 32(DX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, CX
+	JLE       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VCMPPD     $0x00, Y7, Y8, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VMASKMOVPD (DI)(AX*8), Y0, Y3
+	VADDPD     Y3, Y9, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     Y10, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R8)(AX*8)
+	VCMPPD     $0x00, Y7, Y11, Y1
+	VMASKMOVPD (R9)(AX*8), Y0, Y2
+	VMASKMOVPD (R10)(AX*8), Y0, Y3
+	VADDPD     Y3, Y12, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     Y13, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VCMPPD     $0x00, Y7, Y14, Y1
+	VMASKMOVPD (R12)(AX*8), Y0, Y2
+	VMASKMOVPD (R13)(AX*8), Y0, Y3
+	VADDPD     Y3, Y15, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     (BX), Y1, Y1
+	VMASKMOVPD Y1, Y0, (R14)(AX*8)
+	VMOVUPD    32(BX), Y1
+	VCMPPD     $0x00, Y7, Y1, Y1
+	MOVQ       a9+80(FP), DX
+	VMASKMOVPD (DX)(AX*8), Y0, Y2
+	MOVQ       a10+88(FP), DX
+	VMASKMOVPD (DX)(AX*8), Y0, Y3
+	VADDPD     64(BX), Y3, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     96(BX), Y1, Y1
+	MOVQ       a11+96(FP), DX
+	VMASKMOVPD Y1, Y0, (DX)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
 
 // Requires: AVX
 TEXT ·accumulateS0v5AVX2(SB), $480-256
@@ -4617,6 +4990,199 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+72(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·accumulateOperandI3AVX2(SB), $416-232
+	LEAQ         24(SP), BX
+	ANDQ         $-32, BX
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y7
+	VBROADCASTSD s0+72(FP), Y8
+	VBROADCASTSD s1+80(FP), Y9
+	VBROADCASTSD s5+112(FP), Y10
+	VBROADCASTSD s6+120(FP), Y11
+	VBROADCASTSD s10+152(FP), Y12
+	VBROADCASTSD s11+160(FP), Y13
+	VBROADCASTSD s15+192(FP), Y14
+	VBROADCASTSD s16+200(FP), Y15
+	VBROADCASTSD s3+96(FP), Y0
+	VMOVUPD      Y0, (BX)
+	VBROADCASTSD s2+88(FP), Y0
+	VMOVUPD      Y0, 32(BX)
+	VBROADCASTSD s4+104(FP), Y0
+	VMOVUPD      Y0, 64(BX)
+	VBROADCASTSD s8+136(FP), Y0
+	VMOVUPD      Y0, 96(BX)
+	VBROADCASTSD s7+128(FP), Y0
+	VMOVUPD      Y0, 128(BX)
+	VBROADCASTSD s9+144(FP), Y0
+	VMOVUPD      Y0, 160(BX)
+	VBROADCASTSD s13+176(FP), Y0
+	VMOVUPD      Y0, 192(BX)
+	VBROADCASTSD s12+168(FP), Y0
+	VMOVUPD      Y0, 224(BX)
+	VBROADCASTSD s14+184(FP), Y0
+	VMOVUPD      Y0, 256(BX)
+	VBROADCASTSD s18+216(FP), Y0
+	VMOVUPD      Y0, 288(BX)
+	VBROADCASTSD s17+208(FP), Y0
+	VMOVUPD      Y0, 320(BX)
+	VBROADCASTSD s19+224(FP), Y0
+	VMOVUPD      Y0, 352(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD    $0x00, Y7, Y8, Y0
+	VCMPPD    $0x00, Y7, Y8, Y1
+	VMOVUPD   (SI)(AX*8), Y2
+	VSUBPD    Y9, Y2, Y3
+	VMOVUPD   32(SI)(AX*8), Y4
+	VSUBPD    Y9, Y4, Y5
+	VMULPD    Y3, Y8, Y3
+	VMULPD    Y5, Y8, Y5
+	VMULPD    (BX), Y3, Y3
+	VMULPD    (BX), Y5, Y5
+	VMULPD    32(BX), Y3, Y3
+	VMULPD    32(BX), Y5, Y5
+	VADDPD    Y3, Y9, Y3
+	VADDPD    Y5, Y9, Y5
+	VBLENDVPD Y0, Y2, Y3, Y0
+	VBLENDVPD Y1, Y4, Y5, Y1
+	VSUBPD    64(BX), Y0, Y0
+	VSUBPD    64(BX), Y1, Y1
+	VMOVUPD   Y0, (DI)(AX*8)
+	VMOVUPD   Y1, 32(DI)(AX*8)
+	VCMPPD    $0x00, Y7, Y10, Y0
+	VCMPPD    $0x00, Y7, Y10, Y1
+	VMOVUPD   (R8)(AX*8), Y2
+	VSUBPD    Y11, Y2, Y3
+	VMOVUPD   32(R8)(AX*8), Y4
+	VSUBPD    Y11, Y4, Y5
+	VMULPD    Y3, Y10, Y3
+	VMULPD    Y5, Y10, Y5
+	VMULPD    96(BX), Y3, Y3
+	VMULPD    96(BX), Y5, Y5
+	VMULPD    128(BX), Y3, Y3
+	VMULPD    128(BX), Y5, Y5
+	VADDPD    Y3, Y11, Y3
+	VADDPD    Y5, Y11, Y5
+	VBLENDVPD Y0, Y2, Y3, Y0
+	VBLENDVPD Y1, Y4, Y5, Y1
+	VSUBPD    160(BX), Y0, Y0
+	VSUBPD    160(BX), Y1, Y1
+	VMOVUPD   Y0, (R9)(AX*8)
+	VMOVUPD   Y1, 32(R9)(AX*8)
+	VCMPPD    $0x00, Y7, Y12, Y0
+	VCMPPD    $0x00, Y7, Y12, Y1
+	VMOVUPD   (R10)(AX*8), Y2
+	VSUBPD    Y13, Y2, Y3
+	VMOVUPD   32(R10)(AX*8), Y4
+	VSUBPD    Y13, Y4, Y5
+	VMULPD    Y3, Y12, Y3
+	VMULPD    Y5, Y12, Y5
+	VMULPD    192(BX), Y3, Y3
+	VMULPD    192(BX), Y5, Y5
+	VMULPD    224(BX), Y3, Y3
+	VMULPD    224(BX), Y5, Y5
+	VADDPD    Y3, Y13, Y3
+	VADDPD    Y5, Y13, Y5
+	VBLENDVPD Y0, Y2, Y3, Y0
+	VBLENDVPD Y1, Y4, Y5, Y1
+	VSUBPD    256(BX), Y0, Y0
+	VSUBPD    256(BX), Y1, Y1
+	VMOVUPD   Y0, (R11)(AX*8)
+	VMOVUPD   Y1, 32(R11)(AX*8)
+	VCMPPD    $0x00, Y7, Y14, Y0
+	VCMPPD    $0x00, Y7, Y14, Y1
+	VMOVUPD   (R12)(AX*8), Y2
+	VSUBPD    Y15, Y2, Y3
+	VMOVUPD   32(R12)(AX*8), Y4
+	VSUBPD    Y15, Y4, Y5
+	VMULPD    Y3, Y14, Y3
+	VMULPD    Y5, Y14, Y5
+	VMULPD    288(BX), Y3, Y3
+	VMULPD    288(BX), Y5, Y5
+	VMULPD    320(BX), Y3, Y3
+	VMULPD    320(BX), Y5, Y5
+	VADDPD    Y3, Y15, Y3
+	VADDPD    Y5, Y15, Y5
+	VBLENDVPD Y0, Y2, Y3, Y0
+	VBLENDVPD Y1, Y4, Y5, Y1
+	VSUBPD    352(BX), Y0, Y0
+	VSUBPD    352(BX), Y1, Y1
+	VMOVUPD   Y0, (R13)(AX*8)
+	VMOVUPD   Y1, 32(R13)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, CX
+	JLE       loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VCMPPD     $0x00, Y7, Y8, Y1
+	VMASKMOVPD (SI)(AX*8), Y0, Y2
+	VSUBPD     Y9, Y2, Y3
+	VMULPD     Y3, Y8, Y3
+	VMULPD     (BX), Y3, Y3
+	VMULPD     32(BX), Y3, Y3
+	VADDPD     Y3, Y9, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     64(BX), Y1, Y1
+	VMASKMOVPD Y1, Y0, (DI)(AX*8)
+	VCMPPD     $0x00, Y7, Y10, Y1
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VSUBPD     Y11, Y2, Y3
+	VMULPD     Y3, Y10, Y3
+	VMULPD     96(BX), Y3, Y3
+	VMULPD     128(BX), Y3, Y3
+	VADDPD     Y3, Y11, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     160(BX), Y1, Y1
+	VMASKMOVPD Y1, Y0, (R9)(AX*8)
+	VCMPPD     $0x00, Y7, Y12, Y1
+	VMASKMOVPD (R10)(AX*8), Y0, Y2
+	VSUBPD     Y13, Y2, Y3
+	VMULPD     Y3, Y12, Y3
+	VMULPD     192(BX), Y3, Y3
+	VMULPD     224(BX), Y3, Y3
+	VADDPD     Y3, Y13, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     256(BX), Y1, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	VCMPPD     $0x00, Y7, Y14, Y1
+	VMASKMOVPD (R12)(AX*8), Y0, Y2
+	VSUBPD     Y15, Y2, Y3
+	VMULPD     Y3, Y14, Y3
+	VMULPD     288(BX), Y3, Y3
+	VMULPD     320(BX), Y3, Y3
+	VADDPD     Y3, Y15, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y1
+	VSUBPD     352(BX), Y1, Y1
+	VMASKMOVPD Y1, Y0, (R13)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
 	VZEROUPPER
 	RET
 

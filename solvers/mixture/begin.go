@@ -23,7 +23,7 @@ func (p *point) resize(fields []Field, k, n int) {
 		size += f.Copies(k) * f.Len(n)
 	}
 	p.x, p.fields = store.Resize(p.x, size), store.Resize(p.fields, k)
-	rest := Arena{p.x[k:]}
+	rest := Arena{rest: p.x[k:]}
 	for i, f := range fields {
 		for c := range p.fields {
 			if c < f.Copies(k) {

@@ -116,7 +116,10 @@ func (s Size) len(n int) int {
 }
 
 // Arena hands out consecutive parts of a buffer.
-type Arena struct{ rest []float64 }
+type Arena struct {
+	rest []float64
+	wide *products
+}
 
 // Take returns the next n values, as they are.
 func (a *Arena) Take(n int) []float64 {

@@ -351,6 +351,42 @@ func addGo(y, x []float64) {
 	}
 }
 
+// addEightSquares computes, in one sweep:
+//
+//	y = y + (((a^2 + b^2) + (c^2 + d^2)) + ((e^2 + f^2) + (g^2 + h^2)))
+func addEightSquares(y, a, b, c, d, e, f, g, h []float64) {
+	n := len(y)
+	a, b, c, d, e, f, g, h = a[:n], b[:n], c[:n], d[:n], e[:n], f[:n], g[:n], h[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		addEightSquares(y[:half], a[:half], b[:half], c[:half], d[:half], e[:half], f[:half], g[:half], h[:half])
+		addEightSquares(y[half:], a[half:], b[half:], c[half:], d[half:], e[half:], f[half:], g[half:], h[half:])
+	case simd.AVX2 && n >= simd.Width:
+		addEightSquaresAVX2(n, &y[0], &a[0], &b[0], &c[0], &d[0], &e[0], &f[0], &g[0], &h[0])
+	case simd.NEON && n >= simd.Width:
+		addEightSquaresNEON(n, &y[0], &a[0], &b[0], &c[0], &d[0], &e[0], &f[0], &g[0], &h[0])
+	default:
+		addEightSquaresGo(y, a, b, c, d, e, f, g, h)
+	}
+}
+
+func addEightSquaresGo(y, a, b, c, d, e, f, g, h []float64) {
+	a, b, c, d, e, f, g, h = a[:len(y)], b[:len(y)], c[:len(y)], d[:len(y)], e[:len(y)], f[:len(y)],
+		g[:len(y)], h[:len(y)]
+	for i := 0; i < len(y)-1; i += 2 {
+		y[i] += float64(a[i]*a[i]) + float64(b[i]*b[i]) + (float64(c[i]*c[i]) + float64(d[i]*d[i])) +
+			(float64(e[i]*e[i]) + float64(f[i]*f[i]) + (float64(g[i]*g[i]) + float64(h[i]*h[i])))
+		y[i+1] += float64(a[i+1]*a[i+1]) + float64(b[i+1]*b[i+1]) +
+			(float64(c[i+1]*c[i+1]) + float64(d[i+1]*d[i+1])) +
+			(float64(e[i+1]*e[i+1]) + float64(f[i+1]*f[i+1]) + (float64(g[i+1]*g[i+1]) + float64(h[i+1]*h[i+1])))
+	}
+	for i := len(y) &^ 1; i < len(y); i++ {
+		y[i] += float64(a[i]*a[i]) + float64(b[i]*b[i]) + (float64(c[i]*c[i]) + float64(d[i]*d[i])) +
+			(float64(e[i]*e[i]) + float64(f[i]*f[i]) + (float64(g[i]*g[i]) + float64(h[i]*h[i])))
+	}
+}
+
 // addSquare computes, in one sweep:
 //
 //	d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)
@@ -545,6 +581,12 @@ var Kernels = []simd.Kernel{
 		Go:   addGo,
 		NEON: addNEON,
 		AVX2: addAVX2,
+	},
+	{
+		Name: "addEightSquares",
+		Go:   addEightSquaresGo,
+		NEON: addEightSquaresNEON,
+		AVX2: addEightSquaresAVX2,
 	},
 	{
 		Name: "addSquare",

@@ -52,6 +52,13 @@ func addNEON(_ int, _, _ *float64) {
 //go:noescape
 func addAVX2(n0 int, a0, a1 *float64)
 
+func addEightSquaresNEON(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func addEightSquaresAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64)
+
 func addSquareNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }

@@ -53,6 +53,13 @@ func addAVX2(_ int, _, _ *float64) {
 }
 
 //go:noescape
+func addEightSquaresNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64)
+
+func addEightSquaresAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
 func addSquareNEON(n0 int, a0, a1 *float64, s0, s1 float64)
 
 func addSquareAVX2(_ int, _, _ *float64, _, _ float64) {

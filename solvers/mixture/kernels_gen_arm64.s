@@ -878,6 +878,183 @@ tail:
 done:
 	RET
 
+TEXT ·addEightSquaresNEON(SB), NOSPLIT, $0-80
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
+	MOVD a8+72(FP), R12
+	MOVD n0+0(FP), R1
+	SUB $8, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 64(R4), (F0, F1)
+	FLDPQ.P 64(R5), (F2, F3)
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	FLDPQ.P 64(R6), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ.P 64(R7), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	FLDPQ.P 64(R8), (F6, F7)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ.P 64(R9), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	FLDPQ.P 64(R10), (F6, F7)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FLDPQ.P 64(R11), (F6, F7)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	FLDPQ.P 64(R12), (F8, F9)
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -64(R4)
+	FLDPQ -32(R4), (F0, F1)
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	FLDPQ -32(R6), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ -32(R7), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	FLDPQ -32(R8), (F6, F7)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FLDPQ -32(R9), (F4, F5)
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	FLDPQ -32(R10), (F6, F7)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FLDPQ -32(R11), (F6, F7)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	FLDPQ -32(R12), (F8, F9)
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FSTPQ (F0, F1), -32(R4)
+	ADD $8, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R24, R9, R25
+	FMOVD (R9), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	ADD R24, R10, R25
+	FMOVD (R10), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD R24, R11, R25
+	FMOVD (R11), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	ADD R24, R12, R25
+	FMOVD (R12), F5
+	VLD1 (R25), V5.D[1]
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R4, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R4)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $2, R0
+	TST $7, R0
+	BNE tail
+
+done:
+	RET
+
 TEXT ·addSquareNEON(SB), NOSPLIT, $0-40
 	FMOVD s1+32(FP), F27
 	VDUP V27.D[0], V27.D2

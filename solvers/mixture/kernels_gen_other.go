@@ -59,6 +59,14 @@ func addAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func addEightSquaresNEON(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func addEightSquaresAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
 func addSquareNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }

@@ -71,7 +71,7 @@ func (s *sweeper) plan(form *Form, k, rows, n, cells, threads int) float64 {
 	s.stride = header + k + k*s.share + cacheLine
 	s.tasks = max(min(maxTasks, (cells+rows)*k/taskWork, cells/(4*s.share+1), rows/blockRows), 1)
 	return float64(float64(k)*(float64(rows)+float64(form.Own.len(n))+float64(float64(s.tasks)*float64(s.share)))) +
-		float64(float64(min(threads, s.tasks))*float64(form.Scratch.len(n)))
+		float64(float64(min(threads, s.tasks))*float64(form.Scratch.len(n)+productsSize(n)))
 }
 
 // allocate follows plan. It keeps what it can of the last solve's storage.
@@ -94,6 +94,9 @@ func (s *sweeper) allocate(r *rows, form *Form, k, threads int) {
 	}
 	for _, w := range s.workers {
 		w.buffer = store.Resize(w.buffer, (k+2)*blockRows+form.Scratch.len(r.N))
+		if Wide(r.N) && w.scratch.wide == nil {
+			w.scratch.wide = new(products)
+		}
 	}
 }
 
@@ -182,7 +185,7 @@ func (s *sweeper) shares(b *Block) Columns { return Columns{s.q[b.first*len(s.co
 
 // weigh finds the responsibilities for a block's rows, in logarithms.
 func (s *sweeper) weigh(b *Block, w *worker, sums []float64) {
-	space := Arena{w.buffer}
+	space := Arena{w.buffer, w.scratch.wide}
 	logp, top, mass := space.Columns(len(s.components), b.Rows), space.Take(b.Rows), space.Take(b.Rows)
 	Fill(top, math.Inf(-1))
 	clear(mass)

@@ -1,11 +1,18 @@
 package mixture
 
+import "github.com/optbench/optbench/internal/tile"
+
 // Width is the number of columns that a kernel takes at once. Kernels see a
 // matrix as Width×Width tiles, padded with zeros.
 const Width = 4
 
 // Padded rounds n up to whole tiles.
-func Padded(n int) int { return (n + Width - 1) / Width * Width }
+func Padded(n int) int {
+	if Wide(n) {
+		return tile.Count(n) * tile.Side
+	}
+	return (n + Width - 1) / Width * Width
+}
 
 // Span returns the columns of the tile at j. The last of the n stands in for padding.
 func Span(j, n int) [Width]int { return [...]int{j, min(j+1, n-1), min(j+2, n-1), min(j+3, n-1)} }
@@ -19,22 +26,28 @@ func tiled(i, j, n int) int {
 	return i/Width*Width*Padded(n) + j/Width*Width*Width + i%Width*Width + j%Width
 }
 
-// Pack cuts the n×n matrix a into tiles.
+// Pack cuts the n×n matrix a into tiles, or into strips of its rows if it is Wide.
 func Pack(tiles, a []float64, n int) {
 	clear(tiles)
 	for i := range n {
 		for j := range n {
-			tiles[tiled(i, j, n)] = a[i*n+j]
+			at := tiled(i, j, n)
+			if Wide(n) {
+				at = i/tile.Side*tile.Side*Padded(n) + j*tile.Side + i%tile.Side
+			}
+			tiles[at] = a[i*n+j]
 		}
 	}
 }
 
-// Unpack is the inverse of Pack, and divides by count. Of a symmetric matrix it reads the lower triangle.
+// Unpack sets a to sums in tiles, divided by count. Of a symmetric matrix it reads the lower triangle.
 func Unpack(a, tiles []float64, n int, count float64, symmetric bool) {
 	for i := range n {
 		for j := range n {
 			at := tiled(i, j, n)
-			if symmetric && i < j {
+			if symmetric && Wide(n) {
+				at = max(i, j)*Padded(n) + min(i, j)
+			} else if symmetric && i < j {
 				at = tiled(j, i, n)
 			}
 			a[i*n+j] = tiles[at] / count

@@ -28,6 +28,8 @@ type Set struct {
 	bases int
 	// loadsPairs says that one instruction loads two neighbouring registers, so loads should not wait for their uses.
 	loadsPairs bool
+	// maskCost is the number of instructions that a mask adds to a load or store, or 0 if a masked store can be slow.
+	maskCost int
 	// tileRows counts the rows of a tile that a product sums at once.
 	tileRows int
 	// writer returns a machine that adds to the same file as the last one for Arch, which is nil at first.

@@ -101,7 +101,7 @@ const (
 	opReduce // args[0] joins accumulator imm
 
 	// A machine has those from here on.
-	opTailMask // marks the lanes below limit, which is positive and below 16
+	opTailMask // marks the lanes below limit, which is positive, and below 8 unless the set has a maskCost
 	opMove
 	opMaskedMove // of the lanes that the last opTailMask marked, which is args[1]
 	opBroadcast

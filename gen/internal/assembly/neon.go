@@ -6,7 +6,7 @@ import "fmt"
 // that it declares make up for that.
 var NEON = &Set{
 	Name: "NEON", Arch: "arm64",
-	width: 2, registers: 30, accumulators: 20, bases: 18, loadsPairs: true, tileRows: 4,
+	width: 2, registers: 30, accumulators: 20, bases: 18, loadsPairs: true, maskCost: 2, tileRows: 4,
 	writer: arm64Writer,
 }
 

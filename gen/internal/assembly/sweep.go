@@ -52,9 +52,20 @@ func (a *assembler) write() {
 	v := &vectoriser{assembler: a, invariants: map[[2]uint64]*value{}}
 	main, group := v.unrolled(free)
 	tail := v.body(0, true)
+	if a.tailSuffices(tail) {
+		main = nil
+	}
 	a.prologue(main, tail, free)
 	a.loops(main, tail, group)
 	a.epilogue()
+}
+
+// tailSuffices reports whether a body is so long that the masked loop can take every element. That makes the
+// code a third of the size, and adds at most a fifth to the instructions that it runs.
+func (a *assembler) tailSuffices(tail []*value) bool {
+	const control = 10
+	overhead := control + a.maskCost*len(a.Arrays) + (a.vectors+2)*len(a.results)
+	return a.maskCost > 0 && len(tail) > 5*overhead
 }
 
 // unrolled returns the main loop's body, and the number of elements that it takes.
@@ -85,7 +96,7 @@ func interleave(a, b []*value) (both []*value) {
 	return both
 }
 
-// loops starts the totals, and writes a main loop, and a masked one for the last elements.
+// loops starts the totals, and writes any main loop, and a masked one for the last elements.
 func (a *assembler) loops(main, tail []*value, group int) {
 	a.integer(opMove, index, whole(0))
 	for i := range a.near {
@@ -94,21 +105,24 @@ func (a *assembler) loops(main, tail []*value, group int) {
 	for i, total := range a.totals {
 		a.move(total, constant(math.Float64bits(a.results[i/a.vectors].Action.Identity())))
 	}
-	a.integer(opMove, limit, a.argument("n0"))
-	a.integer(opSub, limit, whole(group))
-	a.jump("tail", index, above, limit.operand())
-	a.label("loop", true)
-	a.round(a.near, group, func() { a.block(main) })
-	a.jump("loop", index, atMost, limit.operand())
-
+	if main != nil {
+		a.integer(opMove, limit, a.argument("n0"))
+		a.integer(opSub, limit, whole(group))
+		a.jump("tail", index, above, limit.operand())
+		a.label("loop", true)
+		a.round(a.near, group, func() { a.block(main) })
+		a.jump("loop", index, atMost, limit.operand())
+	}
 	a.label("tail", false)
 	a.integer(opMove, limit, a.argument("n0"))
 	a.integer(opSub, limit, index.operand())
 	a.jump("done", limit, atMost, whole(0))
 	a.round(a.near, a.width, func() { a.block(tail) })
-	if group > a.width {
-		// The next elements belong to the next lanes. Turning all the lanes changes no pair that the epilogue joins.
-		a.turn()
+	// The next elements belong to the next lanes. Turning all the lanes changes no pair that the epilogue joins.
+	a.turn()
+	if main == nil {
+		a.jump("tail", index, always, none)
+	} else if group > a.width {
 		a.jump("tail", index, sharesBits, whole(group-1))
 	}
 	a.label("done", false)
@@ -145,7 +159,7 @@ func (a *assembler) prologue(main, tail []*value, free int) {
 			if arg.invariant() && !slices.Contains(invariants, arg) {
 				invariants = append(invariants, arg)
 			}
-			if i < len(main) {
+			if i < len(main) || main == nil {
 				uses[arg]++
 			}
 		}

@@ -17,7 +17,7 @@ type Square struct {
 }
 
 // NewSquare returns a matrix of zeros with room for n rows.
-func NewSquare(n int) Square { return Over(n, make([]float64, n*n)) }
+func NewSquare(n int) Square { return Over(n, store.Vector(n*n)) }
 
 // Over returns the matrix whose rows lie end to end in cells.
 func Over(n int, cells []float64) Square { return Square{N: n, Cells: cells, stride: n} }

@@ -18,11 +18,14 @@ type Spectrum struct {
 	// The reflection that clears row k is I − u·uᵀ, where u is what that row then holds beyond the diagonal.
 	// Its effect on the later rows, which is to take u·wᵀ + w·uᵀ from them, waits for the next pass over them.
 	w, next, zeros []float64
+	// basis holds Lanczos's vectors, and spanned says that they, and not the reflections, gave the tridiagonal matrix.
+	basis   []float64
+	spanned bool
 }
 
 // NewSpectrum returns one with room for n rows.
 func NewSpectrum(n int) Spectrum {
-	s := Spectrum{Square: linalg.NewSquare(n)}
+	s := Spectrum{Square: linalg.NewSquare(n), basis: make([]float64, n*n/3)}
 	vector.Make(n, 0, &s.diagonal, &s.beside, &s.pivots, &s.w, &s.next, &s.zeros)
 	return s
 }
@@ -37,7 +40,10 @@ func (s *Spectrum) Factorise() {
 		_, exponent := math.Frexp(vector.Largest(s.Cells))
 		exponent = max(exponent, -1000)
 		vector.Scale(s.Cells, math.Ldexp(1, -exponent))
-		s.reduce()
+		s.spanned = s.N >= lanczosSize && !s.isTridiagonal() && s.lanczos()
+		if !s.spanned {
+			s.reduce()
+		}
 		s.Least = math.Ldexp(s.leastValue(), exponent)
 	default:
 		s.Least = math.NaN()
@@ -45,6 +51,15 @@ func (s *Spectrum) Factorise() {
 }
 
 func (s *Spectrum) row(i int) []float64 { return s.Cells[i*s.N:][:s.N] }
+
+func (s *Spectrum) isTridiagonal() bool {
+	for i := range s.N - 2 {
+		if vector.Largest(s.row(i)[i+2:]) > 0 {
+			return false
+		}
+	}
+	return true
+}
 
 // reduce makes the matrix tridiagonal by Householder's reflections (Golub and Van Loan, Matrix Computations, section 8.3.1).
 // Each takes one pass over the upper triangle, and a row that is tridiagonal already takes none.
@@ -95,10 +110,17 @@ func (s *Spectrum) LeastVector(v []float64) {
 		vector.Fill(v, math.NaN())
 		return
 	}
-	s.leastVector(v)
-	for k := s.N - 2; k >= 0; k-- {
-		u := s.row(k)[k+1:]
-		vector.Axpy(v[k+1:], u, -vector.Dot(u, v[k+1:]))
+	if s.spanned {
+		weights := s.w[:len(s.diagonal)]
+		s.leastVector(weights)
+		clear(v)
+		vector.AddColumns(v, weights, s.basisVector)
+	} else {
+		s.leastVector(v)
+		for k := s.N - 2; k >= 0; k-- {
+			u := s.row(k)[k+1:]
+			vector.Axpy(v[k+1:], u, -vector.Dot(u, v[k+1:]))
+		}
 	}
 	largest := 0.0
 	for _, element := range v {

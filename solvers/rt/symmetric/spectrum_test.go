@@ -32,10 +32,10 @@ var families = map[string]func(r *fmath.Rand, v []float64, i, j int) float64{
 }
 
 func TestLeastPairAgreesWithLAPACK(t *testing.T) {
-	const most = 200
-	s := NewSpectrum(most)
+	const most = lanczosSize + 31
+	s, ways := NewSpectrum(most), map[[2]bool]int{}
 	for name, cell := range families {
-		for seed, n := range []int{most, 1, 2, 2, 3, 3, 4, 5, 9, 17, 33, 70} {
+		for seed, n := range []int{most, 130, 1, 2, 2, 3, 3, 4, 5, 9, 17, 33, 70} {
 			r, a := fmath.NewRand(uint64(seed)), mat.NewSymDense(n, nil)
 			random, cells := make([]float64, n+4), make([]float64, n*n)
 			for i := range random {
@@ -59,11 +59,16 @@ func TestLeastPairAgreesWithLAPACK(t *testing.T) {
 				}
 				pair = append(v, s.Least)
 			}
+			// gonum fails on huge and tiny matrices.
 			var reference mat.EigenSym
-			if !reference.Factorize(a, true) {
+			_, exponent := math.Frexp(floats.Norm(cells, math.Inf(1)))
+			a.ScaleSym(math.Ldexp(1, -exponent), a)
+			if !reference.Factorize(a, false) {
 				t.Fatal("LAPACK failed")
 			}
 			values, v, residual := reference.Values(nil), pair[:n], make([]float64, n)
+			floats.Scale(math.Ldexp(1, exponent), values)
+			ways[[2]bool{n == most, s.spanned}]++
 			linalg.Over(n, cells).Multiply(v, residual)
 			floats.AddScaled(residual, -s.Least, v)
 			allowed := 0x1p-52 * float64(8+n) * floats.Norm(values, math.Inf(1))
@@ -71,6 +76,9 @@ func TestLeastPairAgreesWithLAPACK(t *testing.T) {
 				t.Errorf("%s, n = %d: got %v, want %v; residual %v, length %v", name, n, s.Least, values[0], floats.Norm(residual, 2), floats.Norm(v, 2))
 			}
 		}
+	}
+	if ways[[2]bool{true, true}] == 0 || ways[[2]bool{true, false}] == 0 {
+		t.Errorf("the large matrices all took one way: %v", ways)
 	}
 }
 

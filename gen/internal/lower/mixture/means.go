@@ -47,6 +47,8 @@ func (c *component) addTerms(n *node, sums *ir.Var) (t totals) {
 		})}
 	case n.op == opBlockMean:
 		return totals{ir.Do(routine("AddScaled", nil).Call(sums.Cut(ir.Whole(0), c.length(n)), routine("Total", ir.Number).Call(c.q), c.variable(n.args[0])))}
+	case n.op == opOuterMean && n.symmetric():
+		return totals{c.ifWide(n, "AddOuter", sums, c.q).Otherwise(c.outerMean(n, sums))}
 	case n.op == opOuterMean:
 		return totals{c.outerMean(n, sums)}
 	case n.shape == formula.Scalar:

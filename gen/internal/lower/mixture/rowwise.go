@@ -61,19 +61,35 @@ func (c *component) rowwise(n *node) []*ir.Stmt {
 		return []*ir.Stmt{take, c.rowReduce(n)}
 	case opProduct:
 		take.Value = c.scratch.Send("Columns", columnsType, c.padded(), rows)
-		return []*ir.Stmt{take, c.overMatrix(c.variable(n.args[0]), false, func(w, _, v *ir.Var) []*ir.Stmt {
+		return []*ir.Stmt{take, c.ifWide(n, "Times", result, c.variable(n.args[0])).Otherwise(c.overMatrix(c.variable(n.args[0]), false, func(w, _, v *ir.Var) []*ir.Stmt {
 			t := tileProduct{c, n, w, v, result, c.i}
 			return []*ir.Stmt{ir.When(c.j.Equals(ir.Whole(0)), t.rectangle(true)).Otherwise(t.rectangle(false))}
-		})}
+		}))}
 	}
 	partial := ir.NewVar("partial", columnsType)
-	return []*ir.Stmt{take, ir.Assign(partial, c.scratch.Send("Columns", columnsType, ir.Whole(width), rows)),
+	return []*ir.Stmt{take, c.ifWide(n, "Norms", result, c.variable(n.args[0])).Otherwise(
+		ir.Assign(partial, c.scratch.Send("Columns", columnsType, ir.Whole(width), rows)),
 		c.overMatrix(c.variable(n.args[0]), true, func(w, _, v *ir.Var) []*ir.Stmt {
 			t := tileProduct{c, n, w, v, partial, ir.Whole(0)}
 			return []*ir.Stmt{ir.When(c.i.Equals(ir.Whole(0)), t.triangle(true)).Otherwise(
 				ir.When(c.j.Equals(ir.Whole(0)), t.rectangle(true)).Otherwise(
 					ir.When(c.j.Below(c.i), t.rectangle(false)).Otherwise(t.triangle(false))))}
-		})}
+		}))}
+}
+
+// ifWide returns a branch that stores n's vector for each row, and hands it to one of the driver's tiled products.
+func (c *component) ifWide(n *node, product string, args ...*ir.Expr) *ir.Stmt {
+	operand := ir.NewVar("operand", columnsType)
+	return ir.When(routine("Wide", ir.Truth).Call(c.n),
+		ir.Assign(operand, c.scratch.Send("Operand", columnsType, c.n, c.block.Field("Rows", ir.Int))),
+		c.tiles(c.i, c.i.Below(c.n), func(u *ir.Var) []*ir.Stmt {
+			sweep := ir.NewSweep()
+			for column := range width {
+				sweep.Steps = append(sweep.Steps, write(operand.Send("At", ir.Vector, c.i.Offset(column)).Each(), c.column(n.exprs[0], u, column)))
+			}
+			return []*ir.Stmt{sweep}
+		}),
+		ir.Do(c.scratch.Send(product, nil, append(args, operand, c.n)...)))
 }
 
 func (c *component) rowMap(n *node, to *ir.Expr) *ir.Stmt {

@@ -69,6 +69,7 @@ func Mixture() ([]golang.File, error) {
 		kernel{"moments", "origin", "deviations = sum(v - origin); squares = sum((v - origin)^2)"},
 		kernel{"total", "", "result = sum(v)"},
 		kernel{"add", "", "y = y + x"},
+		kernel{"addEightSquares", "", "y = y + (((a^2 + b^2) + (c^2 + d^2)) + ((e^2 + f^2) + (g^2 + h^2)))"},
 		// The start's distances. A missing cell fails the comparison.
 		kernel{"addSquare", "c w", "d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)"},
 		kernel{"addSquares", "c0 c1 c2 c3 w0 w1 w2 w3", "d = d + ((w0*(a0 - c0)^2 + w1*(a1 - c1)^2) + (w2*(a2 - c2)^2 + w3*(a3 - c3)^2))"},
@@ -97,6 +98,7 @@ func Vector() ([]golang.File, error) {
 		{"WeightedSquares", "", "result = sum(w*a^2)"},
 		{"ProductSquares", "", "result = sum((u*v)^2)"},
 		{"Largest", "", "result = max(abs(v))"},
+		{"MultiplyBothWays", "s t", "first = sum(a*v); second = sum(b*v); p = p + (a*s + b*t)"},
 		{"UpdateAndMultiply", "s t r", "a = a - (w*s + v*t); dot = sum(a*u); p = p + a*r"},
 	}...).Files()
 }

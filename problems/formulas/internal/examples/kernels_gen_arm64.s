@@ -8760,307 +8760,39 @@ done:
 	FMOVD F0, r0+32(FP)
 	RET
 
-TEXT ·powerValuePartNEON(SB), $128-88
+TEXT ·powerValuePartNEON(SB), $80-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVD s1+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
-	FMOVD s2+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
-	FMOVD s3+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
+	VMOVI $0, V15.B16
+	FMOVQ 16(R23), F16
+	FMOVD s1+32(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVQ 0(R23), F18
+	FMOVD s2+40(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVD s3+48(FP), F20
+	VDUP V20.D[0], V20.D2
+	FLDPQ 368(R23), (F21, F22)
+	FLDPQ 400(R23), (F23, F24)
+	FLDPQ 432(R23), (F25, F26)
+	FMOVQ 464(R23), F27
 	FMOVD s4+56(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s5+64(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 16(R2)
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
+	FMOVQ F0, 32(R2)
 	FMOVD s6+72(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 96(R2)
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
-	WORD $0x4e62e7c4 // fcmeq v4.2d, v30.2d, v2.2d
-	FLDPQ.P 32(R5), (F5, F6)
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	FLDPQ 16(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V5.B16, V5.B16
-	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee5e7cb // fcmgt v11.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cc // fcmgt v12.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	VBIF V11.B16, V5.B16, V13.B16
-	VBIF V12.B16, V6.B16, V14.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V11.B16, V11.B16
-	VAND V30.B16, V12.B16, V12.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V13.D2, V13.D2
-	VADD V30.D2, V14.D2, V14.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V13.B16, V15.B16
-	VAND V30.B16, V14.B16, V16.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V15.D2, V15.D2
-	VADD V30.D2, V16.D2, V16.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
-	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
-	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
-	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
-	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V14.D2, V14.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V13.B16, V13.B16
-	VORR V30.B16, V14.B16, V14.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
-	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
-	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7edec2 // fmul v2.2d, v22.2d, v30.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
-	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
-	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
-	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee5e7cc // fcmgt v12.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cd // fcmgt v13.2d, v30.2d, v6.2d
-	VBIF V12.B16, V5.B16, V11.B16
-	VBIF V13.B16, V6.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e65e7cc // fcmeq v12.2d, v30.2d, v5.2d
-	WORD $0x4e66e7cd // fcmeq v13.2d, v30.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V12.B16, V30.B16, V11.B16
-	VBIT V13.B16, V30.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
-	VORR V5.B16, V11.B16, V5.B16
-	VORR V6.B16, V2.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F6
-	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 64(R23), F6
-	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4efed4cc // fsub v12.2d, v6.2d, v30.2d
-	WORD $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edcae // fmul v14.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4f // fmul v15.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edcb2 // fmul v18.2d, v5.2d, v30.2d
-	WORD $0x6e7edc53 // fmul v19.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	VUSHR $1, V6.D2, V12.D2
-	VUSHR $1, V11.D2, V13.D2
-	VSHL $52, V12.D2, V14.D2
-	VSHL $52, V13.D2, V15.D2
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	VSUB V12.D2, V6.D2, V6.D2
-	VSUB V13.D2, V11.D2, V11.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V11.D2, V11.D2
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	FLDPQ 48(R2), (F6, F30)
-	WORD $0x4e66e7cb // fcmeq v11.2d, v30.2d, v6.2d
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V5.B16, V12.B16
-	VEOR V30.B16, V2.B16, V13.B16
-	FMOVQ 704(R23), F14
-	VBSL V14.B16, V12.B16, V11.B16
-	VBSL V14.B16, V13.B16, V6.B16
-	VBSL V11.B16, V5.B16, V10.B16
-	VBIT V9.B16, V2.B16, V6.B16
-	VBIT V7.B16, V10.B16, V5.B16
-	VBIT V8.B16, V6.B16, V2.B16
-	FMOVQ 16(R23), F30
-	VBSL V5.B16, V30.B16, V3.B16
-	VBIT V4.B16, V30.B16, V2.B16
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
-	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -9075,124 +8807,109 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
+	WORD $0x4e71e5e2 // fcmeq v2.2d, v15.2d, v17.2d
 	ADD R24, R5, R25
-	FMOVD (R5), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
-	FLDPQ 16(R2), (F6, F30)
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee4e7c7 // fcmgt v7.2d, v30.2d, v4.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	VBIF V7.B16, V4.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
+	WORD $0x4e73e685 // fcmeq v5.2d, v20.2d, v19.2d
+	VAND V21.B16, V3.B16, V3.B16
+	WORD $0x6ee3e6c6 // fcmgt v6.2d, v22.2d, v3.2d
+	WORD $0x6e77dc67 // fmul v7.2d, v3.2d, v23.2d
+	VBIF V6.B16, V3.B16, V7.B16
+	VAND V24.B16, V6.B16, V6.B16
+	VADD V25.D2, V7.D2, V7.D2
+	VAND V26.B16, V7.B16, V8.B16
+	VADD V27.D2, V8.D2, V8.D2
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
 	FMOVQ 288(R23), F30
-	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
-	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
-	VUSHR $52, V8.D2, V8.D2
+	WORD $0x4e7ed509 // fadd v9.2d, v8.2d, v30.2d
+	WORD $0x6e69fd09 // fdiv v9.2d, v8.2d, v9.2d
+	VUSHR $52, V7.D2, V7.D2
+	FMOVQ 480(R23), F30
+	VORR V30.B16, V7.B16, V7.B16
 	FMOVQ 496(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
+	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
 	FMOVQ 512(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
 	FMOVQ 544(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e7edd4d // fmul v13.2d, v10.2d, v30.2d
 	FMOVQ 576(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e7edd4d // fmul v13.2d, v10.2d, v30.2d
 	FMOVQ 608(R23), F30
-	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	FMOVQ 304(R23), F30
-	WORD $0x6e7edd2d // fmul v13.2d, v9.2d, v30.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
 	FMOVQ 656(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x6ee3e7c7 // fcmgt v7.2d, v30.2d, v3.2d
+	VBIF V7.B16, V3.B16, V6.B16
+	WORD $0x4e63e5e7 // fcmeq v7.2d, v15.2d, v3.2d
 	FMOVQ 672(R23), F30
-	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
-	VBIF V8.B16, V4.B16, V7.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e64e7c8 // fcmeq v8.2d, v30.2d, v4.2d
-	FMOVQ 688(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	VORR V4.B16, V7.B16, V4.B16
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 48(R23), F4
-	WORD $0x6ee2e49f // fcmgt v31.2d, v4.2d, v2.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 64(R23), F4
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
+	VBIT V7.B16, V30.B16, V6.B16
+	WORD $0x6ee3e5e3 // fcmgt v3.2d, v15.2d, v3.2d
+	VORR V3.B16, V6.B16, V3.B16
+	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
+	FMOVQ 48(R23), F6
+	WORD $0x6ee3e4df // fcmgt v31.2d, v6.2d, v3.2d
+	VBIT V31.B16, V6.B16, V3.B16
+	FMOVQ 64(R23), F6
+	WORD $0x6ee6e47f // fcmgt v31.2d, v3.2d, v6.2d
+	VBIT V31.B16, V6.B16, V3.B16
 	FMOVQ 80(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4ef2d4c7 // fsub v7.2d, v6.2d, v18.2d
 	FMOVQ 96(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
 	FMOVQ 112(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	FMOVQ 128(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
 	FMOVQ 144(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 160(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
 	FMOVQ 176(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ 192(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
 	FMOVQ 208(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
 	FMOVQ 240(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
@@ -9201,36 +8918,34 @@ tail:
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ 256(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
 	FMOVQ 272(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	VUSHR $1, V4.D2, V7.D2
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	VUSHR $1, V6.D2, V7.D2
 	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VSUB V7.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FLDPQ 48(R2), (F4, F30)
-	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FLDPQ 0(R2), (F6, F30)
+	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
 	FMOVQ 32(R23), F30
-	VEOR V30.B16, V2.B16, V7.B16
-	FMOVQ 704(R23), F8
-	VBSL V8.B16, V7.B16, V4.B16
-	VBIT V6.B16, V2.B16, V4.B16
-	VBIT V5.B16, V4.B16, V2.B16
-	FMOVQ 16(R23), F30
-	VBIT V3.B16, V30.B16, V2.B16
-	FMOVQ 80(R2), F30
+	VEOR V30.B16, V3.B16, V7.B16
+	FMOVQ 688(R23), F8
+	VBSL V8.B16, V7.B16, V6.B16
+	VBSL V6.B16, V3.B16, V5.B16
+	VBIT V4.B16, V5.B16, V3.B16
+	VBSL V3.B16, V16.B16, V2.B16
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	VAND V1.B16, V0.B16, V0.B16
@@ -9241,8 +8956,7 @@ tail:
 	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
@@ -9302,50 +9016,50 @@ loop:
 	WORD $0x6ee2e603 // fcmgt v3.2d, v16.2d, v2.2d
 	FLDPQ 16(R2), (F4, F30)
 	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V2.B16, V6.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
+	FMOVQ 416(R23), F30
 	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
+	FMOVQ 448(R23), F30
 	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
+	FMOVQ 464(R23), F30
 	VADD V30.D2, V9.D2, V9.D2
 	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
 	WORD $0x4e74d52a // fadd v10.2d, v9.2d, v20.2d
 	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
 	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -9360,14 +9074,14 @@ loop:
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
 	VBIF V8.B16, V6.B16, V7.B16
 	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 672(R23), F30
 	VBIT V8.B16, V30.B16, V7.B16
 	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
 	VORR V6.B16, V7.B16, V6.B16
@@ -9431,7 +9145,7 @@ loop:
 	FLDPQ 48(R2), (F10, F30)
 	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
 	VEOR V17.B16, V7.B16, V12.B16
-	FMOVQ 704(R23), F13
+	FMOVQ 688(R23), F13
 	VBSL V13.B16, V12.B16, V11.B16
 	VBSL V11.B16, V7.B16, V5.B16
 	VBIF V3.B16, V7.B16, V5.B16
@@ -9464,50 +9178,50 @@ loop:
 	WORD $0x6ee2e603 // fcmgt v3.2d, v16.2d, v2.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V2.B16, V5.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x6ee5e7c6 // fcmgt v6.2d, v30.2d, v5.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	VBIF V6.B16, V5.B16, V7.B16
-	FMOVQ 432(R23), F30
+	FMOVQ 416(R23), F30
 	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	VADD V30.D2, V7.D2, V7.D2
-	FMOVQ 464(R23), F30
+	FMOVQ 448(R23), F30
 	VAND V30.B16, V7.B16, V11.B16
-	FMOVQ 480(R23), F30
+	FMOVQ 464(R23), F30
 	VADD V30.D2, V11.D2, V11.D2
 	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
 	WORD $0x4e74d56c // fadd v12.2d, v11.2d, v20.2d
 	WORD $0x6e6cfd6c // fdiv v12.2d, v11.2d, v12.2d
 	VUSHR $52, V7.D2, V7.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V7.B16, V7.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
 	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d607 // fadd v7.2d, v16.2d, v7.2d
 	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
 	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7eddcd // fmul v13.2d, v14.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7eddca // fmul v10.2d, v14.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7eddcd // fmul v13.2d, v14.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edde9 // fmul v9.2d, v15.2d, v30.2d
 	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
 	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
@@ -9522,14 +9236,14 @@ loop:
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
 	VBIF V7.B16, V5.B16, V6.B16
 	WORD $0x4e65e607 // fcmeq v7.2d, v16.2d, v5.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 672(R23), F30
 	VBIT V7.B16, V30.B16, V6.B16
 	WORD $0x6ee5e605 // fcmgt v5.2d, v16.2d, v5.2d
 	VORR V5.B16, V6.B16, V5.B16
@@ -9592,7 +9306,7 @@ loop:
 	FLDPQ 48(R2), (F7, F30)
 	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
 	VEOR V17.B16, V6.B16, V8.B16
-	FMOVQ 704(R23), F9
+	FMOVQ 688(R23), F9
 	VBSL V9.B16, V8.B16, V7.B16
 	VBSL V7.B16, V6.B16, V4.B16
 	VBIF V3.B16, V6.B16, V4.B16
@@ -9643,50 +9357,50 @@ tail:
 	WORD $0x6ee3e604 // fcmgt v4.2d, v16.2d, v3.2d
 	FLDPQ 16(R2), (F5, F30)
 	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V3.B16, V6.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
+	FMOVQ 416(R23), F30
 	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
+	FMOVQ 448(R23), F30
 	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
+	FMOVQ 464(R23), F30
 	VADD V30.D2, V9.D2, V9.D2
 	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
 	WORD $0x4e74d52a // fadd v10.2d, v9.2d, v20.2d
 	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
 	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -9701,14 +9415,14 @@ tail:
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
 	VBIF V8.B16, V6.B16, V7.B16
 	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 672(R23), F30
 	VBIT V8.B16, V30.B16, V7.B16
 	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
 	VORR V6.B16, V7.B16, V6.B16
@@ -9772,7 +9486,7 @@ tail:
 	FLDPQ 48(R2), (F8, F30)
 	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
 	VEOR V17.B16, V7.B16, V9.B16
-	FMOVQ 704(R23), F10
+	FMOVQ 688(R23), F10
 	VBSL V10.B16, V9.B16, V8.B16
 	VBSL V8.B16, V7.B16, V5.B16
 	VBIF V4.B16, V7.B16, V5.B16
@@ -9894,51 +9608,51 @@ loop:
 	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
 	FLDPQ 32(R2), (F4, F30)
 	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V2.B16, V6.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
+	FMOVQ 416(R23), F30
 	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
+	FMOVQ 448(R23), F30
 	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
+	FMOVQ 464(R23), F30
 	VADD V30.D2, V9.D2, V9.D2
 	FMOVQ 16(R23), F30
 	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
 	WORD $0x4e70d52a // fadd v10.2d, v9.2d, v16.2d
 	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
 	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edd84 // fmul v4.2d, v12.2d, v30.2d
 	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -9953,14 +9667,14 @@ loop:
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
 	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
 	VBIF V7.B16, V6.B16, V4.B16
 	WORD $0x4e66e5e7 // fcmeq v7.2d, v15.2d, v6.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 672(R23), F30
 	VBIT V7.B16, V30.B16, V4.B16
 	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
 	VORR V6.B16, V4.B16, V4.B16
@@ -10026,7 +9740,7 @@ loop:
 	FLDPQ 64(R2), (F9, F30)
 	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
 	VEOR V17.B16, V6.B16, V11.B16
-	FMOVQ 704(R23), F12
+	FMOVQ 688(R23), F12
 	VBSL V12.B16, V11.B16, V10.B16
 	VBSL V10.B16, V6.B16, V5.B16
 	VBIF V3.B16, V6.B16, V5.B16
@@ -10077,51 +9791,51 @@ loop:
 	WORD $0x6ee2e5e3 // fcmgt v3.2d, v15.2d, v2.2d
 	FLDPQ 32(R2), (F4, F30)
 	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V2.B16, V5.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x6ee5e7c6 // fcmgt v6.2d, v30.2d, v5.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
 	VBIF V6.B16, V5.B16, V10.B16
-	FMOVQ 432(R23), F30
+	FMOVQ 416(R23), F30
 	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	VADD V30.D2, V10.D2, V10.D2
-	FMOVQ 464(R23), F30
+	FMOVQ 448(R23), F30
 	VAND V30.B16, V10.B16, V11.B16
-	FMOVQ 480(R23), F30
+	FMOVQ 464(R23), F30
 	VADD V30.D2, V11.D2, V11.D2
 	FMOVQ 16(R23), F30
 	WORD $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
 	WORD $0x4e70d56d // fadd v13.2d, v11.2d, v16.2d
 	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
 	VUSHR $52, V10.D2, V10.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V10.B16, V10.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
 	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
 	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
 	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
 	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7eddc9 // fmul v9.2d, v14.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7eddc8 // fmul v8.2d, v14.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7eddc9 // fmul v9.2d, v14.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edd87 // fmul v7.2d, v12.2d, v30.2d
 	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
@@ -10136,14 +9850,14 @@ loop:
 	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
 	VBIF V7.B16, V5.B16, V6.B16
 	WORD $0x4e65e5e7 // fcmeq v7.2d, v15.2d, v5.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 672(R23), F30
 	VBIT V7.B16, V30.B16, V6.B16
 	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
 	VORR V5.B16, V6.B16, V5.B16
@@ -10209,7 +9923,7 @@ loop:
 	FLDPQ 64(R2), (F6, F30)
 	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
 	VEOR V17.B16, V0.B16, V7.B16
-	FMOVQ 704(R23), F8
+	FMOVQ 688(R23), F8
 	VBSL V8.B16, V7.B16, V6.B16
 	VBSL V6.B16, V0.B16, V4.B16
 	VBIT V3.B16, V4.B16, V0.B16
@@ -10277,51 +9991,51 @@ tail:
 	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
 	FLDPQ 32(R2), (F5, F30)
 	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V3.B16, V6.B16
-	FMOVQ 400(R23), F30
+	FMOVQ 384(R23), F30
 	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
+	FMOVQ 400(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	VBIF V7.B16, V6.B16, V8.B16
-	FMOVQ 432(R23), F30
+	FMOVQ 416(R23), F30
 	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
+	FMOVQ 448(R23), F30
 	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
+	FMOVQ 464(R23), F30
 	VADD V30.D2, V9.D2, V9.D2
 	FMOVQ 16(R23), F30
 	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
 	WORD $0x4e70d52a // fadd v10.2d, v9.2d, v16.2d
 	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
 	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edd81 // fmul v1.2d, v12.2d, v30.2d
 	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -10336,14 +10050,14 @@ tail:
 	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
 	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6ee6e7c7 // fcmgt v7.2d, v30.2d, v6.2d
 	VBIF V7.B16, V6.B16, V1.B16
 	WORD $0x4e66e5e7 // fcmeq v7.2d, v15.2d, v6.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 672(R23), F30
 	VBIT V7.B16, V30.B16, V1.B16
 	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
 	VORR V6.B16, V1.B16, V1.B16
@@ -10410,7 +10124,7 @@ tail:
 	FLDPQ 64(R2), (F7, F30)
 	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
 	VEOR V17.B16, V6.B16, V8.B16
-	FMOVQ 704(R23), F9
+	FMOVQ 688(R23), F9
 	VBSL V9.B16, V8.B16, V7.B16
 	VBSL V7.B16, V6.B16, V5.B16
 	VBIF V4.B16, V6.B16, V5.B16
@@ -10515,298 +10229,40 @@ done:
 	FMOVD F0, r5+120(FP)
 	RET
 
-TEXT ·powerResidualsRNEON(SB), $128-88
+TEXT ·powerResidualsRNEON(SB), $80-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	VMOVI $0, V28.B16
-	FMOVQ 16(R23), F29
-	FMOVD s1+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
-	FMOVD s2+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
-	FMOVD s3+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
+	VMOVI $0, V15.B16
+	FMOVQ 16(R23), F16
+	FMOVD s1+40(FP), F17
+	VDUP V17.D[0], V17.D2
+	FMOVQ 0(R23), F18
+	FMOVD s2+48(FP), F19
+	VDUP V19.D[0], V19.D2
+	FMOVD s3+56(FP), F20
+	VDUP V20.D[0], V20.D2
+	FLDPQ 368(R23), (F21, F22)
+	FLDPQ 400(R23), (F23, F24)
+	FLDPQ 432(R23), (F25, F26)
+	FMOVQ 464(R23), F27
+	FMOVQ 288(R23), F28
+	FMOVQ 480(R23), F29
 	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s5+72(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 16(R2)
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
+	FMOVQ F0, 32(R2)
 	FMOVD s6+80(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 96(R2)
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F2
-	WORD $0x4e62e783 // fcmeq v3.2d, v28.2d, v2.2d
-	WORD $0x4e62e784 // fcmeq v4.2d, v28.2d, v2.2d
-	FLDPQ.P 32(R5), (F5, F6)
-	WORD $0x6ee5e787 // fcmgt v7.2d, v28.2d, v5.2d
-	WORD $0x6ee6e788 // fcmgt v8.2d, v28.2d, v6.2d
-	FLDPQ 16(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V5.B16, V5.B16
-	VAND V30.B16, V6.B16, V6.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee5e7cb // fcmgt v11.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cc // fcmgt v12.2d, v30.2d, v6.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	VBIF V11.B16, V5.B16, V13.B16
-	VBIF V12.B16, V6.B16, V14.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V11.B16, V11.B16
-	VAND V30.B16, V12.B16, V12.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V13.D2, V13.D2
-	VADD V30.D2, V14.D2, V14.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V13.B16, V15.B16
-	VAND V30.B16, V14.B16, V16.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V15.D2, V15.D2
-	VADD V30.D2, V16.D2, V16.D2
-	WORD $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
-	WORD $0x4efdd610 // fsub v16.2d, v16.2d, v29.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed5f1 // fadd v17.2d, v15.2d, v30.2d
-	WORD $0x4e7ed612 // fadd v18.2d, v16.2d, v30.2d
-	WORD $0x6e71fdf1 // fdiv v17.2d, v15.2d, v17.2d
-	WORD $0x6e72fe12 // fdiv v18.2d, v16.2d, v18.2d
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V14.D2, V14.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V13.B16, V13.B16
-	VORR V30.B16, V14.B16, V14.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed5ad // fsub v13.2d, v13.2d, v30.2d
-	WORD $0x4efed5ce // fsub v14.2d, v14.2d, v30.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x4e6ed78e // fadd v14.2d, v28.2d, v14.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7ede77 // fmul v23.2d, v19.2d, v30.2d
-	WORD $0x6e7ede98 // fmul v24.2d, v20.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
-	WORD $0x6e7ede9a // fmul v26.2d, v20.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7edec2 // fmul v2.2d, v22.2d, v30.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7eddf6 // fmul v22.2d, v15.2d, v30.2d
-	WORD $0x6e7ede17 // fmul v23.2d, v16.2d, v30.2d
-	WORD $0x6e6fded6 // fmul v22.2d, v22.2d, v15.2d
-	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee5e7cc // fcmgt v12.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7cd // fcmgt v13.2d, v30.2d, v6.2d
-	VBIF V12.B16, V5.B16, V11.B16
-	VBIF V13.B16, V6.B16, V2.B16
-	WORD $0x4e65e78c // fcmeq v12.2d, v28.2d, v5.2d
-	WORD $0x4e66e78d // fcmeq v13.2d, v28.2d, v6.2d
-	FMOVQ 688(R23), F30
-	VBIT V12.B16, V30.B16, V11.B16
-	VBIT V13.B16, V30.B16, V2.B16
-	WORD $0x6ee5e785 // fcmgt v5.2d, v28.2d, v5.2d
-	WORD $0x6ee6e786 // fcmgt v6.2d, v28.2d, v6.2d
-	VORR V5.B16, V11.B16, V5.B16
-	VORR V6.B16, V2.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F6
-	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 64(R23), F6
-	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
-	VBIT V31.B16, V6.B16, V5.B16
-	WORD $0x6ee6e45f // fcmgt v31.2d, v2.2d, v6.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4efed4cc // fsub v12.2d, v6.2d, v30.2d
-	WORD $0x4efed56d // fsub v13.2d, v11.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x6e65dcac // fmul v12.2d, v5.2d, v5.2d
-	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edcae // fmul v14.2d, v5.2d, v30.2d
-	WORD $0x6e7edc4f // fmul v15.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edcb2 // fmul v18.2d, v5.2d, v30.2d
-	WORD $0x6e7edc53 // fmul v19.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edcb0 // fmul v16.2d, v5.2d, v30.2d
-	WORD $0x6e7edc51 // fmul v17.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e7dd4a5 // fadd v5.2d, v5.2d, v29.2d
-	WORD $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
-	VUSHR $1, V6.D2, V12.D2
-	VUSHR $1, V11.D2, V13.D2
-	VSHL $52, V12.D2, V14.D2
-	VSHL $52, V13.D2, V15.D2
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	VSUB V12.D2, V6.D2, V6.D2
-	VSUB V13.D2, V11.D2, V11.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V11.D2, V11.D2
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	FLDPQ 48(R2), (F6, F30)
-	WORD $0x4e66e7cb // fcmeq v11.2d, v30.2d, v6.2d
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V5.B16, V12.B16
-	VEOR V30.B16, V2.B16, V13.B16
-	FMOVQ 704(R23), F14
-	VBSL V14.B16, V12.B16, V11.B16
-	VBSL V14.B16, V13.B16, V6.B16
-	VBSL V11.B16, V5.B16, V10.B16
-	VBIT V9.B16, V2.B16, V6.B16
-	VBIT V7.B16, V10.B16, V5.B16
-	VBIT V8.B16, V6.B16, V2.B16
-	VBSL V5.B16, V29.B16, V3.B16
-	VBIT V4.B16, V29.B16, V2.B16
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
-	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
-	FSTPQ.P (F0, F1), 32(R6)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -10821,59 +10277,245 @@ tail:
 	ADD R24, R4, R25
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 0(R2), F2
-	WORD $0x4e62e783 // fcmeq v3.2d, v28.2d, v2.2d
+	WORD $0x4e71e5e2 // fcmeq v2.2d, v15.2d, v17.2d
 	ADD R24, R5, R25
-	FMOVD (R5), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x6ee4e785 // fcmgt v5.2d, v28.2d, v4.2d
-	FLDPQ 16(R2), (F6, F30)
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e5e4 // fcmgt v4.2d, v15.2d, v3.2d
+	WORD $0x4e73e685 // fcmeq v5.2d, v20.2d, v19.2d
+	VAND V21.B16, V3.B16, V3.B16
+	WORD $0x6ee3e6c6 // fcmgt v6.2d, v22.2d, v3.2d
+	WORD $0x6e77dc67 // fmul v7.2d, v3.2d, v23.2d
+	VBIF V6.B16, V3.B16, V7.B16
+	VAND V24.B16, V6.B16, V6.B16
+	VADD V25.D2, V7.D2, V7.D2
+	VAND V26.B16, V7.B16, V8.B16
+	VADD V27.D2, V8.D2, V8.D2
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	WORD $0x4e7cd509 // fadd v9.2d, v8.2d, v28.2d
+	WORD $0x6e69fd09 // fdiv v9.2d, v8.2d, v9.2d
+	VUSHR $52, V7.D2, V7.D2
+	VORR V29.B16, V7.B16, V7.B16
+	FMOVQ 496(R23), F30
+	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	FMOVQ 512(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
+	FMOVQ 544(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x6e7edd4d // fmul v13.2d, v10.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	FMOVQ 592(R23), F30
+	WORD $0x6e7edd4d // fmul v13.2d, v10.2d, v30.2d
+	FMOVQ 608(R23), F30
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	FMOVQ 304(R23), F30
+	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 640(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	FMOVQ 656(R23), F30
+	WORD $0x6ee3e7c7 // fcmgt v7.2d, v30.2d, v3.2d
+	VBIF V7.B16, V3.B16, V6.B16
+	WORD $0x4e63e5e7 // fcmeq v7.2d, v15.2d, v3.2d
+	FMOVQ 672(R23), F30
+	VBIT V7.B16, V30.B16, V6.B16
+	WORD $0x6ee3e5e3 // fcmgt v3.2d, v15.2d, v3.2d
+	VORR V3.B16, V6.B16, V3.B16
+	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
+	FMOVQ 48(R23), F6
+	WORD $0x6ee3e4df // fcmgt v31.2d, v6.2d, v3.2d
+	VBIT V31.B16, V6.B16, V3.B16
+	FMOVQ 64(R23), F6
+	WORD $0x6ee6e47f // fcmgt v31.2d, v3.2d, v6.2d
+	VBIT V31.B16, V6.B16, V3.B16
+	FMOVQ 80(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4ef2d4c7 // fsub v7.2d, v6.2d, v18.2d
+	FMOVQ 96(R23), F30
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ 112(R23), F30
+	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 128(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 144(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 160(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 176(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 192(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 208(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 224(R23), F30
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 240(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 256(R23), F30
+	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
+	FMOVQ 272(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	FLDPQ 0(R2), (F6, F30)
 	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee4e7c7 // fcmgt v7.2d, v30.2d, v4.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	VBIF V7.B16, V4.B16, V8.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V8.B16, V9.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	WORD $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
+	FMOVQ 32(R23), F30
+	VEOR V30.B16, V3.B16, V7.B16
+	FMOVQ 688(R23), F8
+	VBSL V8.B16, V7.B16, V6.B16
+	VBSL V6.B16, V3.B16, V5.B16
+	VBIT V4.B16, V5.B16, V3.B16
+	VBSL V3.B16, V16.B16, V2.B16
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R2), F30
+	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
+	ADD R24, R6, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R6)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $2, R0
+	B tail
+
+done:
+	RET
+
+TEXT ·powerJacobianColumns0NEON(SB), $64-88
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	VMOVI $0, V16.B16
+	FMOVQ 16(R23), F17
+	FMOVD s0+40(FP), F18
+	VDUP V18.D[0], V18.D2
+	FMOVQ 0(R23), F19
+	FMOVQ 688(R23), F20
+	FMOVD s1+48(FP), F21
+	VDUP V21.D[0], V21.D2
+	FMOVD s2+56(FP), F22
+	VDUP V22.D[0], V22.D2
+	FLDPQ 368(R23), (F23, F24)
+	FLDPQ 400(R23), (F25, F26)
+	FLDPQ 432(R23), (F27, F28)
+	FMOVQ 464(R23), F29
+	FMOVD s3+64(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 0(R2)
+	FMOVD s4+72(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 16(R2)
+	FMOVD s5+80(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x4e72e602 // fcmeq v2.2d, v16.2d, v18.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e604 // fcmgt v4.2d, v16.2d, v3.2d
+	WORD $0x4e75e6c5 // fcmeq v5.2d, v22.2d, v21.2d
+	VAND V23.B16, V3.B16, V6.B16
+	WORD $0x6ee6e707 // fcmgt v7.2d, v24.2d, v6.2d
+	WORD $0x6e79dcc8 // fmul v8.2d, v6.2d, v25.2d
+	VBIF V7.B16, V6.B16, V8.B16
+	VAND V26.B16, V7.B16, V7.B16
+	VADD V27.D2, V8.D2, V8.D2
+	VAND V28.B16, V8.B16, V9.B16
+	VADD V29.D2, V9.D2, V9.D2
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
 	FMOVQ 288(R23), F30
 	WORD $0x4e7ed52a // fadd v10.2d, v9.2d, v30.2d
 	WORD $0x6e6afd2a // fdiv v10.2d, v9.2d, v10.2d
 	VUSHR $52, V8.D2, V8.D2
-	FMOVQ 496(R23), F30
+	FMOVQ 480(R23), F30
 	VORR V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 528(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
+	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 544(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	FMOVQ 560(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 576(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x6e7edd6e // fmul v14.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -10888,544 +10530,51 @@ tail:
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 640(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
-	VBIF V8.B16, V4.B16, V7.B16
-	WORD $0x4e64e788 // fcmeq v8.2d, v28.2d, v4.2d
-	FMOVQ 688(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	WORD $0x6ee4e784 // fcmgt v4.2d, v28.2d, v4.2d
-	VORR V4.B16, V7.B16, V4.B16
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 48(R23), F4
-	WORD $0x6ee2e49f // fcmgt v31.2d, v4.2d, v2.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 64(R23), F4
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
-	VUSHR $1, V4.D2, V7.D2
-	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VSUB V7.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FLDPQ 48(R2), (F4, F30)
-	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V2.B16, V7.B16
-	FMOVQ 704(R23), F8
-	VBSL V8.B16, V7.B16, V4.B16
-	VBIT V6.B16, V2.B16, V4.B16
-	VBIT V5.B16, V4.B16, V2.B16
-	VBIT V3.B16, V29.B16, V2.B16
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 96(R2), F30
-	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
-	ADD R24, R6, R25
-	VST1 V1.D[1], (R25)
-	FMOVD F1, (R6)
-	ADD $16, R4
-	ADD $16, R5
-	ADD $16, R6
-	ADD $2, R0
-	TST $3, R0
-	BNE tail
-
-done:
-	RET
-
-TEXT ·powerJacobianColumns0NEON(SB), $112-88
-	ADD $16, RSP, R2
-	MOVD $constants<>(SB), R23
-	FMOVD s0+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
-	FMOVD s1+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
-	FMOVD s2+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
-	FMOVD s3+64(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
-	FMOVD s4+72(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
-	FMOVD s5+80(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 80(R2)
-	MOVD $0, R0
-	MOVD a0+8(FP), R4
-	MOVD a1+16(FP), R5
-	MOVD a2+24(FP), R6
-	MOVD a3+32(FP), R7
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
-	WORD $0x4e62e7c4 // fcmeq v4.2d, v30.2d, v2.2d
-	FLDPQ.P 32(R5), (F5, F6)
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
+	FMOVQ 656(R23), F30
 	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	FLDPQ 16(R2), (F9, F30)
-	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	WORD $0x4e69e7c9 // fcmeq v9.2d, v30.2d, v9.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V5.B16, V11.B16
-	VAND V30.B16, V6.B16, V12.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6eebe7cd // fcmgt v13.2d, v30.2d, v11.2d
-	WORD $0x6eece7ce // fcmgt v14.2d, v30.2d, v12.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	VBIF V13.B16, V11.B16, V15.B16
-	VBIF V14.B16, V12.B16, V16.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V13.B16, V13.B16
-	VAND V30.B16, V14.B16, V14.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V15.D2, V15.D2
-	VADD V30.D2, V16.D2, V16.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V15.B16, V17.B16
-	VAND V30.B16, V16.B16, V18.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V17.D2, V17.D2
-	VADD V30.D2, V18.D2, V18.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed631 // fsub v17.2d, v17.2d, v30.2d
-	WORD $0x4efed652 // fsub v18.2d, v18.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed633 // fadd v19.2d, v17.2d, v30.2d
-	WORD $0x4e7ed654 // fadd v20.2d, v18.2d, v30.2d
-	WORD $0x6e73fe33 // fdiv v19.2d, v17.2d, v19.2d
-	WORD $0x6e74fe54 // fdiv v20.2d, v18.2d, v20.2d
-	VUSHR $52, V15.D2, V15.D2
-	VUSHR $52, V16.D2, V16.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V15.B16, V15.B16
-	VORR V30.B16, V16.B16, V16.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed5ef // fsub v15.2d, v15.2d, v30.2d
-	WORD $0x4efed610 // fsub v16.2d, v16.2d, v30.2d
-	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edeb9 // fmul v25.2d, v21.2d, v30.2d
-	WORD $0x6e7ededa // fmul v26.2d, v22.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7ededc // fmul v28.2d, v22.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
-	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edebb // fmul v27.2d, v21.2d, v30.2d
-	WORD $0x6e7ededc // fmul v28.2d, v22.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7edefd // fmul v29.2d, v23.2d, v30.2d
-	WORD $0x6e7edf02 // fmul v2.2d, v24.2d, v30.2d
-	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
-	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7ede38 // fmul v24.2d, v17.2d, v30.2d
-	WORD $0x6e7ede59 // fmul v25.2d, v18.2d, v30.2d
-	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
-	WORD $0x6e72df39 // fmul v25.2d, v25.2d, v18.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
-	WORD $0x6e76dc42 // fmul v2.2d, v2.2d, v22.2d
-	WORD $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
-	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	VBIF V8.B16, V6.B16, V7.B16
+	WORD $0x4e66e608 // fcmeq v8.2d, v16.2d, v6.2d
 	FMOVQ 672(R23), F30
-	WORD $0x6eebe7ce // fcmgt v14.2d, v30.2d, v11.2d
-	WORD $0x6eece7cf // fcmgt v15.2d, v30.2d, v12.2d
-	VBIF V14.B16, V11.B16, V13.B16
-	VBIF V15.B16, V12.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e6be7ce // fcmeq v14.2d, v30.2d, v11.2d
-	WORD $0x4e6ce7cf // fcmeq v15.2d, v30.2d, v12.2d
-	FMOVQ 688(R23), F30
-	VBIT V14.B16, V30.B16, V13.B16
-	VBIT V15.B16, V30.B16, V2.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6eebe7cb // fcmgt v11.2d, v30.2d, v11.2d
-	WORD $0x6eece7cc // fcmgt v12.2d, v30.2d, v12.2d
-	VORR V11.B16, V13.B16, V11.B16
-	VORR V12.B16, V2.B16, V2.B16
-	FMOVQ 0(R2), F30
-	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
-	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
-	FMOVQ 48(R23), F14
-	WORD $0x6eece5df // fcmgt v31.2d, v14.2d, v12.2d
-	VBIT V31.B16, V14.B16, V12.B16
-	WORD $0x6eede5df // fcmgt v31.2d, v14.2d, v13.2d
-	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 64(R23), F14
-	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
-	VBIT V31.B16, V14.B16, V12.B16
-	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
-	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 80(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x4efed5d0 // fsub v16.2d, v14.2d, v30.2d
-	WORD $0x4efed5f1 // fsub v17.2d, v15.2d, v30.2d
-	FMOVQ 96(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	FMOVQ 112(R23), F30
-	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
-	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	FMOVQ 128(R23), F30
-	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
-	FMOVQ 144(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 160(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
-	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	VUSHR $1, V14.D2, V16.D2
-	VUSHR $1, V15.D2, V17.D2
-	VSHL $52, V16.D2, V18.D2
-	VSHL $52, V17.D2, V19.D2
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	VSUB V16.D2, V14.D2, V14.D2
-	VSUB V17.D2, V15.D2, V15.D2
-	VSHL $52, V14.D2, V14.D2
-	VSHL $52, V15.D2, V15.D2
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	FLDPQ 48(R2), (F14, F30)
-	WORD $0x4e6ee7cf // fcmeq v15.2d, v30.2d, v14.2d
-	WORD $0x4e6ee7ce // fcmeq v14.2d, v30.2d, v14.2d
-	FMOVQ 32(R23), F30
-	VEOR V30.B16, V12.B16, V16.B16
-	VEOR V30.B16, V13.B16, V17.B16
-	FMOVQ 704(R23), F18
-	VBSL V18.B16, V16.B16, V15.B16
-	VBSL V18.B16, V17.B16, V14.B16
-	VBSL V15.B16, V12.B16, V10.B16
-	VBSL V14.B16, V13.B16, V9.B16
-	VBIF V7.B16, V12.B16, V10.B16
-	VBIF V8.B16, V13.B16, V9.B16
-	FMOVQ 16(R23), F30
-	VBSL V10.B16, V30.B16, V3.B16
-	VBSL V9.B16, V30.B16, V4.B16
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	FSTPQ (F0, F1), -32(R4)
-	FLDPQ.P 32(R6), (F0, F1)
-	FMOVQ 368(R23), F30
-	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	VBSL V11.B16, V18.B16, V7.B16
-	VBIT V8.B16, V18.B16, V2.B16
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	FMOVQ 80(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FSTPQ (F0, F1), -32(R6)
-	FLDPQ.P 32(R7), (F0, F1)
-	FMOVQ 720(R23), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	FSTPQ (F0, F1), -32(R7)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
-
-tail:
-	MOVD n0+0(FP), R1
-	SUB R0, R1
-	CMP $0, R1
-	BLE done
-	CMP $1, R1
-	CSETM GT, R25
-	AND $8, R25, R24
-	VMOVI $255, V0.B16
-	VMOV R25, V0.D[1]
-	ADD R24, R4, R25
-	FMOVD (R4), F1
-	VLD1 (R25), V1.D[1]
-	FMOVQ 0(R2), F2
-	FMOVQ 368(R23), F30
-	WORD $0x4e62e7c3 // fcmeq v3.2d, v30.2d, v2.2d
-	ADD R24, R5, R25
-	FMOVD (R5), F4
-	VLD1 (R25), V4.D[1]
-	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
-	FLDPQ 16(R2), (F6, F30)
-	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 384(R23), F30
-	VAND V30.B16, V4.B16, V7.B16
-	FMOVQ 400(R23), F30
-	WORD $0x6ee7e7c8 // fcmgt v8.2d, v30.2d, v7.2d
-	FMOVQ 416(R23), F30
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	VBIF V8.B16, V7.B16, V9.B16
-	FMOVQ 432(R23), F30
-	VAND V30.B16, V8.B16, V8.B16
-	FMOVQ 448(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 464(R23), F30
-	VAND V30.B16, V9.B16, V10.B16
-	FMOVQ 480(R23), F30
-	VADD V30.D2, V10.D2, V10.D2
-	FMOVQ 16(R23), F30
-	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
-	FMOVQ 288(R23), F30
-	WORD $0x4e7ed54b // fadd v11.2d, v10.2d, v30.2d
-	WORD $0x6e6bfd4b // fdiv v11.2d, v10.2d, v11.2d
-	VUSHR $52, V9.D2, V9.D2
-	FMOVQ 496(R23), F30
-	VORR V30.B16, V9.B16, V9.B16
-	FMOVQ 512(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
-	FMOVQ 528(R23), F30
-	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
-	FMOVQ 368(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	FMOVQ 544(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	FMOVQ 560(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	FMOVQ 576(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	FMOVQ 592(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd8f // fmul v15.2d, v12.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7eddb0 // fmul v16.2d, v13.2d, v30.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	FMOVQ 304(R23), F30
-	WORD $0x6e7edd4e // fmul v14.2d, v10.2d, v30.2d
-	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 656(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6ee7e7c9 // fcmgt v9.2d, v30.2d, v7.2d
-	VBIF V9.B16, V7.B16, V8.B16
-	FMOVQ 368(R23), F30
-	WORD $0x4e67e7c9 // fcmeq v9.2d, v30.2d, v7.2d
-	FMOVQ 688(R23), F30
-	VBIT V9.B16, V30.B16, V8.B16
-	FMOVQ 368(R23), F30
-	WORD $0x6ee7e7c7 // fcmgt v7.2d, v30.2d, v7.2d
-	VORR V7.B16, V8.B16, V7.B16
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	VBIT V8.B16, V30.B16, V7.B16
+	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
+	VORR V6.B16, V7.B16, V6.B16
+	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
 	FMOVQ 48(R23), F8
-	WORD $0x6ee2e51f // fcmgt v31.2d, v8.2d, v2.2d
-	VBIT V31.B16, V8.B16, V2.B16
+	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
+	VBIT V31.B16, V8.B16, V7.B16
 	FMOVQ 64(R23), F8
-	WORD $0x6ee8e45f // fcmgt v31.2d, v2.2d, v8.2d
-	VBIT V31.B16, V8.B16, V2.B16
+	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
+	VBIT V31.B16, V8.B16, V7.B16
 	FMOVQ 80(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
+	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
+	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
+	WORD $0x4ef3d509 // fsub v9.2d, v8.2d, v19.2d
 	FMOVQ 96(R23), F30
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	FMOVQ 112(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
 	FMOVQ 128(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
 	FMOVQ 144(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	FMOVQ 160(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
 	FMOVQ 176(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	FMOVQ 192(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
 	FMOVQ 208(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
 	FMOVQ 240(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
@@ -11434,32 +10583,29 @@ tail:
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	FMOVQ 256(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
 	FMOVQ 272(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
 	VUSHR $1, V8.D2, V9.D2
 	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	VSUB V9.D2, V8.D2, V8.D2
 	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	FLDPQ 48(R2), (F8, F30)
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FLDPQ 0(R2), (F8, F30)
 	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
 	FMOVQ 32(R23), F30
-	VEOR V30.B16, V2.B16, V9.B16
-	FMOVQ 704(R23), F10
-	VBSL V10.B16, V9.B16, V8.B16
-	VBSL V8.B16, V2.B16, V6.B16
-	VBIT V5.B16, V6.B16, V2.B16
-	FMOVQ 16(R23), F30
-	VBIT V3.B16, V30.B16, V2.B16
+	VEOR V30.B16, V7.B16, V9.B16
+	VBSL V20.B16, V9.B16, V8.B16
+	VBSL V8.B16, V7.B16, V5.B16
+	VBIF V4.B16, V7.B16, V5.B16
+	VBSL V5.B16, V17.B16, V2.B16
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R4, R25
 	VST1 V1.D[1], (R25)
@@ -11467,13 +10613,11 @@ tail:
 	ADD R24, R6, R25
 	FMOVD (R6), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 368(R23), F30
-	WORD $0x4e64e7c3 // fcmeq v3.2d, v30.2d, v4.2d
-	VMOV V7.B16, V4.B16
-	VBIT V5.B16, V10.B16, V4.B16
+	WORD $0x4e63e603 // fcmeq v3.2d, v16.2d, v3.2d
+	VBSL V6.B16, V20.B16, V4.B16
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	FMOVQ 80(R2), F30
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
@@ -11482,7 +10626,7 @@ tail:
 	ADD R24, R7, R25
 	FMOVD (R7), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 720(R23), F30
+	FMOVQ 704(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	ADD R24, R7, R25
 	VST1 V1.D[1], (R25)
@@ -11492,8 +10636,7 @@ tail:
 	ADD $16, R6
 	ADD $16, R7
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
@@ -11642,7 +10785,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -11734,7 +10877,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
@@ -11922,7 +11065,7 @@ loop:
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efd4a // fdiv v10.2d, v10.2d, v30.2d
 	WORD $0x6e7efd6b // fdiv v11.2d, v11.2d, v30.2d
 	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
@@ -11967,7 +11110,7 @@ loop:
 	VEOR V17.B16, V3.B16, V3.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
@@ -12072,7 +11215,7 @@ tail:
 	VLD1 (R25), V5.D[1]
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
@@ -12102,7 +11245,7 @@ tail:
 	VEOR V17.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	VEOR V17.B16, V1.B16, V1.B16
@@ -12308,7 +11451,7 @@ loop:
 	FMOVQ.P 32(R7), F6
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efce7 // fdiv v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
 	FMOVQ 288(R23), F30
@@ -12343,7 +11486,7 @@ loop:
 	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
 	WORD $0x6e62dc28 // fmul v8.2d, v1.2d, v2.2d
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	FMOVQ 288(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
@@ -12493,7 +11636,7 @@ loop:
 	FMOVQ -16(R7), F4
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	FMOVQ 288(R23), F30
@@ -12528,7 +11671,7 @@ loop:
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x6e66dc29 // fmul v9.2d, v1.2d, v6.2d
 	WORD $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	FMOVQ 288(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
@@ -12701,7 +11844,7 @@ tail:
 	VLD1 (R25), V5.D[1]
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
 	FMOVQ 288(R23), F30
@@ -12740,7 +11883,7 @@ tail:
 	WORD $0x6e67dc48 // fmul v8.2d, v2.2d, v7.2d
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	FMOVQ 288(R23), F30
 	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
@@ -13083,7 +12226,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -13170,7 +12313,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 720(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R8, R25
@@ -13338,7 +12481,7 @@ loop:
 	FSTPQ (F0, F1), -32(R8)
 	FLDPQ.P 32(R10), (F0, F1)
 	FLDPQ.P 32(R11), (F2, F3)
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -13452,7 +12595,7 @@ tail:
 	ADD R24, R11, R25
 	FMOVD (R11), F2
 	VLD1 (R25), V2.D[1]
-	FMOVQ 752(R23), F30
+	FMOVQ 736(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R10, R25
@@ -13476,13 +12619,16 @@ done:
 TEXT ·twoDecaysValuePartNEON(SB), $96-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F17
-	FMOVQ 768(R23), F18
-	FLDPQ 32(R23), (F19, F20)
-	FLDPQ 64(R23), (F21, F22)
-	FLDPQ 96(R23), (F23, F24)
-	FLDPQ 128(R23), (F25, F26)
-	FMOVQ 160(R23), F27
+	FMOVQ 0(R23), F10
+	FMOVQ 752(R23), F11
+	FLDPQ 32(R23), (F12, F13)
+	FLDPQ 64(R23), (F14, F15)
+	FLDPQ 96(R23), (F16, F17)
+	FLDPQ 128(R23), (F18, F19)
+	FLDPQ 160(R23), (F20, F21)
+	FLDPQ 192(R23), (F22, F23)
+	FLDPQ 224(R23), (F24, F25)
+	FLDPQ 256(R23), (F26, F27)
 	FMOVD s2+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -13503,228 +12649,6 @@ TEXT ·twoDecaysValuePartNEON(SB), $96-72
 	MOVD a1+16(FP), R5
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
-	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
-	VEOR V19.B16, V4.B16, V4.B16
-	VEOR V19.B16, V5.B16, V5.B16
-	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
-	VBIT V31.B16, V20.B16, V4.B16
-	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
-	VBIT V31.B16, V20.B16, V5.B16
-	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
-	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
-	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
-	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	VUSHR $1, V6.D2, V8.D2
-	VUSHR $1, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	VSUB V8.D2, V6.D2, V6.D2
-	VSUB V9.D2, V7.D2, V7.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
-	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4ef1d486 // fsub v6.2d, v4.2d, v17.2d
-	WORD $0x4ef1d4a7 // fsub v7.2d, v5.2d, v17.2d
-	WORD $0x6e77dcc8 // fmul v8.2d, v6.2d, v23.2d
-	WORD $0x6e77dce9 // fmul v9.2d, v7.2d, v23.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e62df28 // fmul v8.2d, v25.2d, v2.2d
-	WORD $0x6e63df29 // fmul v9.2d, v25.2d, v3.2d
-	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
-	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
-	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
-	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	VUSHR $1, V4.D2, V6.D2
-	VUSHR $1, V5.D2, V7.D2
-	VSHL $52, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	VSUB V6.D2, V4.D2, V4.D2
-	VSUB V7.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -13746,44 +12670,37 @@ tail:
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	VEOR V12.B16, V3.B16, V3.B16
+	WORD $0x6ee3e5bf // fcmgt v31.2d, v13.2d, v3.2d
+	VBIT V31.B16, V13.B16, V3.B16
+	WORD $0x6eeee47f // fcmgt v31.2d, v3.2d, v14.2d
+	VBIT V31.B16, V14.B16, V3.B16
+	WORD $0x6e6fdc64 // fmul v4.2d, v3.2d, v15.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63de46 // fmul v6.2d, v18.2d, v3.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e63de87 // fmul v7.2d, v20.2d, v3.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dec7 // fmul v7.2d, v22.2d, v3.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e63df08 // fmul v8.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
@@ -13802,44 +12719,37 @@ tail:
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4ef1d464 // fsub v4.2d, v3.2d, v17.2d
-	WORD $0x6e77dc85 // fmul v5.2d, v4.2d, v23.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	VEOR V12.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5bf // fcmgt v31.2d, v13.2d, v2.2d
+	VBIT V31.B16, V13.B16, V2.B16
+	WORD $0x6eeee45f // fcmgt v31.2d, v2.2d, v14.2d
+	VBIT V31.B16, V14.B16, V2.B16
+	WORD $0x6e6fdc43 // fmul v3.2d, v2.2d, v15.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4eead464 // fsub v4.2d, v3.2d, v10.2d
+	WORD $0x6e70dc85 // fmul v5.2d, v4.2d, v16.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62df25 // fmul v5.2d, v25.2d, v2.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	FMOVQ 176(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e62de45 // fmul v5.2d, v18.2d, v2.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x6e62de86 // fmul v6.2d, v20.2d, v2.2d
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 192(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62dec6 // fmul v6.2d, v22.2d, v2.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x6e62df07 // fmul v7.2d, v24.2d, v2.2d
+	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e62df46 // fmul v6.2d, v26.2d, v2.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -13865,8 +12775,7 @@ tail:
 	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
@@ -13921,7 +12830,7 @@ loop:
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc84 // fdiv v4.2d, v4.2d, v30.2d
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	VEOR V19.B16, V4.B16, V4.B16
@@ -14033,7 +12942,7 @@ loop:
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efd08 // fdiv v8.2d, v8.2d, v30.2d
 	WORD $0x6e7efd29 // fdiv v9.2d, v9.2d, v30.2d
 	VEOR V19.B16, V8.B16, V8.B16
@@ -14153,7 +13062,7 @@ loop:
 	VEOR V19.B16, V9.B16, V9.B16
 	WORD $0x4e76d516 // fadd v22.2d, v8.2d, v22.2d
 	WORD $0x4e77d537 // fadd v23.2d, v9.2d, v23.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
@@ -14204,7 +13113,7 @@ tail:
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	VEOR V19.B16, V3.B16, V3.B16
 	FMOVQ 48(R23), F4
@@ -14270,7 +13179,7 @@ tail:
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	VEOR V19.B16, V6.B16, V6.B16
 	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
@@ -14341,7 +13250,7 @@ tail:
 	VEOR V19.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	FMOVQ 0(R2), F30
@@ -14455,7 +13364,7 @@ loop:
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
@@ -14521,7 +13430,7 @@ loop:
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R2), F30
@@ -14535,7 +13444,7 @@ loop:
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
@@ -14662,7 +13571,7 @@ loop:
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
@@ -14728,7 +13637,7 @@ loop:
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R2), F30
@@ -14742,7 +13651,7 @@ loop:
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
@@ -14885,7 +13794,7 @@ tail:
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
@@ -14952,7 +13861,7 @@ tail:
 	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6ad4aa // fadd v10.2d, v5.2d, v10.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
 	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
 	FMOVQ 0(R2), F30
@@ -14968,7 +13877,7 @@ tail:
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 768(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
 	FMOVQ 32(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
@@ -15183,251 +14092,38 @@ done:
 	FMOVD F0, r9+136(FP)
 	RET
 
-TEXT ·twoDecaysResidualsRNEON(SB), $96-72
+TEXT ·twoDecaysResidualsRNEON(SB), $80-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F17
-	FMOVQ 768(R23), F18
-	FLDPQ 32(R23), (F19, F20)
-	FLDPQ 64(R23), (F21, F22)
-	FLDPQ 96(R23), (F23, F24)
-	FLDPQ 128(R23), (F25, F26)
-	FLDPQ 160(R23), (F27, F28)
-	FMOVQ 192(R23), F29
-	FMOVD s2+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
+	FMOVQ 0(R23), F10
+	FMOVQ 752(R23), F11
+	FLDPQ 32(R23), (F12, F13)
+	FLDPQ 64(R23), (F14, F15)
+	FLDPQ 96(R23), (F16, F17)
+	FLDPQ 128(R23), (F18, F19)
+	FLDPQ 160(R23), (F20, F21)
+	FLDPQ 192(R23), (F22, F23)
+	FLDPQ 224(R23), (F24, F25)
+	FLDPQ 256(R23), (F26, F27)
+	FMOVQ 16(R23), F28
+	FMOVD s2+48(FP), F29
+	VDUP V29.D[0], V29.D2
 	FMOVD s1+40(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
+	FMOVQ F0, 16(R2)
 	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVQ F0, 32(R2)
 	FMOVD s3+56(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
-	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
-	VEOR V19.B16, V4.B16, V4.B16
-	VEOR V19.B16, V5.B16, V5.B16
-	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
-	VBIT V31.B16, V20.B16, V4.B16
-	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
-	VBIT V31.B16, V20.B16, V5.B16
-	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
-	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
-	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
-	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
-	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	VUSHR $1, V6.D2, V8.D2
-	VUSHR $1, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	VSUB V8.D2, V6.D2, V6.D2
-	VSUB V9.D2, V7.D2, V7.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
-	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4ef1d486 // fsub v6.2d, v4.2d, v17.2d
-	WORD $0x4ef1d4a7 // fsub v7.2d, v5.2d, v17.2d
-	WORD $0x6e77dcc8 // fmul v8.2d, v6.2d, v23.2d
-	WORD $0x6e77dce9 // fmul v9.2d, v7.2d, v23.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e62df28 // fmul v8.2d, v25.2d, v2.2d
-	WORD $0x6e63df29 // fmul v9.2d, v25.2d, v3.2d
-	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
-	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
-	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
-	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
-	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e62dfaa // fmul v10.2d, v29.2d, v2.2d
-	WORD $0x6e63dfab // fmul v11.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	VUSHR $1, V4.D2, V6.D2
-	VUSHR $1, V5.D2, V7.D2
-	VSHL $52, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	VSUB V6.D2, V4.D2, V4.D2
-	VSUB V7.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 32(R6)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -15445,114 +14141,101 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d7a2 // fadd v2.2d, v29.2d, v2.2d
 	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	VEOR V12.B16, V3.B16, V3.B16
+	WORD $0x6ee3e5bf // fcmgt v31.2d, v13.2d, v3.2d
+	VBIT V31.B16, V13.B16, V3.B16
+	WORD $0x6eeee47f // fcmgt v31.2d, v3.2d, v14.2d
+	VBIT V31.B16, V14.B16, V3.B16
+	WORD $0x6e6fdc64 // fmul v4.2d, v3.2d, v15.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e63de46 // fmul v6.2d, v18.2d, v3.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e63de87 // fmul v7.2d, v20.2d, v3.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dec7 // fmul v7.2d, v22.2d, v3.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e63df08 // fmul v8.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4e7cd463 // fadd v3.2d, v3.2d, v28.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	VSUB V5.D2, V4.D2, V4.D2
 	VSHL $52, V4.D2, V4.D2
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F30
+	FMOVQ 16(R2), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 48(R2), F30
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4ef1d464 // fsub v4.2d, v3.2d, v17.2d
-	WORD $0x6e77dc85 // fmul v5.2d, v4.2d, v23.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	VEOR V12.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5bf // fcmgt v31.2d, v13.2d, v2.2d
+	VBIT V31.B16, V13.B16, V2.B16
+	WORD $0x6eeee45f // fcmgt v31.2d, v2.2d, v14.2d
+	VBIT V31.B16, V14.B16, V2.B16
+	WORD $0x6e6fdc43 // fmul v3.2d, v2.2d, v15.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4eead464 // fsub v4.2d, v3.2d, v10.2d
+	WORD $0x6e70dc85 // fmul v5.2d, v4.2d, v16.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62df25 // fmul v5.2d, v25.2d, v2.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e62de45 // fmul v5.2d, v18.2d, v2.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x6e62de86 // fmul v6.2d, v20.2d, v2.2d
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62dec6 // fmul v6.2d, v22.2d, v2.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x6e62df07 // fmul v7.2d, v24.2d, v2.2d
+	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e62df46 // fmul v6.2d, v26.2d, v2.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	VSUB V4.D2, V3.D2, V3.D2
 	VSHL $52, V3.D2, V3.D2
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 64(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
@@ -15562,276 +14245,45 @@ tail:
 	ADD $16, R5
 	ADD $16, R6
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
 
-TEXT ·twoDecaysJacobianColumns0NEON(SB), $96-88
+TEXT ·twoDecaysJacobianColumns0NEON(SB), $80-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 0(R23), F17
-	FMOVQ 768(R23), F18
-	FLDPQ 32(R23), (F19, F20)
-	FLDPQ 64(R23), (F21, F22)
-	FLDPQ 96(R23), (F23, F24)
-	FLDPQ 128(R23), (F25, F26)
-	FLDPQ 160(R23), (F27, F28)
-	FMOVQ 192(R23), F29
-	FMOVD s1+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
+	FMOVQ 0(R23), F10
+	FMOVQ 752(R23), F11
+	FLDPQ 32(R23), (F12, F13)
+	FLDPQ 64(R23), (F14, F15)
+	FLDPQ 96(R23), (F16, F17)
+	FLDPQ 128(R23), (F18, F19)
+	FLDPQ 160(R23), (F20, F21)
+	FLDPQ 192(R23), (F22, F23)
+	FLDPQ 224(R23), (F24, F25)
+	FLDPQ 256(R23), (F26, F27)
+	FMOVQ 16(R23), F28
+	FMOVD s1+56(FP), F29
+	VDUP V29.D[0], V29.D2
 	FMOVD s0+48(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s2+64(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
+	FMOVQ F0, 16(R2)
 	FMOVD s3+72(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVQ F0, 32(R2)
 	FMOVD s4+80(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
-	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
-	VEOR V19.B16, V4.B16, V4.B16
-	VEOR V19.B16, V5.B16, V5.B16
-	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
-	VBIT V31.B16, V20.B16, V4.B16
-	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
-	VBIT V31.B16, V20.B16, V5.B16
-	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
-	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
-	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
-	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
-	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	VUSHR $1, V6.D2, V8.D2
-	VUSHR $1, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	VSUB V8.D2, V6.D2, V6.D2
-	VSUB V9.D2, V7.D2, V7.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FSTPQ (F0, F1), -32(R4)
-	FLDPQ.P 32(R6), (F0, F1)
-	FMOVQ 784(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FSTPQ (F0, F1), -32(R6)
-	FLDPQ.P 32(R7), (F0, F1)
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
-	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4ef1d488 // fsub v8.2d, v4.2d, v17.2d
-	WORD $0x4ef1d4a9 // fsub v9.2d, v5.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e62df2a // fmul v10.2d, v25.2d, v2.2d
-	WORD $0x6e63df2b // fmul v11.2d, v25.2d, v3.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e62df6c // fmul v12.2d, v27.2d, v2.2d
-	WORD $0x6e63df6d // fmul v13.2d, v27.2d, v3.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
-	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	VUSHR $1, V4.D2, V8.D2
-	VUSHR $1, V5.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	VSUB V8.D2, V4.D2, V4.D2
-	VSUB V9.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R7)
-	FLDPQ.P 32(R8), (F0, F1)
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R8)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -15849,53 +14301,46 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d7a2 // fadd v2.2d, v29.2d, v2.2d
 	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	VEOR V12.B16, V3.B16, V3.B16
+	WORD $0x6ee3e5bf // fcmgt v31.2d, v13.2d, v3.2d
+	VBIT V31.B16, V13.B16, V3.B16
+	WORD $0x6eeee47f // fcmgt v31.2d, v3.2d, v14.2d
+	VBIT V31.B16, V14.B16, V3.B16
+	WORD $0x6e6fdc64 // fmul v4.2d, v3.2d, v15.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e63de46 // fmul v6.2d, v18.2d, v3.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e63de87 // fmul v7.2d, v20.2d, v3.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dec7 // fmul v7.2d, v22.2d, v3.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e63df08 // fmul v8.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4e7cd463 // fadd v3.2d, v3.2d, v28.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
@@ -15909,10 +14354,10 @@ tail:
 	ADD R24, R6, R25
 	FMOVD (R6), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 784(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F30
+	FMOVQ 16(R2), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD R24, R6, R25
@@ -15921,51 +14366,45 @@ tail:
 	ADD R24, R7, R25
 	FMOVD (R7), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 48(R2), F30
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4ef1d465 // fsub v5.2d, v3.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	VEOR V12.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5bf // fcmgt v31.2d, v13.2d, v2.2d
+	VBIT V31.B16, V13.B16, V2.B16
+	WORD $0x6eeee45f // fcmgt v31.2d, v2.2d, v14.2d
+	VBIT V31.B16, V14.B16, V2.B16
+	WORD $0x6e6fdc43 // fmul v3.2d, v2.2d, v15.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4eead465 // fsub v5.2d, v3.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
-	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e62de46 // fmul v6.2d, v18.2d, v2.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e62de87 // fmul v7.2d, v20.2d, v2.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 208(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 224(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 240(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e62dec7 // fmul v7.2d, v22.2d, v2.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 256(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 272(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62df47 // fmul v7.2d, v26.2d, v2.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 16(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
 	VUSHR $1, V3.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
@@ -15980,7 +14419,7 @@ tail:
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 64(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R24, R8, R25
@@ -15992,8 +14431,7 @@ tail:
 	ADD $16, R7
 	ADD $16, R8
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
@@ -16002,10 +14440,10 @@ TEXT ·waveValuePartNEON(SB), $64-64
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 16(R23), F20
-	FLDPQ 800(R23), (F21, F22)
-	FMOVQ 384(R23), F23
-	FLDPQ 832(R23), (F24, F25)
-	FMOVQ 864(R23), F26
+	FLDPQ 784(R23), (F21, F22)
+	FMOVQ 368(R23), F23
+	FLDPQ 816(R23), (F24, F25)
+	FMOVQ 848(R23), F26
 	FMOVD s1+32(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVD s2+40(FP), F0
@@ -16035,7 +14473,7 @@ loop:
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
@@ -16054,7 +14492,7 @@ loop:
 	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
 	VAND V23.B16, V2.B16, V10.B16
 	VAND V23.B16, V3.B16, V11.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e6ae7ca // fcmge v10.2d, v30.2d, v10.2d
 	WORD $0x6e6be7cb // fcmge v11.2d, v30.2d, v11.2d
 	WORD $0x4e78d48c // fadd v12.2d, v4.2d, v24.2d
@@ -16079,33 +14517,33 @@ loop:
 	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 928(R23), F4
 	VBIF V10.B16, V4.B16, V2.B16
 	VBIF V11.B16, V4.B16, V3.B16
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e64dc4a // fmul v10.2d, v2.2d, v4.2d
 	WORD $0x6e65dc6b // fmul v11.2d, v3.2d, v5.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
@@ -16114,10 +14552,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
@@ -16136,26 +14574,26 @@ loop:
 	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
@@ -16210,7 +14648,7 @@ tail:
 	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
@@ -16220,7 +14658,7 @@ tail:
 	VAND V23.B16, V4.B16, V5.B16
 	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
 	VAND V23.B16, V2.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
 	WORD $0x4e78d467 // fadd v7.2d, v3.2d, v24.2d
 	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
@@ -16233,30 +14671,30 @@ tail:
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
 	WORD $0x6e7add07 // fmul v7.2d, v8.2d, v26.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 928(R23), F3
 	VBIF V6.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
@@ -16266,19 +14704,19 @@ tail:
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -16320,9 +14758,9 @@ TEXT ·waveEvalPartNEON(SB), $64-96
 	FMOVQ 16(R23), F14
 	FMOVD s0+24(FP), F15
 	VDUP V15.D[0], V15.D2
-	FLDPQ 800(R23), (F16, F17)
-	FMOVQ 384(R23), F18
-	FMOVQ 832(R23), F19
+	FLDPQ 784(R23), (F16, F17)
+	FMOVQ 368(R23), F18
+	FMOVQ 816(R23), F19
 	FMOVD s1+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -16357,7 +14795,7 @@ loop:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	WORD $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
@@ -16367,45 +14805,45 @@ loop:
 	VAND V18.B16, V4.B16, V5.B16
 	WORD $0x4ee5d5c5 // fsub v5.2d, v14.2d, v5.2d
 	VAND V18.B16, V2.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
 	WORD $0x4e73d467 // fadd v7.2d, v3.2d, v19.2d
 	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
 	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 928(R23), F3
 	VBIF V6.B16, V3.B16, V2.B16
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dc47 // fmul v7.2d, v2.2d, v6.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
@@ -16415,19 +14853,19 @@ loop:
 	WORD $0x6e62dca7 // fmul v7.2d, v5.2d, v2.2d
 	WORD $0x4e65d5c8 // fadd v8.2d, v14.2d, v5.2d
 	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -16469,7 +14907,7 @@ loop:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
@@ -16479,44 +14917,44 @@ loop:
 	VAND V18.B16, V5.B16, V6.B16
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
 	VAND V18.B16, V2.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
 	WORD $0x4e73d488 // fadd v8.2d, v4.2d, v19.2d
 	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
 	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VBIF V7.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
@@ -16526,19 +14964,19 @@ loop:
 	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
 	WORD $0x4e66d5c7 // fadd v7.2d, v14.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
@@ -16598,7 +15036,7 @@ tail:
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
@@ -16608,45 +15046,45 @@ tail:
 	VAND V18.B16, V5.B16, V6.B16
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
 	VAND V18.B16, V3.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
 	WORD $0x4e73d488 // fadd v8.2d, v4.2d, v19.2d
 	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
 	WORD $0x4ee8d489 // fsub v9.2d, v4.2d, v8.2d
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x6e7edd28 // fmul v8.2d, v9.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 928(R23), F4
 	VBIF V7.B16, V4.B16, V3.B16
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
@@ -16656,19 +15094,19 @@ tail:
 	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
 	WORD $0x4e66d5c8 // fadd v8.2d, v14.2d, v6.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -16802,60 +15240,60 @@ loop:
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V3.B16, V4.B16
 	FMOVQ 16(R23), F5
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	VAND V30.B16, V1.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x4e7ed447 // fadd v7.2d, v2.2d, v30.2d
 	WORD $0x4efed4e7 // fsub v7.2d, v7.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
 	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 944(R23), F2
+	FMOVQ 928(R23), F2
 	VBIF V6.B16, V2.B16, V1.B16
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
 	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
@@ -16866,19 +15304,19 @@ loop:
 	FMOVQ 16(R23), F30
 	WORD $0x4e7ed488 // fadd v8.2d, v4.2d, v30.2d
 	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
 	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
@@ -16974,60 +15412,60 @@ loop:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
 	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V4.B16, V5.B16
 	FMOVQ 16(R23), F6
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	VAND V30.B16, V2.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x4e7ed468 // fadd v8.2d, v3.2d, v30.2d
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ee8d469 // fsub v9.2d, v3.2d, v8.2d
 	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
 	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	WORD $0x6e7edd22 // fmul v2.2d, v9.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ 896(R23), F30
+	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	FMOVQ 912(R23), F30
 	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 928(R23), F30
-	WORD $0x6e7edc62 // fmul v2.2d, v3.2d, v30.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 944(R23), F2
+	FMOVQ 928(R23), F2
 	VBIF V7.B16, V2.B16, V0.B16
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
 	WORD $0x6e62dc03 // fmul v3.2d, v0.2d, v2.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
@@ -17038,19 +15476,19 @@ loop:
 	FMOVQ 16(R23), F30
 	WORD $0x4e7ed4a7 // fadd v7.2d, v5.2d, v30.2d
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
@@ -17162,60 +15600,60 @@ tail:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
 	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	FMOVQ 384(R23), F30
+	FMOVQ 368(R23), F30
 	VAND V30.B16, V4.B16, V5.B16
 	FMOVQ 16(R23), F6
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	VAND V30.B16, V2.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x4e7ed468 // fadd v8.2d, v3.2d, v30.2d
 	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4ee8d469 // fsub v9.2d, v3.2d, v8.2d
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd06 // fmul v6.2d, v8.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 928(R23), F3
 	VBIF V7.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F1, 64(R2)
 	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
@@ -17227,19 +15665,19 @@ tail:
 	FMOVQ 16(R23), F30
 	WORD $0x4e7ed4a7 // fadd v7.2d, v5.2d, v30.2d
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
@@ -17429,15 +15867,15 @@ TEXT ·waveResidualsRNEON(SB), $48-64
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 16(R23), F20
-	FLDPQ 800(R23), (F21, F22)
-	FMOVQ 384(R23), F23
-	FLDPQ 832(R23), (F24, F25)
-	FMOVQ 864(R23), F26
+	FLDPQ 784(R23), (F21, F22)
+	FMOVQ 368(R23), F23
+	FLDPQ 816(R23), (F24, F25)
+	FMOVQ 848(R23), F26
 	FMOVD s1+40(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVD s2+48(FP), F28
 	VDUP V28.D[0], V28.D2
-	FMOVQ 880(R23), F29
+	FMOVQ 864(R23), F29
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -17478,7 +15916,7 @@ loop:
 	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
 	VAND V23.B16, V2.B16, V10.B16
 	VAND V23.B16, V3.B16, V11.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e6ae7ca // fcmge v10.2d, v30.2d, v10.2d
 	WORD $0x6e6be7cb // fcmge v11.2d, v30.2d, v11.2d
 	WORD $0x4e78d48c // fadd v12.2d, v4.2d, v24.2d
@@ -17503,33 +15941,33 @@ loop:
 	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 928(R23), F4
 	VBIF V10.B16, V4.B16, V2.B16
 	VBIF V11.B16, V4.B16, V3.B16
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e64dc4a // fmul v10.2d, v2.2d, v4.2d
 	WORD $0x6e65dc6b // fmul v11.2d, v3.2d, v5.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
@@ -17538,10 +15976,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
@@ -17560,26 +15998,26 @@ loop:
 	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
@@ -17639,7 +16077,7 @@ tail:
 	VAND V23.B16, V4.B16, V5.B16
 	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
 	VAND V23.B16, V2.B16, V6.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e66e7c6 // fcmge v6.2d, v30.2d, v6.2d
 	WORD $0x4e78d467 // fadd v7.2d, v3.2d, v24.2d
 	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
@@ -17652,30 +16090,30 @@ tail:
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
 	WORD $0x6e7add07 // fmul v7.2d, v8.2d, v26.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 944(R23), F3
+	FMOVQ 928(R23), F3
 	VBIF V6.B16, V3.B16, V2.B16
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
@@ -17685,19 +16123,19 @@ tail:
 	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
 	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -17730,10 +16168,10 @@ TEXT ·waveJacobianColumns0NEON(SB), $64-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 16(R23), F23
-	FLDPQ 800(R23), (F24, F25)
-	FMOVQ 384(R23), F26
-	FLDPQ 832(R23), (F27, F28)
-	FMOVQ 864(R23), F29
+	FLDPQ 784(R23), (F24, F25)
+	FMOVQ 368(R23), F26
+	FLDPQ 816(R23), (F27, F28)
+	FMOVQ 848(R23), F29
 	FMOVD s2+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -17763,7 +16201,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
@@ -17782,7 +16220,7 @@ loop:
 	WORD $0x4eebd6eb // fsub v11.2d, v23.2d, v11.2d
 	VAND V26.B16, V4.B16, V12.B16
 	VAND V26.B16, V5.B16, V13.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e6ce7cc // fcmge v12.2d, v30.2d, v12.2d
 	WORD $0x6e6de7cd // fcmge v13.2d, v30.2d, v13.2d
 	WORD $0x4e7bd4ce // fadd v14.2d, v6.2d, v27.2d
@@ -17807,33 +16245,33 @@ loop:
 	WORD $0x6e7dde2f // fmul v15.2d, v17.2d, v29.2d
 	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
 	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	FMOVQ 944(R23), F6
+	FMOVQ 928(R23), F6
 	VBIF V12.B16, V6.B16, V4.B16
 	VBIF V13.B16, V6.B16, V5.B16
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
 	WORD $0x6e66dc8c // fmul v12.2d, v4.2d, v6.2d
 	WORD $0x6e67dcad // fmul v13.2d, v5.2d, v7.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
@@ -17842,10 +16280,10 @@ loop:
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
@@ -17864,26 +16302,26 @@ loop:
 	WORD $0x4e6bd6ef // fadd v15.2d, v23.2d, v11.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
@@ -17929,7 +16367,7 @@ loop:
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FSTPQ (F0, F1), -32(R7)
 	FLDPQ.P 32(R8), (F0, F1)
-	FMOVQ 720(R23), F30
+	FMOVQ 704(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FSTPQ (F0, F1), -32(R8)
@@ -17957,7 +16395,7 @@ tail:
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
 	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
@@ -17967,7 +16405,7 @@ tail:
 	VAND V26.B16, V5.B16, V6.B16
 	WORD $0x4ee6d6e6 // fsub v6.2d, v23.2d, v6.2d
 	VAND V26.B16, V3.B16, V7.B16
-	FMOVQ 896(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e67e7c7 // fcmge v7.2d, v30.2d, v7.2d
 	WORD $0x4e7bd488 // fadd v8.2d, v4.2d, v27.2d
 	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
@@ -17980,30 +16418,30 @@ tail:
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x6e7ddd28 // fmul v8.2d, v9.2d, v29.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 944(R23), F4
+	FMOVQ 928(R23), F4
 	VBIF V7.B16, V4.B16, V3.B16
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
-	FMOVQ 960(R23), F30
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 976(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 992(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
@@ -18013,19 +16451,19 @@ tail:
 	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
 	WORD $0x4e66d6e8 // fadd v8.2d, v23.2d, v6.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -18064,7 +16502,7 @@ tail:
 	ADD R24, R8, R25
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 720(R23), F30
+	FMOVQ 704(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
@@ -18127,102 +16565,100 @@ DATA constants<>+336(SB)/8, $0x3fd0000000000000
 DATA constants<>+344(SB)/8, $0x3fd0000000000000
 DATA constants<>+352(SB)/8, $0x40026bb1bbb55516
 DATA constants<>+360(SB)/8, $0x40026bb1bbb55516
-DATA constants<>+368(SB)/8, $0x0000000000000000
-DATA constants<>+376(SB)/8, $0x0000000000000000
-DATA constants<>+384(SB)/8, $0x7fffffffffffffff
-DATA constants<>+392(SB)/8, $0x7fffffffffffffff
-DATA constants<>+400(SB)/8, $0x0010000000000000
-DATA constants<>+408(SB)/8, $0x0010000000000000
-DATA constants<>+416(SB)/8, $0x4350000000000000
-DATA constants<>+424(SB)/8, $0x4350000000000000
-DATA constants<>+432(SB)/8, $0x404b000000000000
-DATA constants<>+440(SB)/8, $0x404b000000000000
-DATA constants<>+448(SB)/8, $0x00095f619980c433
-DATA constants<>+456(SB)/8, $0x00095f619980c433
-DATA constants<>+464(SB)/8, $0x000fffffffffffff
-DATA constants<>+472(SB)/8, $0x000fffffffffffff
-DATA constants<>+480(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+488(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+496(SB)/8, $0x4330000000000000
-DATA constants<>+504(SB)/8, $0x4330000000000000
-DATA constants<>+512(SB)/8, $0x43300000000003ff
-DATA constants<>+520(SB)/8, $0x43300000000003ff
-DATA constants<>+528(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+536(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+544(SB)/8, $0x3fd999999999527e
-DATA constants<>+552(SB)/8, $0x3fd999999999527e
-DATA constants<>+560(SB)/8, $0x3fe5555555555558
-DATA constants<>+568(SB)/8, $0x3fe5555555555558
-DATA constants<>+576(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+584(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+592(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+600(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+608(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+616(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+624(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+632(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+640(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+648(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+656(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+664(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+672(SB)/8, $0x7ff0000000000000
-DATA constants<>+680(SB)/8, $0x7ff0000000000000
-DATA constants<>+688(SB)/8, $0xfff0000000000000
-DATA constants<>+696(SB)/8, $0xfff0000000000000
-DATA constants<>+704(SB)/8, $0x7ff8000000000001
-DATA constants<>+712(SB)/8, $0x7ff8000000000001
-DATA constants<>+720(SB)/8, $0xbff0000000000000
-DATA constants<>+728(SB)/8, $0xbff0000000000000
-DATA constants<>+736(SB)/8, $0x4008000000000000
-DATA constants<>+744(SB)/8, $0x4008000000000000
-DATA constants<>+752(SB)/8, $0x3fd5555555555555
-DATA constants<>+760(SB)/8, $0x3fd5555555555555
-DATA constants<>+768(SB)/8, $0x4024000000000000
-DATA constants<>+776(SB)/8, $0x4024000000000000
-DATA constants<>+784(SB)/8, $0x3fb999999999999a
-DATA constants<>+792(SB)/8, $0x3fb999999999999a
-DATA constants<>+800(SB)/8, $0x4338000000000000
-DATA constants<>+808(SB)/8, $0x4338000000000000
-DATA constants<>+816(SB)/8, $0x4358000000000000
-DATA constants<>+824(SB)/8, $0x4358000000000000
-DATA constants<>+832(SB)/8, $0x44b8000000000000
-DATA constants<>+840(SB)/8, $0x44b8000000000000
-DATA constants<>+848(SB)/8, $0x3ff921fb54000000
-DATA constants<>+856(SB)/8, $0x3ff921fb54000000
-DATA constants<>+864(SB)/8, $0x3e110b4610000000
-DATA constants<>+872(SB)/8, $0x3e110b4610000000
-DATA constants<>+880(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+888(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+896(SB)/8, $0x42d6bcc41e900000
-DATA constants<>+904(SB)/8, $0x42d6bcc41e900000
-DATA constants<>+912(SB)/8, $0x3c5a626330000000
-DATA constants<>+920(SB)/8, $0x3c5a626330000000
-DATA constants<>+928(SB)/8, $0x3a945c06e0e68948
-DATA constants<>+936(SB)/8, $0x3a945c06e0e68948
-DATA constants<>+944(SB)/8, $0xfff8000000000000
-DATA constants<>+952(SB)/8, $0xfff8000000000000
-DATA constants<>+960(SB)/8, $0x3f8111111110ef9a
-DATA constants<>+968(SB)/8, $0x3f8111111110ef9a
-DATA constants<>+976(SB)/8, $0xbfc5555555555543
-DATA constants<>+984(SB)/8, $0xbfc5555555555543
-DATA constants<>+992(SB)/8, $0x3ec71de347b51978
-DATA constants<>+1000(SB)/8, $0x3ec71de347b51978
-DATA constants<>+1008(SB)/8, $0xbf2a01a019af1524
-DATA constants<>+1016(SB)/8, $0xbf2a01a019af1524
-DATA constants<>+1024(SB)/8, $0x3de5d59425d98d2a
-DATA constants<>+1032(SB)/8, $0x3de5d59425d98d2a
-DATA constants<>+1040(SB)/8, $0xbe5ae5d9f83c2654
-DATA constants<>+1048(SB)/8, $0xbe5ae5d9f83c2654
-DATA constants<>+1056(SB)/8, $0xbf56c16c16c147dc
-DATA constants<>+1064(SB)/8, $0xbf56c16c16c147dc
-DATA constants<>+1072(SB)/8, $0x3fa5555555555547
-DATA constants<>+1080(SB)/8, $0x3fa5555555555547
-DATA constants<>+1088(SB)/8, $0xbe927e4f757a5556
-DATA constants<>+1096(SB)/8, $0xbe927e4f757a5556
-DATA constants<>+1104(SB)/8, $0x3efa01a019bbd724
-DATA constants<>+1112(SB)/8, $0x3efa01a019bbd724
-DATA constants<>+1120(SB)/8, $0xbda8f6f33f370107
-DATA constants<>+1128(SB)/8, $0xbda8f6f33f370107
-DATA constants<>+1136(SB)/8, $0x3e21ee971e8a8bef
-DATA constants<>+1144(SB)/8, $0x3e21ee971e8a8bef
-GLOBL constants<>(SB), RODATA|NOPTR, $1152
+DATA constants<>+368(SB)/8, $0x7fffffffffffffff
+DATA constants<>+376(SB)/8, $0x7fffffffffffffff
+DATA constants<>+384(SB)/8, $0x0010000000000000
+DATA constants<>+392(SB)/8, $0x0010000000000000
+DATA constants<>+400(SB)/8, $0x4350000000000000
+DATA constants<>+408(SB)/8, $0x4350000000000000
+DATA constants<>+416(SB)/8, $0x404b000000000000
+DATA constants<>+424(SB)/8, $0x404b000000000000
+DATA constants<>+432(SB)/8, $0x00095f619980c433
+DATA constants<>+440(SB)/8, $0x00095f619980c433
+DATA constants<>+448(SB)/8, $0x000fffffffffffff
+DATA constants<>+456(SB)/8, $0x000fffffffffffff
+DATA constants<>+464(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+472(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+480(SB)/8, $0x4330000000000000
+DATA constants<>+488(SB)/8, $0x4330000000000000
+DATA constants<>+496(SB)/8, $0x43300000000003ff
+DATA constants<>+504(SB)/8, $0x43300000000003ff
+DATA constants<>+512(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+520(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+528(SB)/8, $0x3fd999999999527e
+DATA constants<>+536(SB)/8, $0x3fd999999999527e
+DATA constants<>+544(SB)/8, $0x3fe5555555555558
+DATA constants<>+552(SB)/8, $0x3fe5555555555558
+DATA constants<>+560(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+568(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+576(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+584(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+592(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+600(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+608(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+616(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+624(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+632(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+640(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+648(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+656(SB)/8, $0x7ff0000000000000
+DATA constants<>+664(SB)/8, $0x7ff0000000000000
+DATA constants<>+672(SB)/8, $0xfff0000000000000
+DATA constants<>+680(SB)/8, $0xfff0000000000000
+DATA constants<>+688(SB)/8, $0x7ff8000000000001
+DATA constants<>+696(SB)/8, $0x7ff8000000000001
+DATA constants<>+704(SB)/8, $0xbff0000000000000
+DATA constants<>+712(SB)/8, $0xbff0000000000000
+DATA constants<>+720(SB)/8, $0x4008000000000000
+DATA constants<>+728(SB)/8, $0x4008000000000000
+DATA constants<>+736(SB)/8, $0x3fd5555555555555
+DATA constants<>+744(SB)/8, $0x3fd5555555555555
+DATA constants<>+752(SB)/8, $0x4024000000000000
+DATA constants<>+760(SB)/8, $0x4024000000000000
+DATA constants<>+768(SB)/8, $0x3fb999999999999a
+DATA constants<>+776(SB)/8, $0x3fb999999999999a
+DATA constants<>+784(SB)/8, $0x4338000000000000
+DATA constants<>+792(SB)/8, $0x4338000000000000
+DATA constants<>+800(SB)/8, $0x4358000000000000
+DATA constants<>+808(SB)/8, $0x4358000000000000
+DATA constants<>+816(SB)/8, $0x44b8000000000000
+DATA constants<>+824(SB)/8, $0x44b8000000000000
+DATA constants<>+832(SB)/8, $0x3ff921fb54000000
+DATA constants<>+840(SB)/8, $0x3ff921fb54000000
+DATA constants<>+848(SB)/8, $0x3e110b4610000000
+DATA constants<>+856(SB)/8, $0x3e110b4610000000
+DATA constants<>+864(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+872(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+880(SB)/8, $0x42d6bcc41e900000
+DATA constants<>+888(SB)/8, $0x42d6bcc41e900000
+DATA constants<>+896(SB)/8, $0x3c5a626330000000
+DATA constants<>+904(SB)/8, $0x3c5a626330000000
+DATA constants<>+912(SB)/8, $0x3a945c06e0e68948
+DATA constants<>+920(SB)/8, $0x3a945c06e0e68948
+DATA constants<>+928(SB)/8, $0xfff8000000000000
+DATA constants<>+936(SB)/8, $0xfff8000000000000
+DATA constants<>+944(SB)/8, $0x3f8111111110ef9a
+DATA constants<>+952(SB)/8, $0x3f8111111110ef9a
+DATA constants<>+960(SB)/8, $0xbfc5555555555543
+DATA constants<>+968(SB)/8, $0xbfc5555555555543
+DATA constants<>+976(SB)/8, $0x3ec71de347b51978
+DATA constants<>+984(SB)/8, $0x3ec71de347b51978
+DATA constants<>+992(SB)/8, $0xbf2a01a019af1524
+DATA constants<>+1000(SB)/8, $0xbf2a01a019af1524
+DATA constants<>+1008(SB)/8, $0x3de5d59425d98d2a
+DATA constants<>+1016(SB)/8, $0x3de5d59425d98d2a
+DATA constants<>+1024(SB)/8, $0xbe5ae5d9f83c2654
+DATA constants<>+1032(SB)/8, $0xbe5ae5d9f83c2654
+DATA constants<>+1040(SB)/8, $0xbf56c16c16c147dc
+DATA constants<>+1048(SB)/8, $0xbf56c16c16c147dc
+DATA constants<>+1056(SB)/8, $0x3fa5555555555547
+DATA constants<>+1064(SB)/8, $0x3fa5555555555547
+DATA constants<>+1072(SB)/8, $0xbe927e4f757a5556
+DATA constants<>+1080(SB)/8, $0xbe927e4f757a5556
+DATA constants<>+1088(SB)/8, $0x3efa01a019bbd724
+DATA constants<>+1096(SB)/8, $0x3efa01a019bbd724
+DATA constants<>+1104(SB)/8, $0xbda8f6f33f370107
+DATA constants<>+1112(SB)/8, $0xbda8f6f33f370107
+DATA constants<>+1120(SB)/8, $0x3e21ee971e8a8bef
+DATA constants<>+1128(SB)/8, $0x3e21ee971e8a8bef
+GLOBL constants<>(SB), RODATA|NOPTR, $1136
