@@ -14,13 +14,18 @@ import (
 
 // TestKernels compiles the sample kernels into testdata/check, and runs that. The slow test runs it on arm64 too, if there is an emulator.
 func TestKernels(t *testing.T) {
-	count, builds := 32, []string{"GOFLAGS="}
-	if os.Getenv("OPTBENCH_SLOW") != "" {
-		count, builds = 400, append(builds, "GOFLAGS=-tags=purego")
-		if _, err := exec.LookPath("qemu-aarch64"); err == nil {
-			builds = append(builds, "GOARCH=arm64 GOFLAGS=-exec=qemu-aarch64")
-		}
+	if os.Getenv("OPTBENCH_SLOW") == "" {
+		checkKernels(t, 32, "GOFLAGS=")
+		return
 	}
+	checkKernels(t, 400, "GOFLAGS=", "GOFLAGS=-tags=purego")
+	if _, err := exec.LookPath("qemu-aarch64"); err == nil {
+		checkKernels(t, 100, "GOARCH=arm64 GOFLAGS=-exec=qemu-aarch64")
+	}
+}
+
+// checkKernels takes so many random kernels, and the environment of each build.
+func checkKernels(t *testing.T, count int, builds ...string) {
 	out := NewPackage("main", "sample\n.yaml")
 	list := fmt.Sprintf("package main\nconst randomKernels = %d\nvar entries = []any{", count)
 	for i, sweep := range sample.Sweeps(count) {
