@@ -23,7 +23,7 @@ var ones = slices.Repeat([]float64{1}, depth)
 // Gram adds the lower triangle of Aᵀ·diag(w)·A to a matrix h, whose rows start as RowStart says. Weights may have
 // either sign, and nil stands for ones. It holds the space that this takes: 3 kB for each column of A.
 type Gram struct {
-	plain, weighted []float64
+	plain, weighted, spread []float64
 }
 
 // AddColumns takes A as its n columns, each of so many rows.
@@ -41,19 +41,21 @@ func (g *Gram) AddColumns(h []float64, stride, n, rows int, column func(j int) [
 	})
 }
 
-// AddRows takes A as its rows, which have n cells each and lie end to end.
-func (g *Gram) AddRows(h []float64, stride, n int, cells, w []float64) {
-	g.add(h, stride, n, len(cells)/max(n, 1), w, func(strip []float64, first, from int, w []float64) {
-		for k, weight := range w {
-			to, row := (*[side]float64)(strip[k*side:]), cells[(from+k)*n+first:]
-			if len(row) >= side && weight == 1 {
-				*to = [side]float64(row) // cells of the next row may stand in for padding
-				continue
-			}
-			for i := range to {
-				to[i] = weight * row[min(i, len(row)-1)]
-			}
+// AddRows takes A as some ascending columns of rows that have width cells each, and lie end to end. The column numbered width is all ones.
+func (g *Gram) AddRows(h []float64, stride int, columns []int, width int, cells, w []float64) {
+	n := len(columns)
+	g.spread = store.Resize(g.spread, depth*side)
+	g.add(h, stride, n, len(cells)/width, w, func(strip []float64, first, from int, w []float64) {
+		strip, rows := strip[:len(w)*side], cells[from*width:]
+		if &w[0] == &ones[0] {
+			tile.Pick(strip, columns[first:min(first+side, n)], rows, width)
+			return
 		}
+		// The plain strip has been made, and each weight is spread over its row once for all the strips.
+		for k := 0; first == 0 && k < len(w); k++ {
+			*(*[side]float64)(g.spread[k*side:]) = [side]float64{w[k], w[k], w[k], w[k], w[k], w[k], w[k], w[k]}
+		}
+		vector.Product(g.spread[:len(strip)], g.plain[first/side*(len(g.plain)/tile.Count(n)):], strip)
 	})
 }
 

@@ -310,6 +310,105 @@ func axpyGo(z, a []float64, s float64) {
 	}
 }
 
+// AxpyDot computes, in one sweep:
+//
+//	z = z + a*s
+//	result = sum(z*v)
+func AxpyDot(z, a, v []float64, s float64) (result float64) {
+	n := len(z)
+	a, v = a[:n], v[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		result = AxpyDot(z[:half], a[:half], v[:half], s)
+		resultRest := AxpyDot(z[half:], a[half:], v[half:], s)
+		return result + resultRest
+	case simd.AVX2 && n >= simd.Width:
+		return axpyDotAVX2(n, &z[0], &a[0], &v[0], s)
+	case simd.NEON && n >= simd.Width:
+		return axpyDotNEON(n, &z[0], &a[0], &v[0], s)
+	default:
+		return axpyDotGo(z, a, v, s)
+	}
+}
+
+func axpyDotGo(z, a, v []float64, s float64) float64 {
+	a, v = a[:len(z)], v[:len(z)]
+	result := [8]float64{}
+	for first := 0; first < len(z)-63; first += 64 {
+		for i := first; i < first+8 && i < len(z)-56; i++ {
+			resultLane := result[i&7]
+			t := z[i] + float64(a[i]*s)
+			z[i] = t
+			resultLane += float64(t * v[i])
+			t2 := z[i+8] + float64(a[i+8]*s)
+			z[i+8] = t2
+			resultLane += float64(t2 * v[i+8])
+			t3 := z[i+16] + float64(a[i+16]*s)
+			z[i+16] = t3
+			resultLane += float64(t3 * v[i+16])
+			t4 := z[i+24] + float64(a[i+24]*s)
+			z[i+24] = t4
+			resultLane += float64(t4 * v[i+24])
+			t5 := z[i+32] + float64(a[i+32]*s)
+			z[i+32] = t5
+			resultLane += float64(t5 * v[i+32])
+			t6 := z[i+40] + float64(a[i+40]*s)
+			z[i+40] = t6
+			resultLane += float64(t6 * v[i+40])
+			t7 := z[i+48] + float64(a[i+48]*s)
+			z[i+48] = t7
+			resultLane += float64(t7 * v[i+48])
+			t8 := z[i+56] + float64(a[i+56]*s)
+			z[i+56] = t8
+			resultLane += float64(t8 * v[i+56])
+			result[i&7] = resultLane
+		}
+	}
+	for i := len(z) &^ 63; i < len(z); i++ {
+		t := z[i] + float64(a[i]*s)
+		z[i] = t
+		result[i&7] += float64(t * v[i])
+	}
+	return simd.Sum8(&result)
+}
+
+// AddMoments computes, in one sweep:
+//
+//	sums = sums + ((a0 + a1) + (a2 + a3))
+//	squares = squares + ((a0^2 + a1^2) + (a2^2 + a3^2))
+func AddMoments(sums, a0, a1, a2, a3, squares []float64) {
+	n := len(sums)
+	a0, a1, a2, a3, squares = a0[:n], a1[:n], a2[:n], a3[:n], squares[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		AddMoments(sums[:half], a0[:half], a1[:half], a2[:half], a3[:half], squares[:half])
+		AddMoments(sums[half:], a0[half:], a1[half:], a2[half:], a3[half:], squares[half:])
+	case simd.AVX2 && n >= simd.Width:
+		addMomentsAVX2(n, &sums[0], &a0[0], &a1[0], &a2[0], &a3[0], &squares[0])
+	case simd.NEON && n >= simd.Width:
+		addMomentsNEON(n, &sums[0], &a0[0], &a1[0], &a2[0], &a3[0], &squares[0])
+	default:
+		addMomentsGo(sums, a0, a1, a2, a3, squares)
+	}
+}
+
+func addMomentsGo(sums, a0, a1, a2, a3, squares []float64) {
+	a0, a1, a2, a3, squares = a0[:len(sums)], a1[:len(sums)], a2[:len(sums)], a3[:len(sums)], squares[:len(sums)]
+	for i := 0; i < len(sums)-1; i += 2 {
+		sums[i] += a0[i] + a1[i] + (a2[i] + a3[i])
+		squares[i] += float64(a0[i]*a0[i]) + float64(a1[i]*a1[i]) + (float64(a2[i]*a2[i]) + float64(a3[i]*a3[i]))
+		sums[i+1] += a0[i+1] + a1[i+1] + (a2[i+1] + a3[i+1])
+		squares[i+1] += float64(a0[i+1]*a0[i+1]) + float64(a1[i+1]*a1[i+1]) +
+			(float64(a2[i+1]*a2[i+1]) + float64(a3[i+1]*a3[i+1]))
+	}
+	for i := len(sums) &^ 1; i < len(sums); i++ {
+		sums[i] += a0[i] + a1[i] + (a2[i] + a3[i])
+		squares[i] += float64(a0[i]*a0[i]) + float64(a1[i]*a1[i]) + (float64(a2[i]*a2[i]) + float64(a3[i]*a3[i]))
+	}
+}
+
 // Axpy4 computes, in one sweep:
 //
 //	z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))
@@ -948,6 +1047,18 @@ var Kernels = []simd.Kernel{
 		Go:   axpyGo,
 		NEON: axpyNEON,
 		AVX2: axpyAVX2,
+	},
+	{
+		Name: "AxpyDot",
+		Go:   axpyDotGo,
+		NEON: axpyDotNEON,
+		AVX2: axpyDotAVX2,
+	},
+	{
+		Name: "AddMoments",
+		Go:   addMomentsGo,
+		NEON: addMomentsNEON,
+		AVX2: addMomentsAVX2,
 	},
 	{
 		Name: "Axpy4",

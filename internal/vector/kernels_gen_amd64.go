@@ -31,6 +31,20 @@ func axpyNEON(_ int, _, _ *float64, _ float64) {
 //go:noescape
 func axpyAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+func axpyDotNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func axpyDotAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
+func addMomentsNEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func addMomentsAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+
 func axpy4NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }

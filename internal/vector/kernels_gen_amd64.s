@@ -377,6 +377,168 @@ done:
 	RET
 
 // Requires: AVX
+TEXT ·axpyDotAVX2(SB), $0-48
+	VBROADCASTSD s0+32(FP), Y13
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VMOVUPD      c0000000000000000<>+0(SB), Y14
+	VMOVUPD      c0000000000000000<>+0(SB), Y15
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMULPD  (DI)(AX*8), Y13, Y2
+	VMULPD  32(DI)(AX*8), Y13, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	VMULPD  (R8)(AX*8), Y0, Y0
+	VMULPD  32(R8)(AX*8), Y1, Y1
+	VADDPD  Y14, Y0, Y14
+	VADDPD  Y15, Y1, Y15
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMULPD     Y13, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	VMASKMOVPD (R8)(AX*8), Y0, Y2
+	VMULPD     Y2, Y1, Y1
+	VANDPD     Y1, Y0, Y0
+	VADDPD     Y14, Y0, Y14
+	ADDQ       $+4, AX
+	VMOVUPD    Y14, Y1
+	VMOVUPD    Y15, Y14
+	VMOVUPD    Y1, Y15
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VADDPD       Y15, Y14, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX
+TEXT ·addMomentsAVX2(SB), $0-56
+	MOVQ    $+0, AX
+	MOVQ    a0+8(FP), SI
+	MOVQ    a1+16(FP), DI
+	MOVQ    a2+24(FP), R8
+	MOVQ    a3+32(FP), R9
+	MOVQ    a4+40(FP), R10
+	MOVQ    a5+48(FP), R11
+	MOVQ    n0+0(FP), CX
+	SUBQ    $+8, CX
+	CMPQ    AX, CX
+	JGT     tail
+	PCALIGN $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMOVUPD (R8)(AX*8), Y2
+	VMOVUPD (DI)(AX*8), Y3
+	VADDPD  Y3, Y2, Y4
+	VMOVUPD 32(R8)(AX*8), Y5
+	VMOVUPD 32(DI)(AX*8), Y6
+	VADDPD  Y6, Y5, Y7
+	VMOVUPD (R10)(AX*8), Y8
+	VMOVUPD (R9)(AX*8), Y9
+	VADDPD  Y9, Y8, Y10
+	VMOVUPD 32(R10)(AX*8), Y11
+	VMOVUPD 32(R9)(AX*8), Y12
+	VADDPD  Y12, Y11, Y13
+	VADDPD  Y10, Y4, Y4
+	VADDPD  Y13, Y7, Y7
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y7, Y1, Y1
+	VMOVUPD Y0, (SI)(AX*8)
+	VMOVUPD Y1, 32(SI)(AX*8)
+	VMOVUPD (R11)(AX*8), Y0
+	VMOVUPD 32(R11)(AX*8), Y1
+	VMULPD  Y3, Y3, Y3
+	VMULPD  Y6, Y6, Y4
+	VMULPD  Y2, Y2, Y2
+	VMULPD  Y5, Y5, Y5
+	VADDPD  Y2, Y3, Y2
+	VADDPD  Y5, Y4, Y3
+	VMULPD  Y9, Y9, Y4
+	VMULPD  Y12, Y12, Y5
+	VMULPD  Y8, Y8, Y6
+	VMULPD  Y11, Y11, Y7
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y7, Y5, Y5
+	VADDPD  Y4, Y2, Y2
+	VADDPD  Y5, Y3, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (R11)(AX*8)
+	VMOVUPD Y1, 32(R11)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	LEAQ       tail<>+0(SB), DX
+	NEGQ       CX
+	VMOVUPD    56(DX)(CX*8), Y0
+	VMASKMOVPD (SI)(AX*8), Y0, Y1
+	VMASKMOVPD (DI)(AX*8), Y0, Y2
+	VMASKMOVPD (R8)(AX*8), Y0, Y3
+	VADDPD     Y3, Y2, Y4
+	VMASKMOVPD (R9)(AX*8), Y0, Y5
+	VMASKMOVPD (R10)(AX*8), Y0, Y6
+	VADDPD     Y6, Y5, Y7
+	VADDPD     Y7, Y4, Y4
+	VADDPD     Y4, Y1, Y1
+	VMASKMOVPD Y1, Y0, (SI)(AX*8)
+	VMASKMOVPD (R11)(AX*8), Y0, Y1
+	VMULPD     Y2, Y2, Y2
+	VMULPD     Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VMULPD     Y5, Y5, Y3
+	VMULPD     Y6, Y6, Y4
+	VADDPD     Y4, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VMASKMOVPD Y1, Y0, (R11)(AX*8)
+	ADDQ       $+4, AX
+	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX
 TEXT ·axpy4AVX2(SB), $0-80
 	VBROADCASTSD s0+48(FP), Y12
 	VBROADCASTSD s1+56(FP), Y13

@@ -35,6 +35,22 @@ func axpyAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func axpyDotNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func axpyDotAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func addMomentsNEON(_ int, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func addMomentsAVX2(_ int, _, _, _, _, _, _ *float64) {
+	panic("no AVX2 in this build")
+}
+
 func axpy4NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }

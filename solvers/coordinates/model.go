@@ -52,12 +52,15 @@ type quadratic struct {
 	*solvers.Quadratic
 	// The slopes are offset + Aᵀ·change + ridge·x, where change is what the rows' own have gained since the start.
 	offset, change []float64
+	// owed times the dense column moved is yet to be added to change. The next slope does that in its own sweep, while its column comes from memory.
+	moved []float64
+	owed  float64
 }
 
 func (m *quadratic) begin(p *solvers.Problem, x, g, curvature []float64) {
 	m.Quadratic, m.offset = p.Quadratic, store.Resize(m.offset, len(x))
 	m.load(m.Rows)
-	m.change = m.rowVector(m.change)
+	m.change, m.moved = m.rowVector(m.change), nil
 	for j := range x {
 		m.offset[j] = g[j] - float64((m.ridge(j)+m.Shift)*x[j])
 		curvature[j] = m.squares(j, m.Bends) + m.ridge(j) + m.Shift
@@ -65,10 +68,33 @@ func (m *quadratic) begin(p *solvers.Problem, x, g, curvature []float64) {
 }
 
 func (m *quadratic) slope(j int, x float64) float64 {
-	return m.offset[j] + m.dot(j, m.change) + float64((m.ridge(j)+m.Shift)*x)
+	var dot float64
+	if m.moved != nil {
+		_, cells := m.transposed.Row(j)
+		dot, m.moved = vector.AxpyDot(m.change, m.moved, cells, m.owed), nil
+	} else {
+		dot = m.dot(j, m.change)
+	}
+	return m.offset[j] + dot + float64((m.ridge(j)+m.Shift)*x)
 }
 
-func (m *quadratic) move(j int, by float64) { m.add(j, by, m.Bends, m.change) }
+func (m *quadratic) move(j int, by float64) {
+	if m.transposed.Sparse() || len(m.Bends) > 1 {
+		m.add(j, by, m.Bends, m.change)
+		return
+	}
+	m.settle()
+	_, m.moved = m.transposed.Row(j)
+	m.owed = by * m.Bends[0]
+}
+
+// settle brings change up to date.
+func (m *quadratic) settle() {
+	if m.moved != nil {
+		vector.Axpy(m.change, m.moved, m.owed)
+		m.moved = nil
+	}
+}
 
 // general is any other linear model. A step also costs a slope of the loss for each of its column's non-zeros.
 type general struct {

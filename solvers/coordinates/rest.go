@@ -58,6 +58,7 @@ func (r *rests) moved(j int, by float64) {
 	if float64(r.touched) < float64(len(r.mark))*fmath.If(m.transposed.Sparse(), sparseCells, denseCells) {
 		return
 	}
+	m.settle()
 	vector.Axpy(r.mark, m.change, -1)
 	r.way, r.since, r.touched = r.way+math.Sqrt(r.squares(r.mark)), 0, 0
 	copy(r.mark, m.change)

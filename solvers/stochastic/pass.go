@@ -122,7 +122,7 @@ func (p *pass) count(rows int) {
 // overlap; within the steps each would wait for the step before. columns is the
 // matrix's Index, or what stands in for it.
 func prefetch[I vector.Index](p *pass, rows []int32, columns []I) {
-	const line, reach, cached = 64, 2048, 2 << 20 // in bytes
+	const line, reach, cached = 64, 2048, 512 << 10 // in bytes
 	a, sum, size := p.data.A, uint64(0), int(unsafe.Sizeof(I(0)))
 	kept := p.traits.Kept
 	if size*len(columns)+8*(len(a.Value)+len(a.Dense)+2*len(p.kept)) <= cached {

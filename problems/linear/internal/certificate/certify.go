@@ -256,10 +256,14 @@ func (c *Certifier) refine(at *solvers.Iterate, tol float64, last bool) {
 	w := &c.witness
 	if at.F < c.witnessF-float64(1e-3*tol*math.Abs(at.F)) {
 		copy(w.x, at.X)
-		w.loss = c.Score(&w.Scores, w.x)
 		c.newton.forget()
+		byGram := c.InNormalForm() && c.Penalty == nil
+		if byGram {
+			c.newton.stepByGram(share*marginShare*tol*math.Abs(at.F), limit)
+		}
+		w.loss = c.Score(&w.Scores, w.x)
 		c.proximal.restart(w.x)
-		if (c.L2 > 0 || c.Penalty != nil) && c.FreeIntercept() {
+		if (c.L2 > 0 || c.Penalty != nil || byGram) && c.FreeIntercept() {
 			c.newton.centre()
 		}
 	}

@@ -86,6 +86,24 @@ func (s *newton) overshoot(i int, to, step float64) float64 {
 // much lower that the bound loses margin: then an inexact answer still has
 // |cᵢ| ≤ l1. It tries to keep the effort spent within limit.
 func (s *newton) step(margin, limit float64) bool {
+	s.aim(margin)
+	for s.solveDirectly(limit) {
+		if fmath.AllFinite(s.d) || !s.direct.stiffen() {
+			return s.search()
+		}
+		s.forget()
+		clear(s.d)
+	}
+	s.solveIteratively(limit)
+	moved := s.search()
+	if moved && s.FreeIntercept() {
+		s.centre()
+	}
+	return moved
+}
+
+// aim sets the weight aimed at, and finds the face.
+func (s *newton) aim(margin float64) {
 	w := s.w
 	s.l1 = s.L1 - min(s.L1/100, margin/vector.AbsoluteSum(w.x[:s.Penalised()]))
 	if !(s.l1 > 0) {
@@ -100,19 +118,29 @@ func (s *newton) step(margin, limit float64) bool {
 		}
 	}
 	clear(s.d)
-	for s.solveDirectly(limit) {
-		if fmath.AllFinite(s.d) || !s.direct.stiffen() {
-			return s.search()
+}
+
+// stepByGram takes the witness's x towards the optimum of a quadratic loss, and reads no row. Such steps need no search.
+func (s *newton) stepByGram(margin, limit float64) {
+	const mostSteps = 8
+	w := s.w
+	s.Bends(&w.Scores)
+	for k, size := 0, -1; k < mostSteps; k++ {
+		s.NormalGradient(w.c, w.x)
+		s.aim(margin)
+		if len(s.face) == size || !s.solveDirectly(limit) || !fmath.AllFinite(s.d) {
+			return
 		}
-		s.forget()
-		clear(s.d)
+		before := s.NormalValue(w.x) + s.Lasso(w.x)
+		vector.Axpy(s.d, w.x, 1)
+		s.Land(s.d)
+		// Nearly collinear columns can spoil a step.
+		if !(s.NormalValue(s.d)+s.Lasso(s.d) <= before+margin) {
+			return
+		}
+		copy(w.x, s.d)
+		size = len(s.direct.order)
 	}
-	s.solveIteratively(limit)
-	moved := s.search()
-	if moved && s.FreeIntercept() {
-		s.centre()
-	}
-	return moved
 }
 
 // centre moves the intercept alone until the slopes sum to 0, which a bound needs
@@ -159,13 +187,15 @@ func (s *newton) search() bool {
 		return false
 	}
 	s.Times(s.change, s.d)
+	// The last step's slope may be lost in rounding, and is then no reason to refuse it.
+	overshot := max(-start/2, 4*vector.Eps*vector.AbsoluteDot(s.d, s.Norms)*math.Sqrt(vector.Dot(w.Slope, w.Slope)))
 	// Where a loss is straight, a step that stops short of the next bend gains nothing. Such a one is lengthened by bisection.
 	const mostBisections = 60
 	short, long, bisections := 0.0, 1.0, 0
 	for t := 1.0; t > 1e-30; {
 		s.try(t)
 		slope := vector.Dot(w.Slope, s.change) + penaltySlope + float64(t*penaltyBend)
-		switch secant, passed := start/(start-slope), !(slope <= -start/2 && fmath.Finite(w.loss)); {
+		switch secant, passed := start/(start-slope), !(slope <= overshot && fmath.Finite(w.loss)); {
 		case !passed && (t == 1 || slope > 0.999*start || bisections >= mostBisections):
 			w.Z, s.trial = s.trial, w.Z
 			vector.Axpy(w.x, s.d, t)

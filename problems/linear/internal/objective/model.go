@@ -93,7 +93,7 @@ func (m *Model) validate() error {
 func (m *Model) checkEmpty(norms []float64) (err error) {
 	const tiny = 1e-150
 	isTiny := func(a float64) bool { return a != 0 && math.Abs(a) < tiny }
-	if !slices.ContainsFunc(m.A.Value, isTiny) && !slices.ContainsFunc(m.A.Dense, isTiny) {
+	if slices.Min(norms) >= tiny || !slices.ContainsFunc(m.A.Value, isTiny) && !slices.ContainsFunc(m.A.Dense, isTiny) {
 		return nil
 	}
 	for j := range m.A.Rows {

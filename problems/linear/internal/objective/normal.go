@@ -27,7 +27,7 @@ type normal struct {
 func (o *Objective) normalForm() *normal {
 	const mostUnknowns, shortSolve = 512, 32
 	n := o.Unknowns()
-	if !o.Loss.Quadratic || o.Strengths != nil || n > mostUnknowns || 4*n*n > len(o.A.Index)+len(o.A.Dense) {
+	if !o.Loss.Quadratic || o.Observed < o.A.Rows || n > mostUnknowns || 4*n*n > len(o.A.Index)+len(o.A.Dense) {
 		return nil
 	}
 	all, budget := make([]int, n), float64(shortSolve*o.Pass())
@@ -42,7 +42,7 @@ func (o *Objective) normalForm() *normal {
 	switch {
 	case o.Ones() && o.bendsAlike() && float64(n*n)*float64(o.A.Rows)/64 <= budget/4:
 		storage.CountPairs(form.cells, o.A, n)
-	case o.A.Sparse() && o.GramCost(all) <= budget, !o.A.Sparse() && float64(n*n)*float64(o.A.Rows)/4 <= budget:
+	case o.A.Sparse() && o.GramCost(all) <= budget, !o.A.Sparse() && float64(n*n)*float64(o.A.Rows)/8 <= budget:
 		o.Gram(form.cells, n, all, bends)
 	default:
 		return nil
@@ -78,6 +78,20 @@ func (o *Objective) normalLoss(x []float64) (loss float64, accurate bool) {
 	reach := vector.AbsoluteDot(x, f.lengths)
 	f.current = vector.Eps*(math.Abs(o.LossAtZero)+float64(f.bend*reach*reach)) <= 1e-12*math.Abs(loss)
 	return loss, f.current
+}
+
+// NormalValue is Value from AᵀA, however inaccurate.
+func (o *Objective) NormalValue(x []float64) float64 {
+	loss, _ := o.normalLoss(x)
+	o.normal.current = false
+	return o.WithRidge(loss, x)
+}
+
+// NormalGradient writes the loss's, from AᵀA.
+func (o *Objective) NormalGradient(g, x []float64) {
+	o.normal.times(g, x)
+	vector.Scale(g, o.normal.bend)
+	vector.Axpy(g, o.normal.slope, 1)
 }
 
 func (f *normal) gram(h []float64, stride int, columns []int, weight float64) {

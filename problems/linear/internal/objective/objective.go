@@ -30,8 +30,8 @@ type Objective struct {
 	normal    *normal
 	classes   *classes
 	expansion expansion
-	// slopesAtZero is made on first use.
-	slopesAtZero []float64
+	// These are made on first use.
+	slopesAtZero, sums []float64
 	// These are what its problem points to.
 	sum       solvers.RowSum
 	quadratic solvers.Quadratic
@@ -67,7 +67,12 @@ func New(m Model) (*Objective, error) {
 // Pack is New for a model that was made from a checked one.
 func Pack(m Model, observed int, strengths []Strength) (*Objective, error) {
 	o, norms := allocate(m, observed, strengths), make([]float64, m.Unknowns()/m.Width())
-	o.SumColumns(norms, true)
+	if m.A.Sparse() {
+		o.sumColumns(norms, true)
+	} else {
+		o.sums = make([]float64, len(norms))
+		o.Moments(o.sums, norms)
+	}
 	for i, squares := range norms {
 		if !fmath.Finite(squares) {
 			return nil, fmt.Errorf("column %d of %d has a missing cell, or cells whose squares overflow", i+1, m.A.Cols)
@@ -89,8 +94,16 @@ func ForClasses[T any](columns []T, width int) []T {
 	return coordinates
 }
 
-// SumColumns writes the sum of each column's cells, or of their squares.
-func (o *Objective) SumColumns(sums []float64, squared bool) {
+// Sums returns that of each column's cells.
+func (o *Objective) Sums() []float64 {
+	if o.sums == nil {
+		o.sums = make([]float64, o.Unknowns()/o.Width())
+		o.sumColumns(o.sums, false)
+	}
+	return o.sums
+}
+
+func (o *Objective) sumColumns(sums []float64, squared bool) {
 	ones := o.at.Bend[:o.A.Rows]
 	vector.Fill(ones, 1)
 	o.ColumnsTimes(sums, ones, squared)

@@ -128,6 +128,9 @@ func (b *basis) orthogonalise(o *Form, gram []float64) {
 
 // plainGram returns AᵀA over some columns, packed.
 func (o *Form) plainGram(columns []int) []float64 {
+	if o.Loss.Quadratic && o.Norms != nil {
+		o.LayOut() // which may make AᵀA for the solve too
+	}
 	gram := make([]float64, definite.RowStart(len(columns), definite.Packed))
 	o.Gram(gram, definite.Packed, columns, slices.Repeat([]float64{1}, o.A.Rows))
 	return gram

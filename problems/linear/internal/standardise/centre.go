@@ -30,8 +30,7 @@ func offsetColumns(o *Form, large float64) (offset []moments) {
 	if o.A.Sparse() && !mayHaveFullColumn(o.A) {
 		return nil
 	}
-	rows, sums := float64(o.A.Rows), make([]float64, o.Unknowns())
-	o.SumColumns(sums, false)
+	rows, sums := float64(o.A.Rows), o.Sums()
 	exceeds := func(i int, ratio float64) bool {
 		cosine := sums[i] / o.Norms[i] / math.Sqrt(rows)
 		return i < o.A.Cols && cosine*cosine > ratio*ratio/(1+float64(ratio*ratio))

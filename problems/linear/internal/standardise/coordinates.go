@@ -150,15 +150,24 @@ func (c *coordinates) form() (*Form, error) {
 	} else {
 		m.A.Dense = make([]float64, 0, len(m.B)*m.A.Cols)
 	}
+	touched := slices.Clone(sheared)
+	for _, s := range c.shears {
+		touched = append(touched, s.others...)
+	}
+	touched = slices.Compact(slices.Sorted(slices.Values(touched)))
 	clear(c.sums)
 	var stored []int
 	put := func(i int, a float64) { c.sums[i], stored = vector.Sum{High: a}, append(stored, i) }
 	for j := range m.B {
 		stored = stored[:0]
-		if j < c.A.Rows {
-			c.EachCell(j, put)
-		} else {
+		switch {
+		case j >= c.A.Rows:
 			put(mixed[j-c.A.Rows], cell)
+		case c.A.Sparse():
+			c.EachCell(j, put)
+		default:
+			c.appendDenseRow(m.A, j, touched, sheared)
+			continue
 		}
 		if c.A.Sparse() {
 			stored = append(stored, sheared...)
@@ -176,11 +185,7 @@ func (c *coordinates) form() (*Form, error) {
 
 // appendRow moves the row in c.sums to a. A sparse one has only the given columns.
 func (c *coordinates) appendRow(a *solvers.Matrix, columns []int) {
-	for _, s := range c.shears {
-		for k, other := range s.others {
-			c.sums[s.column].AddProduct(-s.weights[k], c.sums[other])
-		}
-	}
+	c.shearSums()
 	take := func(i int) float64 {
 		cell := c.sums[i].Total() * c.scales[i]
 		c.sums[i] = vector.Sum{}
@@ -199,6 +204,45 @@ func (c *coordinates) appendRow(a *solvers.Matrix, columns []int) {
 		}
 	}
 	a.Rows++
+}
+
+func (c *coordinates) shearSums() {
+	for _, s := range c.shears {
+		sum := &c.sums[s.column]
+		for k, other := range s.others {
+			switch cell := c.sums[other]; cell {
+			case vector.Sum{}:
+			case vector.Sum{High: 1}:
+				sum.Add(-s.weights[k])
+			default:
+				sum.AddProduct(-s.weights[k], cell)
+			}
+		}
+	}
+}
+
+// appendDenseRow is appendRow for row j of dense data. Only the columns that shears touch go through c.sums.
+func (c *coordinates) appendDenseRow(a *solvers.Matrix, j int, touched, sheared []int) {
+	_, cells := c.A.Row(j)
+	a.Dense, a.Rows = append(a.Dense, cells...), a.Rows+1
+	if a.Cols > len(cells) {
+		a.Dense = append(a.Dense, 1)
+	}
+	row := a.Dense[j*a.Cols:]
+	for _, i := range touched {
+		c.sums[i] = vector.Sum{High: 1}
+		if i < len(cells) {
+			c.sums[i].High = cells[i]
+		}
+	}
+	c.shearSums()
+	for _, i := range sheared {
+		row[i] = fmath.If(c.redundant[i], 0, c.sums[i].Total())
+	}
+	vector.Product(row, c.scales, row)
+	if j == c.A.Rows-1 {
+		clear(c.sums)
+	}
 }
 
 // withPenaltyRows returns a loss that is p in the last rows, whose response is NaN.

@@ -102,7 +102,6 @@ func standardiseIfCollinear(o *Form) (*Form, error) {
 		o.Independent = true
 		return o, nil
 	}
-	o.LayOut() // which may make AᵀA
 	gram := o.plainGram(o.Live)
 	if o.wellDetermined(gram, o.Live, nil) {
 		o.Independent = true

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
 )
@@ -9,6 +10,7 @@ import (
 type asRead struct {
 	a             *solvers.Matrix
 	panels, bands cuts
+	products      definite.Gram
 }
 
 func newAsRead(a *solvers.Matrix) asRead {
@@ -134,7 +136,9 @@ func (d *Data) Sweeps() bool {
 // Sweep sets z = A·x and g = Aᵀ·r on one thread, where weigh sets a few of r from the same few of z. It reads
 // each row from memory once, and gives the bits that Times and Transposed do.
 func (d *Data) Sweep(z, r, x, g []float64, weigh func(from, to int)) {
-	const height = 8
+	// The rows stay in the cache between their two uses.
+	const cachedCells = 4096
+	height := max(cachedCells/max(d.a.Cols, 1)&^7, 8)
 	clear(g)
 	for j := 0; j < d.a.Rows; j += height {
 		end := min(j+height, d.a.Rows)
@@ -144,4 +148,30 @@ func (d *Data) Sweep(z, r, x, g []float64, weigh func(from, to int)) {
 		d.asRead.addRows(g, r, j, end, 0, d.a.Cols, false)
 	}
 	d.sumIntercept(g, r)
+}
+
+// gram serves dense rows.
+func (s *asRead) gram(h []float64, stride int, columns []int, w []float64) {
+	s.products.AddRows(h, stride, columns, s.a.Cols, s.a.Dense, w[:s.a.Rows])
+}
+
+func (s *asRead) gramCost(columns []int) float64 {
+	return denseGramCost(s.a.Rows, len(columns)) + float64(s.a.Rows*min(s.a.Cols, 8*len(columns)))
+}
+
+// Moments writes the sum of each dense column's cells, and of their squares.
+func (d *Data) Moments(sums, squares []float64) {
+	clear(sums)
+	clear(squares)
+	row, j := d.asRead.row, 0
+	for ; j+4 <= d.a.Rows; j += 4 {
+		vector.AddMoments(sums[:d.a.Cols], row(j), row(j+1), row(j+2), row(j+3), squares)
+	}
+	for ; j < d.a.Rows; j++ {
+		vector.Axpy(sums[:d.a.Cols], row(j), 1)
+		vector.AddSquares(squares[:d.a.Cols], row(j), 1)
+	}
+	if d.intercept {
+		sums[d.a.Cols], squares[d.a.Cols] = float64(d.a.Rows), float64(d.a.Rows)
+	}
 }

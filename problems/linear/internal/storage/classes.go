@@ -27,7 +27,7 @@ func (d *Data) newClasses() *classes {
 	if d.a.Sparse() {
 		c.panels = evenCuts(d.a.Rows, tasksFor(len(d.a.Index)*d.width, 16), 8)
 	} else {
-		c.columns, c.byClass = d.gramLayout().(*dense), make([]float64, d.a.Cols*d.width)
+		c.columns, c.byClass = d.denseColumns(), make([]float64, d.a.Cols*d.width)
 		c.panels, c.bands = c.columns.panels, c.columns.bands
 	}
 	c.rows = make([][]float64, c.panels.count())

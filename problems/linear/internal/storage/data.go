@@ -75,19 +75,31 @@ func (d *Data) LayOut() {
 		s := newSparse(cmp.Or(codes, d.a))
 		d.layout, d.panels, d.bands = s, s.panels, s.bands
 	default:
-		columns := d.gramLayout().(*dense)
+		columns := d.denseColumns()
 		d.layout, d.panels, d.bands = columns, columns.panels, columns.bands
 	}
 	d.totals = make([]float64, d.panels.count())
 }
 
+// gramLayout makes no copy of dense data.
 func (d *Data) gramLayout() gramLayout {
-	if d.forGram == nil && d.a.Sparse() {
+	switch {
+	case d.forGram != nil:
+	case d.a.Sparse():
 		d.forGram = newSparseGram(d.a)
-	} else if d.forGram == nil {
-		d.forGram = newDense(d.a)
+	case d.a.Cols == 0:
+		d.denseColumns()
+	default:
+		return &d.asRead
 	}
 	return d.forGram
+}
+
+func (d *Data) denseColumns() *dense {
+	if d.forGram == nil {
+		d.forGram = newDense(d.a)
+	}
+	return d.forGram.(*dense)
 }
 
 // Gram adds the lower triangle of Aᵀ·diag(w)·A, over the given ascending columns, to h.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/internal/definite"
+	"github.com/optbench/optbench/internal/tile"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
 )
@@ -27,17 +28,22 @@ func newDense(a *solvers.Matrix) *dense {
 		cells:  make([]float64, len(a.Dense)),
 	}
 	d.ones = slices.Repeat([]float64{1}, d.panels[1])
-	// Eight rows at a time fill a cache line of each column.
+	// A strip of so many rows is turned over while its rows stay in the cache.
+	const height = 64
+	var strip [height * tile.Side]float64
+	var columns [tile.Side]int
+	var to [tile.Side][]float64
 	for panel := range d.panels.count() {
-		first, height := d.panels[panel], d.panels[panel+1]-d.panels[panel]
-		cells := d.cells[first*d.cols:][:height*d.cols]
-		for j := 0; j < height; j += 8 {
-			rows := a.Dense[(first+j)*a.Cols : (first+min(j+8, height))*a.Cols]
-			for i := range a.Cols {
-				column := cells[i*height+j:][:min(8, height-j)]
-				for k := range column {
-					column[k] = rows[k*a.Cols+i]
+		for j := d.panels[panel]; j < d.panels[panel+1]; j += height {
+			rows := min(height, d.panels[panel+1]-j)
+			for first := 0; first < a.Cols; first += tile.Side {
+				// The last strip repeats a column in the place of those that it lacks.
+				for k := range columns {
+					columns[k] = min(first+k, a.Cols-1)
+					to[k] = d.column(panel, columns[k])[j-d.panels[panel]:][:rows]
 				}
+				tile.Pick(strip[:rows*tile.Side], columns[:], a.Dense[j*a.Cols:], a.Cols)
+				tile.Scatter(strip[:rows*tile.Side], &to)
 			}
 		}
 	}
@@ -81,6 +87,9 @@ func (d *dense) gram(h []float64, stride int, columns []int, w []float64) {
 }
 
 func (d *dense) gramCost(columns []int) float64 {
-	k := float64(len(columns))
-	return k * k * float64(d.panels[d.panels.count()]) / 4
+	return denseGramCost(d.panels[d.panels.count()], len(columns))
+}
+
+func denseGramCost(rows, columns int) float64 {
+	return float64(columns) * float64(columns) * float64(rows) / 4
 }
