@@ -8,8 +8,8 @@ import (
 )
 
 // RidgeSolver returns the solver that does least work on a linear model whose L2 term
-// makes it well conditioned as it stands, or "" if it is not one, or Newton's method does less.
-// That takes up to newtonLimit unknowns. p is the model's problem, and work is counted in cells read.
+// makes it well conditioned as it stands. It returns "" if it is not one, or if Newton's method does less
+// in up to newtonLimit unknowns. p is the model's problem, and work is counted in cells read.
 func (m *Model) RidgeSolver(p *solvers.Problem, newtonLimit int) string {
 	if m == nil || m.L1 > 0 || m.Penalty != nil || !m.Loss.Convex || p.Standardised != nil {
 		return ""
@@ -29,6 +29,12 @@ func (m *Model) RidgeSolver(p *solvers.Problem, newtonLimit int) string {
 	}
 	if m.Loss.Quadratic {
 		iterations = 2
+	}
+	// One factorisation solves dense ridge. It holds three matrices, which must be no larger than two copies of the data.
+	const wellPosed = 1e4
+	if m.Loss.Quadratic && m.Unknowns() > newtonLimit && 3*n*n <= 2*float64(len(m.A.Dense)) && steps <= wellPosed &&
+		n*n*(rows+n/2)/8 <= work*min(objective.MostRidgeSteps/steps, 1) {
+		return "newton"
 	}
 	if !(steps <= objective.MostRidgeSteps) || m.Unknowns() <= newtonLimit && iterations*(hessian+n*n*n/8) <= max(work, objective.SmallJob) {
 		return ""
