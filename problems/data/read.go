@@ -58,7 +58,15 @@ func readFile(path string, p purpose) (*Set, error) {
 		return nil, err
 	}
 	defer file.Close()
-	set, err := read(file, path, p)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	// A device may have no end, so nothing is counted ahead past the size that it states.
+	set, err := read(struct {
+		io.Reader
+		io.ReaderAt
+	}{file, io.NewSectionReader(file, 0, info.Size())}, path, p)
 	if _, located := errors.AsType[*lineError](err); located {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	} else if err != nil {
