@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/optbench/optbench/problems/internal/memory"
@@ -82,7 +82,7 @@ func (t *table) discard() {
 	const manyCells = 1 << 21
 	if !t.reused && t.cells.length() >= manyCells {
 		t.cells = pile[float64]{}
-		runtime.GC()
+		debug.FreeOSMemory()
 	}
 }
 
