@@ -69,6 +69,7 @@ func Mixture() ([]golang.File, error) {
 		kernel{"moments", "origin", "deviations = sum(v - origin); squares = sum((v - origin)^2)"},
 		kernel{"total", "", "result = sum(v)"},
 		kernel{"add", "", "y = y + x"},
+		kernel{"addEightSquares", "", "y = y + (((a^2 + b^2) + (c^2 + d^2)) + ((e^2 + f^2) + (g^2 + h^2)))"},
 		// The start's distances. A missing cell fails the comparison.
 		kernel{"addSquare", "c w", "d = d + (w*(a - c)^2 if w*(a - c)^2 > 0 else 0)"},
 		kernel{"addSquares", "c0 c1 c2 c3 w0 w1 w2 w3", "d = d + ((w0*(a0 - c0)^2 + w1*(a1 - c1)^2) + (w2*(a2 - c2)^2 + w3*(a3 - c3)^2))"},
@@ -84,6 +85,8 @@ func Vector() ([]golang.File, error) {
 		{"Dot4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3)"},
 		{"Dot2x4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3); e0 = sum(s*a0); e1 = sum(s*a1); e2 = sum(s*a2); e3 = sum(s*a3)"},
 		{"Axpy", "s", "z = z + a*s"},
+		{"AxpyDot", "s", "z = z + a*s; result = sum(z*v)"},
+		{"AddMoments", "", "sums = sums + ((a0 + a1) + (a2 + a3)); squares = squares + ((a0^2 + a1^2) + (a2^2 + a3^2))"},
 		{"Axpy4", "s0 s1 s2 s3", "z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))"},
 		{"AddSquares", "s", "z = z + a^2*s"},
 		{"Scale", "s", "v = v*s"},
@@ -97,6 +100,7 @@ func Vector() ([]golang.File, error) {
 		{"WeightedSquares", "", "result = sum(w*a^2)"},
 		{"ProductSquares", "", "result = sum((u*v)^2)"},
 		{"Largest", "", "result = max(abs(v))"},
+		{"MultiplyBothWays", "s t", "first = sum(a*v); second = sum(b*v); p = p + (a*s + b*t)"},
 		{"UpdateAndMultiply", "s t r", "a = a - (w*s + v*t); dot = sum(a*u); p = p + a*r"},
 	}...).Files()
 }
