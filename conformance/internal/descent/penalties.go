@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/conformance/internal/audit"
 	"github.com/optbench/optbench/conformance/internal/descent/objectives"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -66,6 +67,18 @@ func (c *checker) penalties() []objectives.Case {
 			mirrored := f.quadratic(-centre[0], -centre[1], -centre[2]).From(-1.5, -1, -0.5).Between(-2, 0)
 			all = append(all, box, box.Ranging(0, 0.5, 2), mirrored, mirrored.Ranging(0, -2, -0.5), mirrored.Ranging(0, -2, 2))
 		}
+		// Only now and then does an away step follow both kinds.
+		random := fmath.NewRand(seed)
+		for i := range 12 {
+			centre, start := make([]float64, 2+i%2), make([]float64, 2+i%2)
+			for k := range centre {
+				centre[k], start[k] = 0.2-1.6*random.Float64(), -2*random.Float64()
+			}
+			all = append(all, f.quadratic(centre...).From(start...).Between(-2, 0))
+		}
+		// Here it follows a step off the axes and two along them, so that the shares of both kinds decide its end.
+		all = append(all, f.quadratic(-1.78, -1.22, -0.13).Stretched(0.25).From(-1.6, -1.7, -0.3).Between(-2, 0),
+			f.quadratic(-0.69, 0, -0.31, -1.3).Stretched(3).From(-0.4, -1, -1.7, -0.2).Between(-2, 0))
 	}
 	return all
 }
