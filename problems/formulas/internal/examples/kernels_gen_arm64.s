@@ -641,11 +641,17 @@ done:
 TEXT ·blocksValueScratchNEON(SB), $64-80
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 48(R23), F24
-	FMOVQ 96(R23), F25
-	FLDPQ 432(R23), (F26, F27)
-	FMOVQ 0(R23), F28
-	VMOVI $0, V29.B16
+	FMOVQ 48(R23), F13
+	FMOVQ 96(R23), F14
+	FLDPQ 432(R23), (F15, F16)
+	FMOVQ 0(R23), F17
+	VMOVI $0, V18.B16
+	FLDPQ 464(R23), (F19, F20)
+	FLDPQ 496(R23), (F21, F22)
+	FLDPQ 528(R23), (F23, F24)
+	FLDPQ 560(R23), (F25, F26)
+	FLDPQ 592(R23), (F27, F28)
+	FMOVQ 624(R23), F29
 	FMOVD s0+56(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -662,961 +668,6 @@ TEXT ·blocksValueScratchNEON(SB), $64-80
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
 	MOVD a5+48(FP), R9
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x4e62d704 // fadd v4.2d, v24.2d, v2.2d
-	WORD $0x4e63d705 // fadd v5.2d, v24.2d, v3.2d
-	VAND V25.B16, V4.B16, V4.B16
-	VAND V25.B16, V5.B16, V5.B16
-	FMOVQ 464(R23), F30
-	WORD $0x6ee4e7c6 // fcmgt v6.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	FMOVQ 480(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	VBIF V6.B16, V4.B16, V8.B16
-	VBIF V7.B16, V5.B16, V9.B16
-	FMOVQ 496(R23), F30
-	VAND V30.B16, V6.B16, V6.B16
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 512(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 528(R23), F30
-	VAND V30.B16, V8.B16, V10.B16
-	VAND V30.B16, V9.B16, V11.B16
-	FMOVQ 544(R23), F30
-	VADD V30.D2, V10.D2, V10.D2
-	VADD V30.D2, V11.D2, V11.D2
-	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
-	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4e7cd54c // fadd v12.2d, v10.2d, v28.2d
-	WORD $0x4e7cd56d // fadd v13.2d, v11.2d, v28.2d
-	WORD $0x6e6cfd4c // fdiv v12.2d, v10.2d, v12.2d
-	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
-	VUSHR $52, V8.D2, V8.D2
-	VUSHR $52, V9.D2, V9.D2
-	FMOVQ 560(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	VORR V30.B16, V9.B16, V9.B16
-	FMOVQ 576(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	FMOVQ 592(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	WORD $0x4e68d7a8 // fadd v8.2d, v29.2d, v8.2d
-	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7eddd2 // fmul v18.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	FMOVQ 656(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	FMOVQ 688(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 704(R23), F30
-	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
-	WORD $0x6e7ede37 // fmul v23.2d, v17.2d, v30.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
-	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	FMOVQ 32(R23), F30
-	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
-	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 720(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	FMOVQ 736(R23), F30
-	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c9 // fcmgt v9.2d, v30.2d, v5.2d
-	VBIF V8.B16, V4.B16, V6.B16
-	VBIF V9.B16, V5.B16, V7.B16
-	WORD $0x4e64e7a8 // fcmeq v8.2d, v29.2d, v4.2d
-	WORD $0x4e65e7a9 // fcmeq v9.2d, v29.2d, v5.2d
-	FMOVQ 752(R23), F30
-	VBIT V8.B16, V30.B16, V6.B16
-	VBIT V9.B16, V30.B16, V7.B16
-	WORD $0x6ee4e7a4 // fcmgt v4.2d, v29.2d, v4.2d
-	WORD $0x6ee5e7a5 // fcmgt v5.2d, v29.2d, v5.2d
-	VORR V4.B16, V6.B16, V4.B16
-	VORR V5.B16, V7.B16, V5.B16
-	FSTPQ.P (F4, F5), 32(R5)
-	WORD $0x6ee2e704 // fcmgt v4.2d, v24.2d, v2.2d
-	WORD $0x6ee3e705 // fcmgt v5.2d, v24.2d, v3.2d
-	FMOVQ 768(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 784(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 800(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 816(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 832(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 848(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 864(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 896(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 912(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 928(R23), F30
-	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 944(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
-	WORD $0x6ee0e7a8 // fcmgt v8.2d, v29.2d, v0.2d
-	WORD $0x6ee1e7a9 // fcmgt v9.2d, v29.2d, v1.2d
-	VEOR V26.B16, V2.B16, V2.B16
-	VEOR V26.B16, V3.B16, V3.B16
-	FMOVQ 960(R23), F10
-	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
-	VBIT V31.B16, V10.B16, V2.B16
-	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
-	VBIT V31.B16, V10.B16, V3.B16
-	FMOVQ 976(R23), F11
-	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
-	VBIT V31.B16, V11.B16, V2.B16
-	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
-	VBIT V31.B16, V11.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
-	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
-	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
-	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
-	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
-	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	VUSHR $1, V12.D2, V14.D2
-	VUSHR $1, V13.D2, V15.D2
-	VSHL $52, V14.D2, V16.D2
-	VSHL $52, V15.D2, V17.D2
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	VSUB V14.D2, V12.D2, V12.D2
-	VSUB V15.D2, V13.D2, V13.D2
-	VSHL $52, V12.D2, V12.D2
-	VSHL $52, V13.D2, V13.D2
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	VAND V25.B16, V0.B16, V12.B16
-	VAND V25.B16, V1.B16, V13.B16
-	FMOVQ 1200(R23), F14
-	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
-	VBIT V31.B16, V14.B16, V12.B16
-	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
-	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 1216(R23), F30
-	WORD $0x4efed58e // fsub v14.2d, v12.2d, v30.2d
-	WORD $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
-	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
-	FMOVQ 1232(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	FMOVQ 1248(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1264(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1280(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1296(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1312(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1328(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 1344(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1360(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1376(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1392(R23), F30
-	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
-	FMOVQ 1408(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1424(R23), F30
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	FMOVQ 1440(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
-	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x6e74de90 // fmul v16.2d, v20.2d, v20.2d
-	WORD $0x6e75deb1 // fmul v17.2d, v21.2d, v21.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
-	VEOR V26.B16, V2.B16, V12.B16
-	VEOR V26.B16, V3.B16, V13.B16
-	VBIT V8.B16, V12.B16, V2.B16
-	VBIT V9.B16, V13.B16, V3.B16
-	VBIT V4.B16, V6.B16, V2.B16
-	VBIT V5.B16, V7.B16, V3.B16
-	FSTPQ.P (F2, F3), 32(R6)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
-	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
-	VAND V25.B16, V2.B16, V4.B16
-	VAND V25.B16, V3.B16, V5.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
-	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edcd2 // fmul v18.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf3 // fmul v19.2d, v7.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
-	WORD $0x6e71de73 // fmul v19.2d, v19.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
-	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
-	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
-	WORD $0x6ee2e7a8 // fcmgt v8.2d, v29.2d, v2.2d
-	WORD $0x6ee3e7a9 // fcmgt v9.2d, v29.2d, v3.2d
-	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
-	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
-	VAND V25.B16, V2.B16, V2.B16
-	VAND V25.B16, V3.B16, V3.B16
-	VEOR V26.B16, V2.B16, V2.B16
-	VEOR V26.B16, V3.B16, V3.B16
-	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
-	VBIT V31.B16, V10.B16, V2.B16
-	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
-	VBIT V31.B16, V10.B16, V3.B16
-	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
-	VBIT V31.B16, V11.B16, V2.B16
-	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
-	VBIT V31.B16, V11.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
-	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
-	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
-	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
-	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
-	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	VUSHR $1, V12.D2, V14.D2
-	VUSHR $1, V13.D2, V15.D2
-	VSHL $52, V14.D2, V16.D2
-	VSHL $52, V15.D2, V17.D2
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	VSUB V14.D2, V12.D2, V12.D2
-	VSUB V15.D2, V13.D2, V13.D2
-	VSHL $52, V12.D2, V12.D2
-	VSHL $52, V13.D2, V13.D2
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x6e62df8c // fmul v12.2d, v28.2d, v2.2d
-	WORD $0x6e63df8d // fmul v13.2d, v28.2d, v3.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
-	WORD $0x6e62fd82 // fdiv v2.2d, v12.2d, v2.2d
-	WORD $0x6e63fda3 // fdiv v3.2d, v13.2d, v3.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
-	VEOR V26.B16, V2.B16, V12.B16
-	VEOR V26.B16, V3.B16, V13.B16
-	VBIT V8.B16, V12.B16, V2.B16
-	VBIT V9.B16, V13.B16, V3.B16
-	VBIT V4.B16, V6.B16, V2.B16
-	VBIT V5.B16, V7.B16, V3.B16
-	FSTPQ.P (F2, F3), 32(R7)
-	FMOVQ 16(R2), F30
-	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
-	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
-	VAND V25.B16, V2.B16, V4.B16
-	VAND V25.B16, V3.B16, V5.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc48 // fmul v8.2d, v2.2d, v6.2d
-	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
-	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edcd2 // fmul v18.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf3 // fmul v19.2d, v7.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
-	WORD $0x6e71de73 // fmul v19.2d, v19.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
-	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
-	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
-	WORD $0x6ee2e7a8 // fcmgt v8.2d, v29.2d, v2.2d
-	WORD $0x6ee3e7a9 // fcmgt v9.2d, v29.2d, v3.2d
-	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
-	WORD $0x6e63df83 // fmul v3.2d, v28.2d, v3.2d
-	VAND V25.B16, V2.B16, V2.B16
-	VAND V25.B16, V3.B16, V3.B16
-	VEOR V26.B16, V2.B16, V2.B16
-	VEOR V26.B16, V3.B16, V3.B16
-	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
-	VBIT V31.B16, V10.B16, V2.B16
-	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
-	VBIT V31.B16, V10.B16, V3.B16
-	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
-	VBIT V31.B16, V11.B16, V2.B16
-	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
-	VBIT V31.B16, V11.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
-	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
-	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
-	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
-	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
-	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	VUSHR $1, V12.D2, V14.D2
-	VUSHR $1, V13.D2, V15.D2
-	VSHL $52, V14.D2, V16.D2
-	VSHL $52, V15.D2, V17.D2
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	VSUB V14.D2, V12.D2, V12.D2
-	VSUB V15.D2, V13.D2, V13.D2
-	VSHL $52, V12.D2, V12.D2
-	VSHL $52, V13.D2, V13.D2
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x6e62df8c // fmul v12.2d, v28.2d, v2.2d
-	WORD $0x6e63df8d // fmul v13.2d, v28.2d, v3.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
-	WORD $0x6e62fd82 // fdiv v2.2d, v12.2d, v2.2d
-	WORD $0x6e63fda3 // fdiv v3.2d, v13.2d, v3.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
-	VEOR V26.B16, V2.B16, V12.B16
-	VEOR V26.B16, V3.B16, V13.B16
-	VBIT V8.B16, V12.B16, V2.B16
-	VBIT V9.B16, V13.B16, V3.B16
-	VBIT V4.B16, V6.B16, V2.B16
-	VBIT V5.B16, V7.B16, V3.B16
-	FSTPQ.P (F2, F3), 32(R8)
-	FMOVQ 32(R2), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	VAND V25.B16, V0.B16, V2.B16
-	VAND V25.B16, V1.B16, V3.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee2e7c2 // fcmgt v2.2d, v30.2d, v2.2d
-	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
-	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
-	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc90 // fmul v16.2d, v4.2d, v30.2d
-	WORD $0x6e7edcb1 // fmul v17.2d, v5.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
-	WORD $0x6e6fde31 // fmul v17.2d, v17.2d, v15.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
-	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
-	WORD $0x6ee0e7a6 // fcmgt v6.2d, v29.2d, v0.2d
-	WORD $0x6ee1e7a7 // fcmgt v7.2d, v29.2d, v1.2d
-	WORD $0x6e60df80 // fmul v0.2d, v28.2d, v0.2d
-	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
-	VAND V25.B16, V0.B16, V0.B16
-	VAND V25.B16, V1.B16, V1.B16
-	VEOR V26.B16, V0.B16, V0.B16
-	VEOR V26.B16, V1.B16, V1.B16
-	WORD $0x6ee0e55f // fcmgt v31.2d, v10.2d, v0.2d
-	VBIT V31.B16, V10.B16, V0.B16
-	WORD $0x6ee1e55f // fcmgt v31.2d, v10.2d, v1.2d
-	VBIT V31.B16, V10.B16, V1.B16
-	WORD $0x6eebe41f // fcmgt v31.2d, v0.2d, v11.2d
-	VBIT V31.B16, V11.B16, V0.B16
-	WORD $0x6eebe43f // fcmgt v31.2d, v1.2d, v11.2d
-	VBIT V31.B16, V11.B16, V1.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
-	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
-	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
-	WORD $0x4efbd50a // fsub v10.2d, v8.2d, v27.2d
-	WORD $0x4efbd52b // fsub v11.2d, v9.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
-	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
-	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc0e // fmul v14.2d, v0.2d, v30.2d
-	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc0e // fmul v14.2d, v0.2d, v30.2d
-	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc10 // fmul v16.2d, v0.2d, v30.2d
-	WORD $0x6e7edc31 // fmul v17.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
-	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc0e // fmul v14.2d, v0.2d, v30.2d
-	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
-	VUSHR $1, V8.D2, V10.D2
-	VUSHR $1, V9.D2, V11.D2
-	VSHL $52, V10.D2, V12.D2
-	VSHL $52, V11.D2, V13.D2
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	VSUB V10.D2, V8.D2, V8.D2
-	VSUB V11.D2, V9.D2, V9.D2
-	VSHL $52, V8.D2, V8.D2
-	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e60df88 // fmul v8.2d, v28.2d, v0.2d
-	WORD $0x6e61df89 // fmul v9.2d, v28.2d, v1.2d
-	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
-	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
-	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
-	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
-	WORD $0x4ee0d700 // fsub v0.2d, v24.2d, v0.2d
-	WORD $0x4ee1d701 // fsub v1.2d, v24.2d, v1.2d
-	VEOR V26.B16, V0.B16, V8.B16
-	VEOR V26.B16, V1.B16, V9.B16
-	VBIT V6.B16, V8.B16, V0.B16
-	VBIT V7.B16, V9.B16, V1.B16
-	VBIT V2.B16, V4.B16, V0.B16
-	VBIT V3.B16, V5.B16, V1.B16
-	FSTPQ.P (F0, F1), 32(R9)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -1632,50 +683,50 @@ tail:
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	WORD $0x4e62d703 // fadd v3.2d, v24.2d, v2.2d
-	VAND V25.B16, V3.B16, V3.B16
-	FMOVQ 464(R23), F30
+	WORD $0x4e62d5a3 // fadd v3.2d, v13.2d, v2.2d
+	VAND V14.B16, V3.B16, V3.B16
+	FMOVQ 640(R23), F30
 	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
-	FMOVQ 480(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	VBIF V4.B16, V3.B16, V5.B16
-	FMOVQ 496(R23), F30
+	FMOVQ 672(R23), F30
 	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 688(R23), F30
 	VADD V30.D2, V5.D2, V5.D2
-	FMOVQ 528(R23), F30
+	FMOVQ 704(R23), F30
 	VAND V30.B16, V5.B16, V6.B16
-	FMOVQ 544(R23), F30
+	FMOVQ 720(R23), F30
 	VADD V30.D2, V6.D2, V6.D2
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4e7cd4c7 // fadd v7.2d, v6.2d, v28.2d
+	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
+	WORD $0x4e71d4c7 // fadd v7.2d, v6.2d, v17.2d
 	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
 	VUSHR $52, V5.D2, V5.D2
-	FMOVQ 560(R23), F30
+	FMOVQ 736(R23), F30
 	VORR V30.B16, V5.B16, V5.B16
-	FMOVQ 576(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	WORD $0x4e65d7a5 // fadd v5.2d, v29.2d, v5.2d
+	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 704(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
@@ -1690,52 +741,52 @@ tail:
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 720(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6ee3e7c5 // fcmgt v5.2d, v30.2d, v3.2d
 	VBIF V5.B16, V3.B16, V4.B16
-	WORD $0x4e63e7a5 // fcmeq v5.2d, v29.2d, v3.2d
-	FMOVQ 752(R23), F30
+	WORD $0x4e63e645 // fcmeq v5.2d, v18.2d, v3.2d
+	FMOVQ 928(R23), F30
 	VBIT V5.B16, V30.B16, V4.B16
-	WORD $0x6ee3e7a3 // fcmgt v3.2d, v29.2d, v3.2d
+	WORD $0x6ee3e643 // fcmgt v3.2d, v18.2d, v3.2d
 	VORR V3.B16, V4.B16, V3.B16
 	ADD R24, R5, R25
 	VST1 V3.D[1], (R25)
 	FMOVD F3, (R5)
-	WORD $0x6ee2e703 // fcmgt v3.2d, v24.2d, v2.2d
-	FMOVQ 768(R23), F30
+	WORD $0x6ee2e5a3 // fcmgt v3.2d, v13.2d, v2.2d
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 896(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 944(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -1744,342 +795,313 @@ tail:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	WORD $0x6ee1e7a5 // fcmgt v5.2d, v29.2d, v1.2d
-	VEOR V26.B16, V2.B16, V2.B16
-	FMOVQ 960(R23), F6
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 976(R23), F7
-	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
-	VBIT V31.B16, V7.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
-	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6ee1e645 // fcmgt v5.2d, v18.2d, v1.2d
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
+	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	WORD $0x4ef0d4c7 // fsub v7.2d, v6.2d, v16.2d
+	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
+	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
 	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
 	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	VUSHR $1, V8.D2, V9.D2
-	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	VSUB V9.D2, V8.D2, V8.D2
-	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VAND V25.B16, V1.B16, V8.B16
-	FMOVQ 1200(R23), F9
-	WORD $0x6ee9e51f // fcmgt v31.2d, v8.2d, v9.2d
-	VBIT V31.B16, V9.B16, V8.B16
-	FMOVQ 1216(R23), F30
-	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	FMOVQ 1232(R23), F30
-	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
-	FMOVQ 1248(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1264(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1280(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1296(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1312(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1328(R23), F30
-	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
-	FMOVQ 1344(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1360(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1376(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1392(R23), F30
-	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
-	FMOVQ 1408(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1424(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	FMOVQ 1440(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	VEOR V26.B16, V2.B16, V8.B16
-	VBIT V5.B16, V8.B16, V2.B16
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VAND V14.B16, V1.B16, V6.B16
+	FMOVQ 1200(R23), F7
+	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 1216(R23), F30
+	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
+	FMOVQ 1232(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	FMOVQ 1248(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1264(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1280(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1296(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1312(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1328(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1344(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1360(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1376(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1392(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1408(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1424(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1440(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	VEOR V15.B16, V2.B16, V6.B16
+	VBIT V5.B16, V6.B16, V2.B16
 	VBIT V3.B16, V4.B16, V2.B16
 	ADD R24, R6, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R6)
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	VAND V25.B16, V2.B16, V3.B16
+	VAND V14.B16, V2.B16, V3.B16
 	FMOVQ 1456(R23), F30
 	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
 	FMOVQ 1472(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
 	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc8b // fmul v11.2d, v4.2d, v30.2d
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
 	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FMOVQ 1600(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	FMOVQ 1616(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x6ee2e7a5 // fcmgt v5.2d, v29.2d, v2.2d
-	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
-	VAND V25.B16, V2.B16, V2.B16
-	VEOR V26.B16, V2.B16, V2.B16
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
-	VBIT V31.B16, V7.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
-	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6ee2e645 // fcmgt v5.2d, v18.2d, v2.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	VAND V14.B16, V2.B16, V2.B16
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
+	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	WORD $0x4ef0d4c7 // fsub v7.2d, v6.2d, v16.2d
+	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
+	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
 	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
 	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	VUSHR $1, V8.D2, V9.D2
-	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	VSUB V9.D2, V8.D2, V8.D2
-	VSHL $52, V8.D2, V8.D2
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e62df88 // fmul v8.2d, v28.2d, v2.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	VEOR V26.B16, V2.B16, V8.B16
-	VBIT V5.B16, V8.B16, V2.B16
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	VEOR V15.B16, V2.B16, V6.B16
+	VBIT V5.B16, V6.B16, V2.B16
 	VBIT V3.B16, V4.B16, V2.B16
 	ADD R24, R7, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R7)
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	VAND V25.B16, V2.B16, V3.B16
+	VAND V14.B16, V2.B16, V3.B16
 	FMOVQ 1456(R23), F30
 	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
 	FMOVQ 1472(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
 	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc8b // fmul v11.2d, v4.2d, v30.2d
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
 	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FMOVQ 1600(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	FMOVQ 1616(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x6ee2e7a5 // fcmgt v5.2d, v29.2d, v2.2d
-	WORD $0x6e62df82 // fmul v2.2d, v28.2d, v2.2d
-	VAND V25.B16, V2.B16, V2.B16
-	VEOR V26.B16, V2.B16, V2.B16
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
-	VBIT V31.B16, V7.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
-	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6ee2e645 // fcmgt v5.2d, v18.2d, v2.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	VAND V14.B16, V2.B16, V2.B16
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
+	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	WORD $0x4ef0d4c7 // fsub v7.2d, v6.2d, v16.2d
+	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
+	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
 	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
 	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	VUSHR $1, V8.D2, V9.D2
-	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	VSUB V9.D2, V8.D2, V8.D2
-	VSHL $52, V8.D2, V8.D2
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e62df88 // fmul v8.2d, v28.2d, v2.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	VEOR V26.B16, V2.B16, V8.B16
-	VBIT V5.B16, V8.B16, V2.B16
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	VEOR V15.B16, V2.B16, V6.B16
+	VBIT V5.B16, V6.B16, V2.B16
 	VBIT V3.B16, V4.B16, V2.B16
 	ADD R24, R8, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R8)
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	VAND V25.B16, V1.B16, V2.B16
+	VAND V14.B16, V1.B16, V2.B16
 	FMOVQ 1456(R23), F30
 	WORD $0x6ee2e7c2 // fcmgt v2.2d, v30.2d, v2.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
@@ -2089,67 +1111,58 @@ tail:
 	FMOVQ 1488(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
 	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	FMOVQ 1600(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	FMOVQ 1616(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6ee1e7a4 // fcmgt v4.2d, v29.2d, v1.2d
-	WORD $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
-	VAND V25.B16, V1.B16, V1.B16
-	VEOR V26.B16, V1.B16, V1.B16
-	WORD $0x6ee1e4df // fcmgt v31.2d, v6.2d, v1.2d
-	VBIT V31.B16, V6.B16, V1.B16
-	WORD $0x6ee7e43f // fcmgt v31.2d, v1.2d, v7.2d
-	VBIT V31.B16, V7.B16, V1.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
-	WORD $0x4efbd4a6 // fsub v6.2d, v5.2d, v27.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	WORD $0x6ee1e644 // fcmgt v4.2d, v18.2d, v1.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	VAND V14.B16, V1.B16, V1.B16
+	VEOR V15.B16, V1.B16, V1.B16
+	WORD $0x6ee1e67f // fcmgt v31.2d, v19.2d, v1.2d
+	VBIT V31.B16, V19.B16, V1.B16
+	WORD $0x6ef4e43f // fcmgt v31.2d, v1.2d, v20.2d
+	VBIT V31.B16, V20.B16, V1.B16
+	WORD $0x6e75dc25 // fmul v5.2d, v1.2d, v21.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x4ef0d4a6 // fsub v6.2d, v5.2d, v16.2d
+	WORD $0x6e76dcc7 // fmul v7.2d, v6.2d, v22.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e77dcc6 // fmul v6.2d, v6.2d, v23.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e61df07 // fmul v7.2d, v24.2d, v1.2d
+	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
+	WORD $0x6e61df48 // fmul v8.2d, v26.2d, v1.2d
+	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e61df88 // fmul v8.2d, v28.2d, v1.2d
+	WORD $0x4e68d7a8 // fadd v8.2d, v29.2d, v8.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
 	FMOVQ 1152(R23), F30
@@ -2168,18 +1181,18 @@ tail:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
 	VUSHR $1, V5.D2, V6.D2
 	VSHL $52, V6.D2, V7.D2
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
 	VSUB V6.D2, V5.D2, V5.D2
 	VSHL $52, V5.D2, V5.D2
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e61df85 // fmul v5.2d, v28.2d, v1.2d
-	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD $0x6e61de25 // fmul v5.2d, v17.2d, v1.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
 	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	WORD $0x4ee1d701 // fsub v1.2d, v24.2d, v1.2d
-	VEOR V26.B16, V1.B16, V5.B16
+	WORD $0x4ee1d5a1 // fsub v1.2d, v13.2d, v1.2d
+	VEOR V15.B16, V1.B16, V5.B16
 	VBIT V4.B16, V5.B16, V1.B16
 	VBIT V2.B16, V3.B16, V1.B16
 	ADD R24, R9, R25
@@ -2192,8 +1205,7 @@ tail:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
@@ -2210,8 +1222,8 @@ TEXT ·blocksValuePart6NEON(SB), $48-112
 	VDUP V23.D[0], V23.D2
 	FMOVD s2+80(FP), F24
 	VDUP V24.D[0], V24.D2
-	FLDPQ 960(R23), (F25, F26)
-	FMOVQ 992(R23), F27
+	FLDPQ 464(R23), (F25, F26)
+	FMOVQ 496(R23), F27
 	FMOVD s3+88(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -2262,38 +1274,38 @@ loop:
 	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
 	WORD $0x4ef6d50a // fsub v10.2d, v8.2d, v22.2d
 	WORD $0x4ef6d52b // fsub v11.2d, v9.2d, v22.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
 	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
 	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -2407,26 +1419,26 @@ tail:
 	WORD $0x6e7bdc85 // fmul v5.2d, v4.2d, v27.2d
 	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
 	WORD $0x4ef6d4a6 // fsub v6.2d, v5.2d, v22.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
@@ -2508,10 +1520,16 @@ done:
 TEXT ·blocksEvalScratchNEON(SB), $64-112
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 48(R23), F25
-	FMOVQ 96(R23), F26
-	FLDPQ 432(R23), (F27, F28)
-	FMOVQ 0(R23), F29
+	FMOVQ 48(R23), F14
+	FMOVQ 96(R23), F15
+	FLDPQ 432(R23), (F16, F17)
+	FMOVQ 0(R23), F18
+	VMOVI $0, V19.B16
+	FLDPQ 464(R23), (F20, F21)
+	FLDPQ 496(R23), (F22, F23)
+	FLDPQ 528(R23), (F24, F25)
+	FLDPQ 560(R23), (F26, F27)
+	FLDPQ 592(R23), (F28, F29)
 	FMOVD s0+88(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -2532,975 +1550,6 @@ TEXT ·blocksEvalScratchNEON(SB), $64-112
 	MOVD a7+64(FP), R11
 	MOVD a8+72(FP), R12
 	MOVD a9+80(FP), R13
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x4e62d724 // fadd v4.2d, v25.2d, v2.2d
-	WORD $0x4e63d725 // fadd v5.2d, v25.2d, v3.2d
-	VAND V26.B16, V4.B16, V4.B16
-	VAND V26.B16, V5.B16, V5.B16
-	FMOVQ 464(R23), F30
-	WORD $0x6ee4e7c6 // fcmgt v6.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	FMOVQ 480(R23), F30
-	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	VBIF V6.B16, V4.B16, V8.B16
-	VBIF V7.B16, V5.B16, V9.B16
-	FMOVQ 496(R23), F30
-	VAND V30.B16, V6.B16, V6.B16
-	VAND V30.B16, V7.B16, V7.B16
-	FMOVQ 512(R23), F30
-	VADD V30.D2, V8.D2, V8.D2
-	VADD V30.D2, V9.D2, V9.D2
-	FMOVQ 528(R23), F30
-	VAND V30.B16, V8.B16, V10.B16
-	VAND V30.B16, V9.B16, V11.B16
-	FMOVQ 544(R23), F30
-	VADD V30.D2, V10.D2, V10.D2
-	VADD V30.D2, V11.D2, V11.D2
-	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
-	WORD $0x4e7dd54c // fadd v12.2d, v10.2d, v29.2d
-	WORD $0x4e7dd56d // fadd v13.2d, v11.2d, v29.2d
-	WORD $0x6e6cfd4c // fdiv v12.2d, v10.2d, v12.2d
-	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
-	VUSHR $52, V8.D2, V8.D2
-	VUSHR $52, V9.D2, V9.D2
-	FMOVQ 560(R23), F30
-	VORR V30.B16, V8.B16, V8.B16
-	VORR V30.B16, V9.B16, V9.B16
-	FMOVQ 576(R23), F30
-	WORD $0x4efed508 // fsub v8.2d, v8.2d, v30.2d
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	FMOVQ 592(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7eddd2 // fmul v18.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	FMOVQ 656(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6e7eddd4 // fmul v20.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	FMOVQ 688(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 704(R23), F30
-	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
-	WORD $0x6e7ede37 // fmul v23.2d, v17.2d, v30.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
-	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	FMOVQ 32(R23), F30
-	WORD $0x6e7edd52 // fmul v18.2d, v10.2d, v30.2d
-	WORD $0x6e7edd73 // fmul v19.2d, v11.2d, v30.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 720(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	FMOVQ 736(R23), F30
-	WORD $0x6ee4e7c8 // fcmgt v8.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c9 // fcmgt v9.2d, v30.2d, v5.2d
-	VBIF V8.B16, V4.B16, V6.B16
-	VBIF V9.B16, V5.B16, V7.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x4e64e7c8 // fcmeq v8.2d, v30.2d, v4.2d
-	WORD $0x4e65e7c9 // fcmeq v9.2d, v30.2d, v5.2d
-	FMOVQ 752(R23), F30
-	VBIT V8.B16, V30.B16, V6.B16
-	VBIT V9.B16, V30.B16, V7.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	VORR V4.B16, V6.B16, V4.B16
-	VORR V5.B16, V7.B16, V5.B16
-	FSTPQ.P (F4, F5), 32(R5)
-	WORD $0x6ee2e724 // fcmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ee3e725 // fcmgt v5.2d, v25.2d, v3.2d
-	FMOVQ 768(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 784(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 800(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 816(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 832(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 848(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 864(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 880(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 896(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 912(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 928(R23), F30
-	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 944(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee0e7c8 // fcmgt v8.2d, v30.2d, v0.2d
-	WORD $0x6ee1e7c9 // fcmgt v9.2d, v30.2d, v1.2d
-	VEOR V27.B16, V2.B16, V2.B16
-	VEOR V27.B16, V3.B16, V3.B16
-	FMOVQ 960(R23), F10
-	WORD $0x6ee2e55f // fcmgt v31.2d, v10.2d, v2.2d
-	VBIT V31.B16, V10.B16, V2.B16
-	WORD $0x6ee3e55f // fcmgt v31.2d, v10.2d, v3.2d
-	VBIT V31.B16, V10.B16, V3.B16
-	FMOVQ 976(R23), F11
-	WORD $0x6eebe45f // fcmgt v31.2d, v2.2d, v11.2d
-	VBIT V31.B16, V11.B16, V2.B16
-	WORD $0x6eebe47f // fcmgt v31.2d, v3.2d, v11.2d
-	VBIT V31.B16, V11.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x4efcd58e // fsub v14.2d, v12.2d, v28.2d
-	WORD $0x4efcd5af // fsub v15.2d, v13.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7eddd0 // fmul v16.2d, v14.2d, v30.2d
-	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7eddce // fmul v14.2d, v14.2d, v30.2d
-	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc50 // fmul v16.2d, v2.2d, v30.2d
-	WORD $0x6e7edc71 // fmul v17.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc54 // fmul v20.2d, v2.2d, v30.2d
-	WORD $0x6e7edc75 // fmul v21.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e6eddd4 // fmul v20.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc52 // fmul v18.2d, v2.2d, v30.2d
-	WORD $0x6e7edc73 // fmul v19.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	VUSHR $1, V12.D2, V14.D2
-	VUSHR $1, V13.D2, V15.D2
-	VSHL $52, V14.D2, V16.D2
-	VSHL $52, V15.D2, V17.D2
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	VSUB V14.D2, V12.D2, V12.D2
-	VSUB V15.D2, V13.D2, V13.D2
-	VSHL $52, V12.D2, V12.D2
-	VSHL $52, V13.D2, V13.D2
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	VAND V26.B16, V0.B16, V12.B16
-	VAND V26.B16, V1.B16, V13.B16
-	FMOVQ 1200(R23), F14
-	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
-	VBIT V31.B16, V14.B16, V12.B16
-	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
-	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 1216(R23), F30
-	WORD $0x4efed58e // fsub v14.2d, v12.2d, v30.2d
-	WORD $0x4efed5af // fsub v15.2d, v13.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
-	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
-	FMOVQ 1232(R23), F30
-	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
-	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
-	FMOVQ 1248(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1264(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1280(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1296(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1312(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1328(R23), F30
-	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 1344(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1360(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1376(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1392(R23), F30
-	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
-	FMOVQ 1408(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1424(R23), F30
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	FMOVQ 1440(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
-	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x6e74de90 // fmul v16.2d, v20.2d, v20.2d
-	WORD $0x6e75deb1 // fmul v17.2d, v21.2d, v21.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
-	WORD $0x4eecd72c // fsub v12.2d, v25.2d, v12.2d
-	WORD $0x4eedd72d // fsub v13.2d, v25.2d, v13.2d
-	VEOR V27.B16, V12.B16, V14.B16
-	VEOR V27.B16, V13.B16, V15.B16
-	VBSL V12.B16, V14.B16, V8.B16
-	VBSL V13.B16, V15.B16, V9.B16
-	VBSL V8.B16, V6.B16, V4.B16
-	VBSL V9.B16, V7.B16, V5.B16
-	FSTPQ.P (F4, F5), 32(R6)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed404 // fadd v4.2d, v0.2d, v30.2d
-	WORD $0x4e7ed425 // fadd v5.2d, v1.2d, v30.2d
-	VAND V26.B16, V4.B16, V6.B16
-	VAND V26.B16, V5.B16, V7.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
-	WORD $0x6ee7e7c7 // fcmgt v7.2d, v30.2d, v7.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e68dc8c // fmul v12.2d, v4.2d, v8.2d
-	WORD $0x6e69dcad // fmul v13.2d, v5.2d, v9.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
-	WORD $0x6e7edd2f // fmul v15.2d, v9.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
-	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e68dd12 // fmul v18.2d, v8.2d, v8.2d
-	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
-	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edd14 // fmul v20.2d, v8.2d, v30.2d
-	WORD $0x6e7edd35 // fmul v21.2d, v9.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
-	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
-	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
-	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee4e7cc // fcmgt v12.2d, v30.2d, v4.2d
-	WORD $0x6ee5e7cd // fcmgt v13.2d, v30.2d, v5.2d
-	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
-	WORD $0x6e65dfa5 // fmul v5.2d, v29.2d, v5.2d
-	VAND V26.B16, V4.B16, V4.B16
-	VAND V26.B16, V5.B16, V5.B16
-	VEOR V27.B16, V4.B16, V4.B16
-	VEOR V27.B16, V5.B16, V5.B16
-	WORD $0x6ee4e55f // fcmgt v31.2d, v10.2d, v4.2d
-	VBIT V31.B16, V10.B16, V4.B16
-	WORD $0x6ee5e55f // fcmgt v31.2d, v10.2d, v5.2d
-	VBIT V31.B16, V10.B16, V5.B16
-	WORD $0x6eebe49f // fcmgt v31.2d, v4.2d, v11.2d
-	VBIT V31.B16, V11.B16, V4.B16
-	WORD $0x6eebe4bf // fcmgt v31.2d, v5.2d, v11.2d
-	VBIT V31.B16, V11.B16, V5.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	WORD $0x4e6ed78e // fadd v14.2d, v28.2d, v14.2d
-	WORD $0x4e6fd78f // fadd v15.2d, v28.2d, v15.2d
-	WORD $0x4efcd5d0 // fsub v16.2d, v14.2d, v28.2d
-	WORD $0x4efcd5f1 // fsub v17.2d, v15.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
-	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
-	WORD $0x6e65dcb1 // fmul v17.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc92 // fmul v18.2d, v4.2d, v30.2d
-	WORD $0x6e7edcb3 // fmul v19.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc94 // fmul v20.2d, v4.2d, v30.2d
-	WORD $0x6e7edcb5 // fmul v21.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc94 // fmul v20.2d, v4.2d, v30.2d
-	WORD $0x6e7edcb5 // fmul v21.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc96 // fmul v22.2d, v4.2d, v30.2d
-	WORD $0x6e7edcb7 // fmul v23.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
-	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc94 // fmul v20.2d, v4.2d, v30.2d
-	WORD $0x6e7edcb5 // fmul v21.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	VUSHR $1, V14.D2, V16.D2
-	VUSHR $1, V15.D2, V17.D2
-	VSHL $52, V16.D2, V18.D2
-	VSHL $52, V17.D2, V19.D2
-	WORD $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
-	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
-	VSUB V16.D2, V14.D2, V14.D2
-	VSUB V17.D2, V15.D2, V15.D2
-	VSHL $52, V14.D2, V14.D2
-	VSHL $52, V15.D2, V15.D2
-	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
-	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
-	WORD $0x6e64dfae // fmul v14.2d, v29.2d, v4.2d
-	WORD $0x6e65dfaf // fmul v15.2d, v29.2d, v5.2d
-	WORD $0x4e64d730 // fadd v16.2d, v25.2d, v4.2d
-	WORD $0x4e65d731 // fadd v17.2d, v25.2d, v5.2d
-	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
-	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
-	WORD $0x4eeed72e // fsub v14.2d, v25.2d, v14.2d
-	WORD $0x4eefd72f // fsub v15.2d, v25.2d, v15.2d
-	VEOR V27.B16, V14.B16, V16.B16
-	VEOR V27.B16, V15.B16, V17.B16
-	VBSL V14.B16, V16.B16, V12.B16
-	VBSL V15.B16, V17.B16, V13.B16
-	VBSL V12.B16, V8.B16, V6.B16
-	VBSL V13.B16, V9.B16, V7.B16
-	FSTPQ.P (F6, F7), 32(R7)
-	FMOVQ 16(R2), F30
-	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
-	WORD $0x4e7ed427 // fadd v7.2d, v1.2d, v30.2d
-	VAND V26.B16, V6.B16, V8.B16
-	VAND V26.B16, V7.B16, V9.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee8e7c8 // fcmgt v8.2d, v30.2d, v8.2d
-	WORD $0x6ee9e7c9 // fcmgt v9.2d, v30.2d, v9.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e6cdcce // fmul v14.2d, v6.2d, v12.2d
-	WORD $0x6e6ddcef // fmul v15.2d, v7.2d, v13.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb1 // fmul v17.2d, v13.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb5 // fmul v21.2d, v13.2d, v13.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
-	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
-	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4ed // fadd v13.2d, v7.2d, v13.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee6e7ce // fcmgt v14.2d, v30.2d, v6.2d
-	WORD $0x6ee7e7cf // fcmgt v15.2d, v30.2d, v7.2d
-	WORD $0x6e66dfa6 // fmul v6.2d, v29.2d, v6.2d
-	WORD $0x6e67dfa7 // fmul v7.2d, v29.2d, v7.2d
-	VAND V26.B16, V6.B16, V6.B16
-	VAND V26.B16, V7.B16, V7.B16
-	VEOR V27.B16, V6.B16, V6.B16
-	VEOR V27.B16, V7.B16, V7.B16
-	WORD $0x6ee6e55f // fcmgt v31.2d, v10.2d, v6.2d
-	VBIT V31.B16, V10.B16, V6.B16
-	WORD $0x6ee7e55f // fcmgt v31.2d, v10.2d, v7.2d
-	VBIT V31.B16, V10.B16, V7.B16
-	WORD $0x6eebe4df // fcmgt v31.2d, v6.2d, v11.2d
-	VBIT V31.B16, V11.B16, V6.B16
-	WORD $0x6eebe4ff // fcmgt v31.2d, v7.2d, v11.2d
-	VBIT V31.B16, V11.B16, V7.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	WORD $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
-	WORD $0x4e71d791 // fadd v17.2d, v28.2d, v17.2d
-	WORD $0x4efcd612 // fsub v18.2d, v16.2d, v28.2d
-	WORD $0x4efcd633 // fsub v19.2d, v17.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7ede54 // fmul v20.2d, v18.2d, v30.2d
-	WORD $0x6e7ede75 // fmul v21.2d, v19.2d, v30.2d
-	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
-	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
-	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
-	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
-	WORD $0x6e67dcf3 // fmul v19.2d, v7.2d, v7.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edcd4 // fmul v20.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf5 // fmul v21.2d, v7.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edcd6 // fmul v22.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf7 // fmul v23.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edcd6 // fmul v22.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf7 // fmul v23.2d, v7.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edcd8 // fmul v24.2d, v6.2d, v30.2d
-	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
-	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
-	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
-	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e6bd6ab // fadd v11.2d, v21.2d, v11.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edcd5 // fmul v21.2d, v6.2d, v30.2d
-	WORD $0x6e7edcf6 // fmul v22.2d, v7.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
-	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	VUSHR $1, V16.D2, V11.D2
-	VUSHR $1, V17.D2, V18.D2
-	VSHL $52, V11.D2, V19.D2
-	VSHL $52, V18.D2, V20.D2
-	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
-	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	VSUB V11.D2, V16.D2, V11.D2
-	VSUB V18.D2, V17.D2, V16.D2
-	VSHL $52, V11.D2, V11.D2
-	VSHL $52, V16.D2, V16.D2
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	WORD $0x6e66dfab // fmul v11.2d, v29.2d, v6.2d
-	WORD $0x6e67dfb0 // fmul v16.2d, v29.2d, v7.2d
-	WORD $0x4e66d731 // fadd v17.2d, v25.2d, v6.2d
-	WORD $0x4e67d732 // fadd v18.2d, v25.2d, v7.2d
-	WORD $0x6e71fd6b // fdiv v11.2d, v11.2d, v17.2d
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x4eebd72b // fsub v11.2d, v25.2d, v11.2d
-	WORD $0x4ef0d730 // fsub v16.2d, v25.2d, v16.2d
-	VEOR V27.B16, V11.B16, V17.B16
-	VEOR V27.B16, V16.B16, V18.B16
-	VBIT V14.B16, V17.B16, V11.B16
-	VMOV V16.B16, V14.B16
-	VBIT V15.B16, V18.B16, V14.B16
-	VBSL V11.B16, V12.B16, V8.B16
-	VBSL V14.B16, V13.B16, V9.B16
-	FSTPQ.P (F8, F9), 32(R8)
-	FMOVQ 32(R2), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	VAND V26.B16, V0.B16, V8.B16
-	VAND V26.B16, V1.B16, V9.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee8e7c8 // fcmgt v8.2d, v30.2d, v8.2d
-	WORD $0x6ee9e7c9 // fcmgt v9.2d, v30.2d, v9.2d
-	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2c // fmul v12.2d, v1.2d, v1.2d
-	WORD $0x6e6bdc0d // fmul v13.2d, v0.2d, v11.2d
-	WORD $0x6e6cdc2e // fmul v14.2d, v1.2d, v12.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
-	WORD $0x6e7edd90 // fmul v16.2d, v12.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
-	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
-	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edd75 // fmul v21.2d, v11.2d, v30.2d
-	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6bd40b // fadd v11.2d, v0.2d, v11.2d
-	WORD $0x4e6cd42c // fadd v12.2d, v1.2d, v12.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee0e7cd // fcmgt v13.2d, v30.2d, v0.2d
-	WORD $0x6ee1e7ce // fcmgt v14.2d, v30.2d, v1.2d
-	WORD $0x6e60dfa0 // fmul v0.2d, v29.2d, v0.2d
-	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
-	VAND V26.B16, V0.B16, V0.B16
-	VAND V26.B16, V1.B16, V1.B16
-	VEOR V27.B16, V0.B16, V0.B16
-	VEOR V27.B16, V1.B16, V1.B16
-	WORD $0x6ee0e55f // fcmgt v31.2d, v10.2d, v0.2d
-	VBIT V31.B16, V10.B16, V0.B16
-	WORD $0x6ee1e55f // fcmgt v31.2d, v10.2d, v1.2d
-	VBIT V31.B16, V10.B16, V1.B16
-	FMOVQ 976(R23), F10
-	WORD $0x6eeae41f // fcmgt v31.2d, v0.2d, v10.2d
-	VBIT V31.B16, V10.B16, V0.B16
-	WORD $0x6eeae43f // fcmgt v31.2d, v1.2d, v10.2d
-	VBIT V31.B16, V10.B16, V1.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
-	WORD $0x6e7edc2f // fmul v15.2d, v1.2d, v30.2d
-	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
-	WORD $0x4e6fd78f // fadd v15.2d, v28.2d, v15.2d
-	WORD $0x4efcd550 // fsub v16.2d, v10.2d, v28.2d
-	WORD $0x4efcd5f1 // fsub v17.2d, v15.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
-	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
-	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
-	WORD $0x6e61dc31 // fmul v17.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc12 // fmul v18.2d, v0.2d, v30.2d
-	WORD $0x6e7edc33 // fmul v19.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc14 // fmul v20.2d, v0.2d, v30.2d
-	WORD $0x6e7edc35 // fmul v21.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc14 // fmul v20.2d, v0.2d, v30.2d
-	WORD $0x6e7edc35 // fmul v21.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc16 // fmul v22.2d, v0.2d, v30.2d
-	WORD $0x6e7edc37 // fmul v23.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
-	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
-	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc14 // fmul v20.2d, v0.2d, v30.2d
-	WORD $0x6e7edc35 // fmul v21.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	VUSHR $1, V10.D2, V16.D2
-	VUSHR $1, V15.D2, V17.D2
-	VSHL $52, V16.D2, V18.D2
-	VSHL $52, V17.D2, V19.D2
-	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
-	WORD $0x6e73dc21 // fmul v1.2d, v1.2d, v19.2d
-	VSUB V16.D2, V10.D2, V10.D2
-	VSUB V17.D2, V15.D2, V15.D2
-	VSHL $52, V10.D2, V10.D2
-	VSHL $52, V15.D2, V15.D2
-	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
-	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
-	WORD $0x6e60dfaa // fmul v10.2d, v29.2d, v0.2d
-	WORD $0x6e61dfaf // fmul v15.2d, v29.2d, v1.2d
-	WORD $0x4e60d730 // fadd v16.2d, v25.2d, v0.2d
-	WORD $0x4e61d731 // fadd v17.2d, v25.2d, v1.2d
-	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
-	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
-	WORD $0x4eead72a // fsub v10.2d, v25.2d, v10.2d
-	WORD $0x4eefd72f // fsub v15.2d, v25.2d, v15.2d
-	VEOR V27.B16, V10.B16, V16.B16
-	VEOR V27.B16, V15.B16, V17.B16
-	VBIT V13.B16, V16.B16, V10.B16
-	VMOV V15.B16, V13.B16
-	VBIT V14.B16, V17.B16, V13.B16
-	VBSL V10.B16, V11.B16, V8.B16
-	VBSL V13.B16, V12.B16, V9.B16
-	FSTPQ.P (F8, F9), 32(R9)
-	FSTPQ.P (F4, F5), 32(R10)
-	FSTPQ.P (F2, F3), 32(R11)
-	FSTPQ.P (F6, F7), 32(R12)
-	FSTPQ.P (F0, F1), 32(R13)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -3516,51 +1565,50 @@ tail:
 	FMOVD (R4), F1
 	VLD1 (R25), V1.D[1]
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	WORD $0x4e62d723 // fadd v3.2d, v25.2d, v2.2d
-	VAND V26.B16, V3.B16, V3.B16
-	FMOVQ 464(R23), F30
+	WORD $0x4e62d5c3 // fadd v3.2d, v14.2d, v2.2d
+	VAND V15.B16, V3.B16, V3.B16
+	FMOVQ 640(R23), F30
 	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
-	FMOVQ 480(R23), F30
+	FMOVQ 656(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	VBIF V4.B16, V3.B16, V5.B16
-	FMOVQ 496(R23), F30
+	FMOVQ 672(R23), F30
 	VAND V30.B16, V4.B16, V4.B16
-	FMOVQ 512(R23), F30
+	FMOVQ 688(R23), F30
 	VADD V30.D2, V5.D2, V5.D2
-	FMOVQ 528(R23), F30
+	FMOVQ 704(R23), F30
 	VAND V30.B16, V5.B16, V6.B16
-	FMOVQ 544(R23), F30
+	FMOVQ 720(R23), F30
 	VADD V30.D2, V6.D2, V6.D2
-	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
-	WORD $0x4e7dd4c7 // fadd v7.2d, v6.2d, v29.2d
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD $0x4e72d4c7 // fadd v7.2d, v6.2d, v18.2d
 	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
 	VUSHR $52, V5.D2, V5.D2
-	FMOVQ 560(R23), F30
+	FMOVQ 736(R23), F30
 	VORR V30.B16, V5.B16, V5.B16
-	FMOVQ 576(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 704(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
@@ -3575,54 +1623,52 @@ tail:
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 720(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6ee3e7c5 // fcmgt v5.2d, v30.2d, v3.2d
 	VBIF V5.B16, V3.B16, V4.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x4e63e7c5 // fcmeq v5.2d, v30.2d, v3.2d
-	FMOVQ 752(R23), F30
+	WORD $0x4e63e665 // fcmeq v5.2d, v19.2d, v3.2d
+	FMOVQ 928(R23), F30
 	VBIT V5.B16, V30.B16, V4.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	WORD $0x6ee3e663 // fcmgt v3.2d, v19.2d, v3.2d
 	VORR V3.B16, V4.B16, V3.B16
 	ADD R24, R5, R25
 	VST1 V3.D[1], (R25)
 	FMOVD F3, (R5)
-	WORD $0x6ee2e723 // fcmgt v3.2d, v25.2d, v2.2d
-	FMOVQ 768(R23), F30
+	WORD $0x6ee2e5c3 // fcmgt v3.2d, v14.2d, v2.2d
+	FMOVQ 944(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	FMOVQ 784(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	FMOVQ 800(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 816(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 832(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 848(R23), F30
+	FMOVQ 1024(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 864(R23), F30
+	FMOVQ 1040(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 880(R23), F30
+	FMOVQ 1056(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 896(R23), F30
+	FMOVQ 1072(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 912(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 928(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 944(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -3631,42 +1677,280 @@ tail:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee1e7c5 // fcmgt v5.2d, v30.2d, v1.2d
-	VEOR V27.B16, V2.B16, V2.B16
-	FMOVQ 960(R23), F6
-	WORD $0x6ee2e4df // fcmgt v31.2d, v6.2d, v2.2d
-	VBIT V31.B16, V6.B16, V2.B16
-	FMOVQ 976(R23), F7
-	WORD $0x6ee7e45f // fcmgt v31.2d, v2.2d, v7.2d
-	VBIT V31.B16, V7.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
-	WORD $0x4efcd509 // fsub v9.2d, v8.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
+	WORD $0x6ee1e665 // fcmgt v5.2d, v19.2d, v1.2d
+	VEOR V16.B16, V2.B16, V2.B16
+	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
+	VBIT V31.B16, V21.B16, V2.B16
+	WORD $0x6e76dc46 // fmul v6.2d, v2.2d, v22.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4ef1d4c7 // fsub v7.2d, v6.2d, v17.2d
+	WORD $0x6e77dce8 // fmul v8.2d, v7.2d, v23.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e62df28 // fmul v8.2d, v25.2d, v2.2d
+	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
+	WORD $0x6e62df69 // fmul v9.2d, v27.2d, v2.2d
+	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e62dfa9 // fmul v9.2d, v29.2d, v2.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	VAND V15.B16, V1.B16, V6.B16
+	FMOVQ 1200(R23), F7
+	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
+	VBIT V31.B16, V7.B16, V6.B16
+	FMOVQ 1216(R23), F30
+	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
+	FMOVQ 1232(R23), F30
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
+	FMOVQ 1248(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1264(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1280(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1296(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1312(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1328(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1344(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1360(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1376(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1392(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1408(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1424(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1440(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
+	VEOR V16.B16, V6.B16, V7.B16
+	VBSL V6.B16, V7.B16, V5.B16
+	VBSL V5.B16, V4.B16, V3.B16
+	ADD R24, R6, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R6)
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
+	VAND V15.B16, V3.B16, V4.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD $0x6ee3e666 // fcmgt v6.2d, v19.2d, v3.2d
+	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
+	VAND V15.B16, V3.B16, V3.B16
+	VEOR V16.B16, V3.B16, V3.B16
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc67 // fmul v7.2d, v3.2d, v22.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4e8 // fsub v8.2d, v7.2d, v17.2d
+	WORD $0x6e77dd09 // fmul v9.2d, v8.2d, v23.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x6e63df29 // fmul v9.2d, v25.2d, v3.2d
+	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
+	WORD $0x6e63df6a // fmul v10.2d, v27.2d, v3.2d
+	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e63dfaa // fmul v10.2d, v29.2d, v3.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 1136(R23), F30
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 1152(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	VUSHR $1, V7.D2, V8.D2
+	VSHL $52, V8.D2, V9.D2
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V8.D2, V7.D2, V7.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x6e63de47 // fmul v7.2d, v18.2d, v3.2d
+	WORD $0x4e63d5c8 // fadd v8.2d, v14.2d, v3.2d
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x4ee7d5c7 // fsub v7.2d, v14.2d, v7.2d
+	VEOR V16.B16, V7.B16, V8.B16
+	VBSL V7.B16, V8.B16, V6.B16
+	VBSL V6.B16, V5.B16, V4.B16
+	ADD R24, R7, R25
+	VST1 V4.D[1], (R25)
+	FMOVD F4, (R7)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed424 // fadd v4.2d, v1.2d, v30.2d
+	VAND V15.B16, V4.B16, V5.B16
+	FMOVQ 1456(R23), F30
+	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
+	FMOVQ 1472(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD $0x6ee4e667 // fcmgt v7.2d, v19.2d, v4.2d
+	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
+	VAND V15.B16, V4.B16, V4.B16
+	VEOR V16.B16, V4.B16, V4.B16
+	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
+	VBIT V31.B16, V20.B16, V4.B16
+	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6e76dc88 // fmul v8.2d, v4.2d, v22.2d
+	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
+	WORD $0x4ef1d509 // fsub v9.2d, v8.2d, v17.2d
+	WORD $0x6e77dd2a // fmul v10.2d, v9.2d, v23.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x6e64df6b // fmul v11.2d, v27.2d, v4.2d
+	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	WORD $0x6e64dfab // fmul v11.2d, v29.2d, v4.2d
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
@@ -3675,379 +1959,103 @@ tail:
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
+	WORD $0x6e7edc8b // fmul v11.2d, v4.2d, v30.2d
 	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
 	VUSHR $1, V8.D2, V9.D2
 	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
 	VSUB V9.D2, V8.D2, V8.D2
 	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VAND V26.B16, V1.B16, V8.B16
-	FMOVQ 1200(R23), F9
-	WORD $0x6ee9e51f // fcmgt v31.2d, v8.2d, v9.2d
-	VBIT V31.B16, V9.B16, V8.B16
-	FMOVQ 1216(R23), F30
-	WORD $0x4efed509 // fsub v9.2d, v8.2d, v30.2d
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	FMOVQ 1232(R23), F30
-	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
-	FMOVQ 1248(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1264(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1280(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1296(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1312(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1328(R23), F30
-	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
-	FMOVQ 1344(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1360(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1376(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1392(R23), F30
-	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
-	FMOVQ 1408(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1424(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	FMOVQ 1440(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
-	WORD $0x4ee8d728 // fsub v8.2d, v25.2d, v8.2d
-	VEOR V27.B16, V8.B16, V9.B16
-	VBSL V8.B16, V9.B16, V5.B16
-	VBSL V5.B16, V4.B16, V3.B16
-	ADD R24, R6, R25
-	VST1 V3.D[1], (R25)
-	FMOVD F3, (R6)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
-	VAND V26.B16, V3.B16, V4.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edcac // fmul v12.2d, v5.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee3e7c8 // fcmgt v8.2d, v30.2d, v3.2d
-	WORD $0x6e63dfa3 // fmul v3.2d, v29.2d, v3.2d
-	VAND V26.B16, V3.B16, V3.B16
-	VEOR V27.B16, V3.B16, V3.B16
-	WORD $0x6ee3e4df // fcmgt v31.2d, v6.2d, v3.2d
-	VBIT V31.B16, V6.B16, V3.B16
-	WORD $0x6ee7e47f // fcmgt v31.2d, v3.2d, v7.2d
-	VBIT V31.B16, V7.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
-	WORD $0x4efcd52a // fsub v10.2d, v9.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	VUSHR $1, V9.D2, V10.D2
-	VSHL $52, V10.D2, V11.D2
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	VSUB V10.D2, V9.D2, V9.D2
-	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	WORD $0x6e63dfa9 // fmul v9.2d, v29.2d, v3.2d
-	WORD $0x4e63d72a // fadd v10.2d, v25.2d, v3.2d
-	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
-	WORD $0x4ee9d729 // fsub v9.2d, v25.2d, v9.2d
-	VEOR V27.B16, V9.B16, V10.B16
-	VBSL V9.B16, V10.B16, V8.B16
-	VBSL V8.B16, V5.B16, V4.B16
-	ADD R24, R7, R25
-	VST1 V4.D[1], (R25)
-	FMOVD F4, (R7)
-	FMOVQ 16(R2), F30
-	WORD $0x4e7ed424 // fadd v4.2d, v1.2d, v30.2d
-	VAND V26.B16, V4.B16, V5.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e68dc89 // fmul v9.2d, v4.2d, v8.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee4e7c9 // fcmgt v9.2d, v30.2d, v4.2d
-	WORD $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
-	VAND V26.B16, V4.B16, V4.B16
-	VEOR V27.B16, V4.B16, V4.B16
-	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
-	VBIT V31.B16, V6.B16, V4.B16
-	WORD $0x6ee7e49f // fcmgt v31.2d, v4.2d, v7.2d
-	VBIT V31.B16, V7.B16, V4.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
-	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
-	WORD $0x4efcd54b // fsub v11.2d, v10.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc8d // fmul v13.2d, v4.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	VUSHR $1, V10.D2, V11.D2
-	VSHL $52, V11.D2, V12.D2
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	VSUB V11.D2, V10.D2, V10.D2
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e64dfaa // fmul v10.2d, v29.2d, v4.2d
-	WORD $0x4e64d72b // fadd v11.2d, v25.2d, v4.2d
-	WORD $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD $0x4eead72a // fsub v10.2d, v25.2d, v10.2d
-	VEOR V27.B16, V10.B16, V11.B16
-	VBSL V10.B16, V11.B16, V9.B16
-	VBSL V9.B16, V8.B16, V5.B16
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e64de48 // fmul v8.2d, v18.2d, v4.2d
+	WORD $0x4e64d5c9 // fadd v9.2d, v14.2d, v4.2d
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
+	VEOR V16.B16, V8.B16, V9.B16
+	VBSL V8.B16, V9.B16, V7.B16
+	VBSL V7.B16, V6.B16, V5.B16
 	ADD R24, R8, R25
 	VST1 V5.D[1], (R25)
 	FMOVD F5, (R8)
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	VAND V26.B16, V1.B16, V5.B16
+	VAND V15.B16, V1.B16, V5.B16
 	FMOVQ 1456(R23), F30
 	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
-	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
 	FMOVQ 1472(R23), F30
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edd0d // fmul v13.2d, v8.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	FMOVQ 1616(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d428 // fadd v8.2d, v1.2d, v8.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee1e7c9 // fcmgt v9.2d, v30.2d, v1.2d
-	WORD $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
-	VAND V26.B16, V1.B16, V1.B16
-	VEOR V27.B16, V1.B16, V1.B16
-	WORD $0x6ee1e4df // fcmgt v31.2d, v6.2d, v1.2d
-	VBIT V31.B16, V6.B16, V1.B16
-	WORD $0x6ee7e43f // fcmgt v31.2d, v1.2d, v7.2d
-	VBIT V31.B16, V7.B16, V1.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
-	WORD $0x4efcd4c7 // fsub v7.2d, v6.2d, v28.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc2a // fmul v10.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1504(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1584(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x6ee1e667 // fcmgt v7.2d, v19.2d, v1.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	VAND V15.B16, V1.B16, V1.B16
+	VEOR V16.B16, V1.B16, V1.B16
+	WORD $0x6ee1e69f // fcmgt v31.2d, v20.2d, v1.2d
+	VBIT V31.B16, V20.B16, V1.B16
+	WORD $0x6ef5e43f // fcmgt v31.2d, v1.2d, v21.2d
+	VBIT V31.B16, V21.B16, V1.B16
+	WORD $0x6e76dc28 // fmul v8.2d, v1.2d, v22.2d
+	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
+	WORD $0x4ef1d509 // fsub v9.2d, v8.2d, v17.2d
+	WORD $0x6e77dd2a // fmul v10.2d, v9.2d, v23.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x6e61df2a // fmul v10.2d, v25.2d, v1.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x6e61df6b // fmul v11.2d, v27.2d, v1.2d
+	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	WORD $0x6e61dfab // fmul v11.2d, v29.2d, v1.2d
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc2c // fmul v12.2d, v1.2d, v30.2d
 	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	FMOVQ 1168(R23), F30
@@ -4057,22 +2065,22 @@ tail:
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	VUSHR $1, V6.D2, V7.D2
-	VSHL $52, V7.D2, V10.D2
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
+	VUSHR $1, V8.D2, V9.D2
+	VSHL $52, V9.D2, V10.D2
 	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	VSUB V7.D2, V6.D2, V6.D2
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e61dfa6 // fmul v6.2d, v29.2d, v1.2d
-	WORD $0x4e61d727 // fadd v7.2d, v25.2d, v1.2d
-	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d726 // fsub v6.2d, v25.2d, v6.2d
-	VEOR V27.B16, V6.B16, V7.B16
-	VBIT V9.B16, V7.B16, V6.B16
-	VBSL V6.B16, V8.B16, V5.B16
+	VSUB V9.D2, V8.D2, V8.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	WORD $0x6e61de48 // fmul v8.2d, v18.2d, v1.2d
+	WORD $0x4e61d5c9 // fadd v9.2d, v14.2d, v1.2d
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
+	VEOR V16.B16, V8.B16, V9.B16
+	VBSL V8.B16, V9.B16, V7.B16
+	VBSL V7.B16, V6.B16, V5.B16
 	ADD R24, R9, R25
 	VST1 V5.D[1], (R25)
 	FMOVD F5, (R9)
@@ -4099,8 +2107,7 @@ tail:
 	ADD $16, R12
 	ADD $16, R13
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
@@ -4116,7 +2123,7 @@ TEXT ·blocksEvalPartNEON(SB), $160-224
 	VDUP V18.D[0], V18.D2
 	FMOVD s0+104(FP), F19
 	VDUP V19.D[0], V19.D2
-	FMOVQ 1664(R23), F20
+	FMOVQ 1648(R23), F20
 	FMOVQ 448(R23), F21
 	FMOVD s9+176(FP), F0
 	VDUP V0.D[0], V0.D2
@@ -4181,36 +2188,36 @@ loop:
 	WORD $0x4e64e7c5 // fcmeq v5.2d, v30.2d, v4.2d
 	FMOVQ.P 32(R5), F6
 	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
-	FMOVQ 960(R23), F8
+	FMOVQ 464(R23), F8
 	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 976(R23), F9
+	FMOVQ 480(R23), F9
 	WORD $0x6ee9e4ff // fcmgt v31.2d, v7.2d, v9.2d
 	VBIT V31.B16, V9.B16, V7.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
 	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
 	WORD $0x4ef5d54b // fsub v11.2d, v10.2d, v21.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd6c // fmul v12.2d, v11.2d, v30.2d
 	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
@@ -4285,7 +2292,7 @@ loop:
 	WORD $0x6e61de0d // fmul v13.2d, v16.2d, v1.2d
 	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
 	FMOVQ.P 32(R13), F13
-	FMOVQ 1680(R23), F30
+	FMOVQ 1664(R23), F30
 	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
 	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
@@ -4346,36 +2353,36 @@ loop:
 	WORD $0x4e64e7c4 // fcmeq v4.2d, v30.2d, v4.2d
 	FMOVQ -16(R5), F5
 	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
-	FMOVQ 960(R23), F7
+	FMOVQ 464(R23), F7
 	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 976(R23), F7
+	FMOVQ 480(R23), F7
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x4ef5d4e8 // fsub v8.2d, v7.2d, v21.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
@@ -4449,7 +2456,7 @@ loop:
 	WORD $0x6e61de09 // fmul v9.2d, v16.2d, v1.2d
 	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
 	FMOVQ -16(R13), F9
-	FMOVQ 1680(R23), F30
+	FMOVQ 1664(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -4528,36 +2535,36 @@ tail:
 	FMOVD (R5), F6
 	VLD1 (R25), V6.D[1]
 	WORD $0x6e66de67 // fmul v7.2d, v19.2d, v6.2d
-	FMOVQ 960(R23), F8
+	FMOVQ 464(R23), F8
 	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 976(R23), F8
+	FMOVQ 480(R23), F8
 	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
 	WORD $0x4ef5d509 // fsub v9.2d, v8.2d, v21.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
@@ -4650,7 +2657,7 @@ tail:
 	ADD R24, R13, R25
 	FMOVD (R13), F11
 	VLD1 (R25), V11.D[1]
-	FMOVQ 1680(R23), F30
+	FMOVQ 1664(R23), F30
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
@@ -5467,7 +3474,7 @@ TEXT ·blocksEvalPart5NEON(SB), NOSPLIT, $0-128
 	FMOVD s3+88(FP), F20
 	VDUP V20.D[0], V20.D2
 	FMOVQ 48(R23), F21
-	FMOVQ 1696(R23), F22
+	FMOVQ 1680(R23), F22
 	FMOVD s4+96(FP), F23
 	VDUP V23.D[0], V23.D2
 	MOVD $0, R0
@@ -5688,12 +3695,18 @@ done:
 TEXT ·blocksHessianProductScratchNEON(SB), $64-80
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F24
-	FMOVQ 48(R23), F25
-	FMOVQ 0(R23), F26
-	FMOVQ 96(R23), F27
-	FMOVQ 432(R23), F28
-	FMOVQ 960(R23), F29
+	FMOVQ 448(R23), F13
+	FMOVQ 48(R23), F14
+	FMOVQ 0(R23), F15
+	FMOVQ 96(R23), F16
+	FMOVQ 432(R23), F17
+	FLDPQ 464(R23), (F18, F19)
+	FLDPQ 496(R23), (F20, F21)
+	FLDPQ 528(R23), (F22, F23)
+	FLDPQ 560(R23), (F24, F25)
+	FLDPQ 592(R23), (F26, F27)
+	FMOVQ 624(R23), F28
+	FMOVQ 1136(R23), F29
 	FMOVD s0+56(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -5710,555 +3723,6 @@ TEXT ·blocksHessianProductScratchNEON(SB), $64-80
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
 	MOVD a5+48(FP), R9
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
-	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
-	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
-	WORD $0x6e63df43 // fmul v3.2d, v26.2d, v3.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VAND V27.B16, V3.B16, V3.B16
-	VEOR V28.B16, V2.B16, V2.B16
-	VEOR V28.B16, V3.B16, V3.B16
-	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
-	VBIT V31.B16, V29.B16, V2.B16
-	WORD $0x6ee3e7bf // fcmgt v31.2d, v29.2d, v3.2d
-	VBIT V31.B16, V29.B16, V3.B16
-	FMOVQ 976(R23), F4
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
-	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
-	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
-	WORD $0x4ef8d4c8 // fsub v8.2d, v6.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6e // fmul v14.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	VUSHR $1, V5.D2, V7.D2
-	VUSHR $1, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	VSUB V7.D2, V5.D2, V5.D2
-	VSUB V8.D2, V6.D2, V6.D2
-	VSHL $52, V5.D2, V5.D2
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	FSTPQ.P (F2, F3), 32(R5)
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x4e62d725 // fadd v5.2d, v25.2d, v2.2d
-	WORD $0x4e63d726 // fadd v6.2d, v25.2d, v3.2d
-	VAND V27.B16, V5.B16, V5.B16
-	VAND V27.B16, V6.B16, V6.B16
-	FMOVQ 464(R23), F30
-	WORD $0x6ee5e7c7 // fcmgt v7.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c8 // fcmgt v8.2d, v30.2d, v6.2d
-	FMOVQ 480(R23), F30
-	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	VBIF V7.B16, V5.B16, V9.B16
-	VBIF V8.B16, V6.B16, V10.B16
-	FMOVQ 496(R23), F30
-	VAND V30.B16, V7.B16, V7.B16
-	VAND V30.B16, V8.B16, V8.B16
-	FMOVQ 512(R23), F30
-	VADD V30.D2, V9.D2, V9.D2
-	VADD V30.D2, V10.D2, V10.D2
-	FMOVQ 528(R23), F30
-	VAND V30.B16, V9.B16, V11.B16
-	VAND V30.B16, V10.B16, V12.B16
-	FMOVQ 544(R23), F30
-	VADD V30.D2, V11.D2, V11.D2
-	VADD V30.D2, V12.D2, V12.D2
-	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
-	WORD $0x4ef9d58c // fsub v12.2d, v12.2d, v25.2d
-	WORD $0x4e7ad56d // fadd v13.2d, v11.2d, v26.2d
-	WORD $0x4e7ad58e // fadd v14.2d, v12.2d, v26.2d
-	WORD $0x6e6dfd6d // fdiv v13.2d, v11.2d, v13.2d
-	WORD $0x6e6efd8e // fdiv v14.2d, v12.2d, v14.2d
-	VUSHR $52, V9.D2, V9.D2
-	VUSHR $52, V10.D2, V10.D2
-	FMOVQ 560(R23), F30
-	VORR V30.B16, V9.B16, V9.B16
-	VORR V30.B16, V10.B16, V10.B16
-	FMOVQ 576(R23), F30
-	WORD $0x4efed529 // fsub v9.2d, v9.2d, v30.2d
-	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
-	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	FMOVQ 592(R23), F30
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
-	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	FMOVQ 640(R23), F30
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
-	FMOVQ 656(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	FMOVQ 672(R23), F30
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	WORD $0x6e7ede16 // fmul v22.2d, v16.2d, v30.2d
-	FMOVQ 688(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
-	FMOVQ 704(R23), F30
-	WORD $0x6e7ede37 // fmul v23.2d, v17.2d, v30.2d
-	WORD $0x6e7ede44 // fmul v4.2d, v18.2d, v30.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e64d6c4 // fadd v4.2d, v22.2d, v4.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
-	WORD $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
-	FMOVQ 32(R23), F30
-	WORD $0x6e7edd72 // fmul v18.2d, v11.2d, v30.2d
-	WORD $0x6e7edd93 // fmul v19.2d, v12.2d, v30.2d
-	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
-	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4ef3d484 // fsub v4.2d, v4.2d, v19.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	FMOVQ 720(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	FMOVQ 736(R23), F30
-	WORD $0x6ee5e7c8 // fcmgt v8.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c9 // fcmgt v9.2d, v30.2d, v6.2d
-	VBIF V8.B16, V5.B16, V7.B16
-	VBIF V9.B16, V6.B16, V4.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x4e65e7c8 // fcmeq v8.2d, v30.2d, v5.2d
-	WORD $0x4e66e7c9 // fcmeq v9.2d, v30.2d, v6.2d
-	FMOVQ 752(R23), F30
-	VBIT V8.B16, V30.B16, V7.B16
-	VBIT V9.B16, V30.B16, V4.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
-	WORD $0x6ee6e7c6 // fcmgt v6.2d, v30.2d, v6.2d
-	VORR V5.B16, V7.B16, V5.B16
-	VORR V6.B16, V4.B16, V4.B16
-	FSTPQ.P (F5, F4), 32(R6)
-	VEOR V28.B16, V2.B16, V2.B16
-	VEOR V28.B16, V3.B16, V3.B16
-	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
-	VBIT V31.B16, V29.B16, V2.B16
-	WORD $0x6ee3e7bf // fcmgt v31.2d, v29.2d, v3.2d
-	VBIT V31.B16, V29.B16, V3.B16
-	FMOVQ 976(R23), F4
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
-	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
-	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
-	WORD $0x4ef8d4c8 // fsub v8.2d, v6.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6e // fmul v14.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	VUSHR $1, V5.D2, V7.D2
-	VUSHR $1, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	VSUB V7.D2, V5.D2, V5.D2
-	VSUB V8.D2, V6.D2, V6.D2
-	VSHL $52, V5.D2, V5.D2
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	FSTPQ.P (F2, F3), 32(R7)
-	FMOVQ 16(R2), F30
-	WORD $0x4e7ed402 // fadd v2.2d, v0.2d, v30.2d
-	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
-	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
-	WORD $0x6e63df43 // fmul v3.2d, v26.2d, v3.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VAND V27.B16, V3.B16, V3.B16
-	VEOR V28.B16, V2.B16, V2.B16
-	VEOR V28.B16, V3.B16, V3.B16
-	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
-	VBIT V31.B16, V29.B16, V2.B16
-	WORD $0x6ee3e7bf // fcmgt v31.2d, v29.2d, v3.2d
-	VBIT V31.B16, V29.B16, V3.B16
-	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
-	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
-	WORD $0x4ef8d4a7 // fsub v7.2d, v5.2d, v24.2d
-	WORD $0x4ef8d4c8 // fsub v8.2d, v6.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
-	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4d // fmul v13.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6e // fmul v14.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4b // fmul v11.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6c // fmul v12.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	VUSHR $1, V5.D2, V7.D2
-	VUSHR $1, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	VSUB V7.D2, V5.D2, V5.D2
-	VSUB V8.D2, V6.D2, V6.D2
-	VSHL $52, V5.D2, V5.D2
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	FSTPQ.P (F2, F3), 32(R8)
-	FMOVQ 32(R2), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
-	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
-	VAND V27.B16, V0.B16, V0.B16
-	VAND V27.B16, V1.B16, V1.B16
-	VEOR V28.B16, V0.B16, V0.B16
-	VEOR V28.B16, V1.B16, V1.B16
-	WORD $0x6ee0e7bf // fcmgt v31.2d, v29.2d, v0.2d
-	VBIT V31.B16, V29.B16, V0.B16
-	WORD $0x6ee1e7bf // fcmgt v31.2d, v29.2d, v1.2d
-	VBIT V31.B16, V29.B16, V1.B16
-	WORD $0x6ee4e41f // fcmgt v31.2d, v0.2d, v4.2d
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ee4e43f // fcmgt v31.2d, v1.2d, v4.2d
-	VBIT V31.B16, V4.B16, V1.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
-	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x4e63d703 // fadd v3.2d, v24.2d, v3.2d
-	WORD $0x4ef8d444 // fsub v4.2d, v2.2d, v24.2d
-	WORD $0x4ef8d465 // fsub v5.2d, v3.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
-	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
-	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
-	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
-	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
-	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	VUSHR $1, V2.D2, V4.D2
-	VUSHR $1, V3.D2, V5.D2
-	VSHL $52, V4.D2, V6.D2
-	VSHL $52, V5.D2, V7.D2
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	VSUB V4.D2, V2.D2, V2.D2
-	VSUB V5.D2, V3.D2, V3.D2
-	VSHL $52, V2.D2, V2.D2
-	VSHL $52, V3.D2, V3.D2
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 32(R9)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -6275,299 +3739,258 @@ tail:
 	VLD1 (R25), V1.D[1]
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VEOR V28.B16, V2.B16, V2.B16
-	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
-	VBIT V31.B16, V29.B16, V2.B16
-	FMOVQ 976(R23), F3
-	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
-	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	VAND V16.B16, V2.B16, V2.B16
+	VEOR V17.B16, V2.B16, V2.B16
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
+	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
 	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	VUSHR $1, V4.D2, V5.D2
-	VSHL $52, V5.D2, V6.D2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	VSUB V5.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	ADD R24, R5, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R5)
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	WORD $0x4e62d724 // fadd v4.2d, v25.2d, v2.2d
-	VAND V27.B16, V4.B16, V4.B16
-	FMOVQ 464(R23), F30
-	WORD $0x6ee4e7c5 // fcmgt v5.2d, v30.2d, v4.2d
-	FMOVQ 480(R23), F30
-	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	VBIF V5.B16, V4.B16, V6.B16
-	FMOVQ 496(R23), F30
-	VAND V30.B16, V5.B16, V5.B16
-	FMOVQ 512(R23), F30
-	VADD V30.D2, V6.D2, V6.D2
-	FMOVQ 528(R23), F30
-	VAND V30.B16, V6.B16, V7.B16
-	FMOVQ 544(R23), F30
-	VADD V30.D2, V7.D2, V7.D2
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4e7ad4e8 // fadd v8.2d, v7.2d, v26.2d
-	WORD $0x6e68fce8 // fdiv v8.2d, v7.2d, v8.2d
-	VUSHR $52, V6.D2, V6.D2
-	FMOVQ 560(R23), F30
-	VORR V30.B16, V6.B16, V6.B16
-	FMOVQ 576(R23), F30
-	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	FMOVQ 592(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 1648(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 608(R23), F30
-	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
-	FMOVQ 624(R23), F30
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4e62d5c3 // fadd v3.2d, v14.2d, v2.2d
+	VAND V16.B16, V3.B16, V3.B16
 	FMOVQ 640(R23), F30
-	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
 	FMOVQ 656(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
+	VBIF V4.B16, V3.B16, V5.B16
 	FMOVQ 672(R23), F30
-	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	VAND V30.B16, V4.B16, V4.B16
 	FMOVQ 688(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	VADD V30.D2, V5.D2, V5.D2
 	FMOVQ 704(R23), F30
-	WORD $0x6e7edd4d // fmul v13.2d, v10.2d, v30.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	FMOVQ 32(R23), F30
-	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VAND V30.B16, V5.B16, V6.B16
 	FMOVQ 720(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	VADD V30.D2, V6.D2, V6.D2
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD $0x4e6fd4c7 // fadd v7.2d, v6.2d, v15.2d
+	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	VUSHR $52, V5.D2, V5.D2
 	FMOVQ 736(R23), F30
-	WORD $0x6ee4e7c6 // fcmgt v6.2d, v30.2d, v4.2d
-	VBIF V6.B16, V4.B16, V5.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x4e64e7c6 // fcmeq v6.2d, v30.2d, v4.2d
+	VORR V30.B16, V5.B16, V5.B16
 	FMOVQ 752(R23), F30
-	VBIT V6.B16, V30.B16, V5.B16
-	FMOVQ 1648(R23), F30
-	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
-	VORR V4.B16, V5.B16, V4.B16
+	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
+	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	FMOVQ 768(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	FMOVQ 784(R23), F30
+	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
+	FMOVQ 800(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 816(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 832(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ 848(R23), F30
+	WORD $0x6e7edd0b // fmul v11.2d, v8.2d, v30.2d
+	FMOVQ 864(R23), F30
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	FMOVQ 880(R23), F30
+	WORD $0x6e7edd2c // fmul v12.2d, v9.2d, v30.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	FMOVQ 32(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 896(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	FMOVQ 912(R23), F30
+	WORD $0x6ee3e7c5 // fcmgt v5.2d, v30.2d, v3.2d
+	VBIF V5.B16, V3.B16, V4.B16
+	FMOVQ 1696(R23), F30
+	WORD $0x4e63e7c5 // fcmeq v5.2d, v30.2d, v3.2d
+	FMOVQ 928(R23), F30
+	VBIT V5.B16, V30.B16, V4.B16
+	FMOVQ 1696(R23), F30
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	VORR V3.B16, V4.B16, V3.B16
 	ADD R24, R6, R25
-	VST1 V4.D[1], (R25)
-	FMOVD F4, (R6)
-	VEOR V28.B16, V2.B16, V2.B16
-	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
-	VBIT V31.B16, V29.B16, V2.B16
-	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
-	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R6)
+	VEOR V17.B16, V2.B16, V2.B16
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
+	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
 	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	VUSHR $1, V4.D2, V5.D2
-	VSHL $52, V5.D2, V6.D2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	VSUB V5.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	ADD R24, R7, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R7)
 	FMOVQ 16(R2), F30
 	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
-	VAND V27.B16, V2.B16, V2.B16
-	VEOR V28.B16, V2.B16, V2.B16
-	WORD $0x6ee2e7bf // fcmgt v31.2d, v29.2d, v2.2d
-	VBIT V31.B16, V29.B16, V2.B16
-	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
-	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	VAND V16.B16, V2.B16, V2.B16
+	VEOR V17.B16, V2.B16, V2.B16
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
+	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
+	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
 	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	VUSHR $1, V4.D2, V5.D2
-	VSHL $52, V5.D2, V6.D2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	VSUB V5.D2, V4.D2, V4.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 1168(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1184(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	ADD R24, R8, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R8)
 	FMOVQ 32(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
-	VAND V27.B16, V1.B16, V1.B16
-	VEOR V28.B16, V1.B16, V1.B16
-	WORD $0x6ee1e7bf // fcmgt v31.2d, v29.2d, v1.2d
-	VBIT V31.B16, V29.B16, V1.B16
-	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
-	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x4ef8d443 // fsub v3.2d, v2.2d, v24.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
+	VAND V16.B16, V1.B16, V1.B16
+	VEOR V17.B16, V1.B16, V1.B16
+	WORD $0x6ee1e65f // fcmgt v31.2d, v18.2d, v1.2d
+	VBIT V31.B16, V18.B16, V1.B16
+	WORD $0x6ef3e43f // fcmgt v31.2d, v1.2d, v19.2d
+	VBIT V31.B16, V19.B16, V1.B16
+	WORD $0x6e74dc22 // fmul v2.2d, v1.2d, v20.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4eedd443 // fsub v3.2d, v2.2d, v13.2d
+	WORD $0x6e75dc64 // fmul v4.2d, v3.2d, v21.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e61dee4 // fmul v4.2d, v23.2d, v1.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
+	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
+	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
+	WORD $0x4e65d785 // fadd v5.2d, v28.2d, v5.2d
+	WORD $0x6e61dfa6 // fmul v6.2d, v29.2d, v1.2d
 	FMOVQ 1152(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
@@ -6584,7 +4007,7 @@ tail:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
 	VUSHR $1, V2.D2, V3.D2
 	VSHL $52, V3.D2, V4.D2
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
@@ -6601,8 +4024,7 @@ tail:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
@@ -6682,546 +4104,6 @@ TEXT ·blocksHessianProductPartNEON(SB), $304-248
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FMOVQ.P 32(R4), F0
-	FMOVQ 80(R2), F30
-	WORD $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
-	FMOVQ.P 32(R5), F2
-	FMOVQ 96(R2), F30
-	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V3.B16, V4.B16
-	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
-	FMOVQ.P 32(R6), F5
-	VBSL V22.B16, V5.B16, V4.B16
-	WORD $0x4e65d6c6 // fadd v6.2d, v22.2d, v5.2d
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
-	VBSL V22.B16, V5.B16, V3.B16
-	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
-	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 1696(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
-	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
-	FMOVQ.P 32(R7), F3
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
-	WORD $0x4e66e6e7 // fcmeq v7.2d, v23.2d, v6.2d
-	FMOVQ 112(R2), F30
-	WORD $0x6ef7e7c8 // fcmgt v8.2d, v30.2d, v23.2d
-	VAND V8.B16, V7.B16, V8.B16
-	FMOVQ 128(R2), F30
-	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
-	VAND V9.B16, V7.B16, V9.B16
-	FMOVQ 0(R2), F10
-	WORD $0x4e6ae6eb // fcmeq v11.2d, v23.2d, v10.2d
-	WORD $0x6ee6e6ec // fcmgt v12.2d, v23.2d, v6.2d
-	FLDPQ 144(R2), (F13, F30)
-	WORD $0x4e6de7ce // fcmeq v14.2d, v30.2d, v13.2d
-	FMOVQ.P 32(R8), F15
-	WORD $0x6e6fdd50 // fmul v16.2d, v10.2d, v15.2d
-	FMOVQ 960(R23), F17
-	WORD $0x6ef0e63f // fcmgt v31.2d, v17.2d, v16.2d
-	VBIT V31.B16, V17.B16, V16.B16
-	FMOVQ 976(R23), F18
-	WORD $0x6ef2e61f // fcmgt v31.2d, v16.2d, v18.2d
-	VBIT V31.B16, V18.B16, V16.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
-	FMOVQ 448(R23), F30
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	WORD $0x4efed674 // fsub v20.2d, v19.2d, v30.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7ede95 // fmul v21.2d, v20.2d, v30.2d
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	VUSHR $1, V19.D2, V17.D2
-	VSHL $52, V17.D2, V18.D2
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	VSUB V17.D2, V19.D2, V17.D2
-	VSHL $52, V17.D2, V17.D2
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	FLDPQ 176(R2), (F17, F30)
-	WORD $0x4e71e7d2 // fcmeq v18.2d, v30.2d, v17.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V16.B16, V19.B16
-	FMOVQ 1632(R23), F20
-	VBSL V20.B16, V19.B16, V18.B16
-	VBSL V18.B16, V16.B16, V14.B16
-	VBIF V12.B16, V16.B16, V14.B16
-	VBSL V14.B16, V22.B16, V11.B16
-	WORD $0x6e66fd6e // fdiv v14.2d, v11.2d, v6.2d
-	FMOVQ 208(R2), F30
-	VBIT V7.B16, V30.B16, V14.B16
-	WORD $0x6e66fdd0 // fdiv v16.2d, v14.2d, v6.2d
-	FMOVQ 224(R2), F30
-	VBIT V7.B16, V30.B16, V16.B16
-	FMOVQ 240(R2), F30
-	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
-	WORD $0x4e691e09 // bic v9.16b, v16.16b, v9.16b
-	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x6e6edd50 // fmul v16.2d, v10.2d, v14.2d
-	WORD $0x4e681e10 // bic v16.16b, v16.16b, v8.16b
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc12 // fmul v18.2d, v0.2d, v30.2d
-	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	VBSL V15.B16, V20.B16, V12.B16
-	WORD $0x6e64de0f // fmul v15.2d, v16.2d, v4.2d
-	WORD $0x6e6fdd8f // fmul v15.2d, v12.2d, v15.2d
-	WORD $0x6e66fec6 // fdiv v6.2d, v22.2d, v6.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	FMOVQ.P 32(R9), F9
-	FMOVQ.P 32(R10), F15
-	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
-	FMOVQ 1680(R23), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	FMOVQ 64(R2), F30
-	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
-	FMOVQ 32(R2), F30
-	WORD $0x4e7ed449 // fadd v9.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V9.B16, V15.B16
-	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
-	FMOVQ.P 32(R11), F16
-	VBSL V22.B16, V16.B16, V15.B16
-	WORD $0x4e70d6d2 // fadd v18.2d, v22.2d, v16.2d
-	WORD $0x6e72fdef // fdiv v15.2d, v15.2d, v18.2d
-	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
-	VBSL V22.B16, V16.B16, V9.B16
-	WORD $0x6e72fd29 // fdiv v9.2d, v9.2d, v18.2d
-	WORD $0x6e6fdd30 // fmul v16.2d, v9.2d, v15.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
-	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	FMOVQ 1696(R23), F30
-	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
-	WORD $0x6e73dd33 // fmul v19.2d, v9.2d, v19.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
-	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	FMOVQ 256(R2), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVQ 272(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V2.B16, V18.B16
-	WORD $0x6ef2e6f2 // fcmgt v18.2d, v23.2d, v18.2d
-	FMOVQ.P 32(R12), F19
-	VBSL V22.B16, V19.B16, V18.B16
-	WORD $0x4e73d6d5 // fadd v21.2d, v22.2d, v19.2d
-	WORD $0x6e75fe52 // fdiv v18.2d, v18.2d, v21.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	VBSL V22.B16, V19.B16, V2.B16
-	WORD $0x6e75fc42 // fdiv v2.2d, v2.2d, v21.2d
-	WORD $0x6e72dc53 // fmul v19.2d, v2.2d, v18.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7ede75 // fmul v21.2d, v19.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
-	WORD $0x6e75de55 // fmul v21.2d, v18.2d, v21.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 1696(R23), F30
-	WORD $0x6e7ede74 // fmul v20.2d, v19.2d, v30.2d
-	WORD $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	WORD $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
-	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ F1, -32(R7)
-	FMOVQ 32(R2), F30
-	WORD $0x6e7eddc1 // fmul v1.2d, v14.2d, v30.2d
-	WORD $0x6e6cddc3 // fmul v3.2d, v14.2d, v12.2d
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e681c21 // bic v1.16b, v1.16b, v8.16b
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6e6cdd63 // fmul v3.2d, v11.2d, v12.2d
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7ede03 // fmul v3.2d, v16.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	FMOVQ 1712(R23), F30
-	WORD $0x6e7ede04 // fmul v4.2d, v16.2d, v30.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
-	FMOVQ 1200(R23), F30
-	WORD $0x6e7ede61 // fmul v1.2d, v19.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
-	FMOVQ 1728(R23), F30
-	WORD $0x6e7ede63 // fmul v3.2d, v19.2d, v30.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	FMOVQ -16(R4), F0
-	FMOVQ 80(R2), F30
-	WORD $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
-	FMOVQ -16(R5), F2
-	FMOVQ 96(R2), F30
-	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V3.B16, V4.B16
-	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
-	FMOVQ -16(R6), F5
-	VBSL V22.B16, V5.B16, V4.B16
-	WORD $0x4e65d6c6 // fadd v6.2d, v22.2d, v5.2d
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
-	VBSL V22.B16, V5.B16, V3.B16
-	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
-	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 1696(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
-	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
-	FMOVQ -16(R7), F3
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
-	WORD $0x4e66e6e7 // fcmeq v7.2d, v23.2d, v6.2d
-	FMOVQ 112(R2), F30
-	WORD $0x6ef7e7c8 // fcmgt v8.2d, v30.2d, v23.2d
-	VAND V8.B16, V7.B16, V8.B16
-	FMOVQ 128(R2), F30
-	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
-	VAND V9.B16, V7.B16, V9.B16
-	WORD $0x4e6ae6eb // fcmeq v11.2d, v23.2d, v10.2d
-	WORD $0x6ee6e6ec // fcmgt v12.2d, v23.2d, v6.2d
-	FMOVQ 160(R2), F30
-	WORD $0x4e6de7cd // fcmeq v13.2d, v30.2d, v13.2d
-	FMOVQ -16(R8), F14
-	WORD $0x6e6edd4f // fmul v15.2d, v10.2d, v14.2d
-	FMOVQ 960(R23), F16
-	WORD $0x6eefe61f // fcmgt v31.2d, v16.2d, v15.2d
-	VBIT V31.B16, V16.B16, V15.B16
-	FMOVQ 976(R23), F16
-	WORD $0x6ef0e5ff // fcmgt v31.2d, v15.2d, v16.2d
-	VBIT V31.B16, V16.B16, V15.B16
-	FMOVQ 992(R23), F30
-	WORD $0x6e7eddf0 // fmul v16.2d, v15.2d, v30.2d
-	FMOVQ 448(R23), F30
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
-	FMOVQ 1008(R23), F30
-	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	FMOVQ 1024(R23), F30
-	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x6e6fddf2 // fmul v18.2d, v15.2d, v15.2d
-	FMOVQ 1040(R23), F30
-	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
-	FMOVQ 1056(R23), F30
-	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1072(R23), F30
-	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
-	VUSHR $1, V16.D2, V18.D2
-	VSHL $52, V18.D2, V19.D2
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	VSUB V18.D2, V16.D2, V16.D2
-	VSHL $52, V16.D2, V16.D2
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	FMOVQ 192(R2), F30
-	WORD $0x4e71e7d0 // fcmeq v16.2d, v30.2d, v17.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V15.B16, V17.B16
-	FMOVQ 1632(R23), F18
-	VBSL V18.B16, V17.B16, V16.B16
-	VBSL V16.B16, V15.B16, V13.B16
-	VBIF V12.B16, V15.B16, V13.B16
-	VBSL V13.B16, V22.B16, V11.B16
-	WORD $0x6e66fd6d // fdiv v13.2d, v11.2d, v6.2d
-	FMOVQ 208(R2), F30
-	VBIT V7.B16, V30.B16, V13.B16
-	WORD $0x6e66fdaf // fdiv v15.2d, v13.2d, v6.2d
-	FMOVQ 224(R2), F30
-	VBIT V7.B16, V30.B16, V15.B16
-	FMOVQ 240(R2), F30
-	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
-	WORD $0x4e691de9 // bic v9.16b, v15.16b, v9.16b
-	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x6e6ddd4f // fmul v15.2d, v10.2d, v13.2d
-	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc10 // fmul v16.2d, v0.2d, v30.2d
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	VBSL V14.B16, V18.B16, V12.B16
-	WORD $0x6e64ddee // fmul v14.2d, v15.2d, v4.2d
-	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	WORD $0x6e66fec6 // fdiv v6.2d, v22.2d, v6.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	FMOVQ -16(R9), F9
-	FMOVQ -16(R10), F14
-	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
-	FMOVQ 1680(R23), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	FMOVQ 64(R2), F30
-	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
-	FMOVQ 32(R2), F30
-	WORD $0x4e7ed449 // fadd v9.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V9.B16, V14.B16
-	WORD $0x6eeee6ee // fcmgt v14.2d, v23.2d, v14.2d
-	FMOVQ -16(R11), F15
-	VBSL V22.B16, V15.B16, V14.B16
-	WORD $0x4e6fd6d0 // fadd v16.2d, v22.2d, v15.2d
-	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
-	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
-	VBSL V22.B16, V15.B16, V9.B16
-	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
-	WORD $0x6e6edd2f // fmul v15.2d, v9.2d, v14.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7eddf0 // fmul v16.2d, v15.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
-	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
-	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
-	FMOVQ 1696(R23), F30
-	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	FMOVQ 256(R2), F30
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	FMOVQ 272(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V2.B16, V16.B16
-	WORD $0x6ef0e6f0 // fcmgt v16.2d, v23.2d, v16.2d
-	FMOVQ -16(R12), F17
-	VBSL V22.B16, V17.B16, V16.B16
-	WORD $0x4e71d6d2 // fadd v18.2d, v22.2d, v17.2d
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	VBSL V22.B16, V17.B16, V2.B16
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e70dc51 // fmul v17.2d, v2.2d, v16.2d
-	FMOVQ 0(R23), F30
-	WORD $0x6e7ede32 // fmul v18.2d, v17.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
-	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 1696(R23), F30
-	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
-	WORD $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x6e72dc12 // fmul v18.2d, v0.2d, v18.2d
-	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ F1, -16(R7)
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edda1 // fmul v1.2d, v13.2d, v30.2d
-	WORD $0x6e6cdda3 // fmul v3.2d, v13.2d, v12.2d
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e681c21 // bic v1.16b, v1.16b, v8.16b
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6e6cdd63 // fmul v3.2d, v11.2d, v12.2d
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7edde3 // fmul v3.2d, v15.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e63ddc3 // fmul v3.2d, v14.2d, v3.2d
-	FMOVQ 1712(R23), F30
-	WORD $0x6e7edde4 // fmul v4.2d, v15.2d, v30.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
-	FMOVQ 1200(R23), F30
-	WORD $0x6e7ede21 // fmul v1.2d, v17.2d, v30.2d
-	FMOVQ 1664(R23), F30
-	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
-	FMOVQ 1728(R23), F30
-	WORD $0x6e7ede23 // fmul v3.2d, v17.2d, v30.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -7260,11 +4142,11 @@ tail:
 	WORD $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 1664(R23), F30
+	FMOVQ 1648(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
@@ -7297,37 +4179,37 @@ tail:
 	FMOVD (R8), F15
 	VLD1 (R25), V15.D[1]
 	WORD $0x6e6fdd70 // fmul v16.2d, v11.2d, v15.2d
-	FMOVQ 960(R23), F17
+	FMOVQ 464(R23), F17
 	WORD $0x6ef0e63f // fcmgt v31.2d, v17.2d, v16.2d
 	VBIT V31.B16, V17.B16, V16.B16
-	FMOVQ 976(R23), F17
+	FMOVQ 480(R23), F17
 	WORD $0x6ef1e61f // fcmgt v31.2d, v16.2d, v17.2d
 	VBIT V31.B16, V17.B16, V16.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x4efed632 // fsub v18.2d, v17.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
@@ -7400,7 +4282,7 @@ tail:
 	FMOVD (R10), F15
 	VLD1 (R25), V15.D[1]
 	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1664(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
@@ -7426,11 +4308,11 @@ tail:
 	WORD $0x6e6fdd50 // fmul v16.2d, v10.2d, v15.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
-	FMOVQ 1664(R23), F30
+	FMOVQ 1648(R23), F30
 	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
 	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
@@ -7457,11 +4339,11 @@ tail:
 	WORD $0x6e71dc72 // fmul v18.2d, v3.2d, v17.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
-	FMOVQ 1664(R23), F30
+	FMOVQ 1648(R23), F30
 	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7ede54 // fmul v20.2d, v18.2d, v30.2d
 	WORD $0x6e74dc74 // fmul v20.2d, v3.2d, v20.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
@@ -7494,7 +4376,7 @@ tail:
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 1664(R23), F30
+	FMOVQ 1648(R23), F30
 	WORD $0x6e7ede04 // fmul v4.2d, v16.2d, v30.2d
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
@@ -7510,7 +4392,7 @@ tail:
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	FMOVQ 1200(R23), F30
 	WORD $0x6e7ede42 // fmul v2.2d, v18.2d, v30.2d
-	FMOVQ 1664(R23), F30
+	FMOVQ 1648(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
 	FMOVQ 1728(R23), F30
@@ -7541,8 +4423,7 @@ tail:
 	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
@@ -8462,13 +5343,11 @@ TEXT ·decayValuePartNEON(SB), $32-48
 	FMOVD s1+32(FP), F17
 	VDUP V17.D[0], V17.D2
 	FMOVQ 432(R23), F18
-	FLDPQ 960(R23), (F19, F20)
-	FLDPQ 992(R23), (F21, F22)
-	FMOVQ 1024(R23), F23
-	FMOVQ 1040(R23), F24
-	FMOVQ 1056(R23), F25
-	FMOVQ 1072(R23), F26
-	FMOVQ 1088(R23), F27
+	FLDPQ 464(R23), (F19, F20)
+	FLDPQ 496(R23), (F21, F22)
+	FLDPQ 528(R23), (F23, F24)
+	FLDPQ 560(R23), (F25, F26)
+	FMOVQ 592(R23), F27
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -8525,10 +5404,10 @@ loop:
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -8628,9 +5507,9 @@ tail:
 	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
@@ -8688,7 +5567,7 @@ TEXT ·decayEvalPartNEON(SB), NOSPLIT, $0-64
 	VDUP V20.D[0], V20.D2
 	FMOVD s1+32(FP), F21
 	VDUP V21.D[0], V21.D2
-	FLDPQ 960(R23), (F22, F23)
+	FLDPQ 464(R23), (F22, F23)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -8718,45 +5597,45 @@ loop:
 	VBIT V31.B16, V23.B16, V4.B16
 	WORD $0x6ef7e4bf // fcmgt v31.2d, v5.2d, v23.2d
 	VBIT V31.B16, V23.B16, V5.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
 	WORD $0x4e67d647 // fadd v7.2d, v18.2d, v7.2d
 	WORD $0x4ef2d4c8 // fsub v8.2d, v6.2d, v18.2d
 	WORD $0x4ef2d4e9 // fsub v9.2d, v7.2d, v18.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -8860,30 +5739,30 @@ tail:
 	VBIT V31.B16, V22.B16, V3.B16
 	WORD $0x6ef7e47f // fcmgt v31.2d, v3.2d, v23.2d
 	VBIT V31.B16, V23.B16, V3.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
 	WORD $0x4ef2d485 // fsub v5.2d, v4.2d, v18.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
@@ -8968,8 +5847,8 @@ TEXT ·decayHessianPartNEON(SB), NOSPLIT, $0-64
 	FMOVQ 48(R23), F19
 	FMOVD s0+24(FP), F20
 	VDUP V20.D[0], V20.D2
-	FLDPQ 960(R23), (F21, F22)
-	FMOVQ 992(R23), F23
+	FLDPQ 464(R23), (F21, F22)
+	FMOVQ 496(R23), F23
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -9004,38 +5883,38 @@ loop:
 	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
 	WORD $0x4ef2d486 // fsub v6.2d, v4.2d, v18.2d
 	WORD $0x4ef2d4a7 // fsub v7.2d, v5.2d, v18.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -9157,26 +6036,26 @@ tail:
 	WORD $0x6e77dc43 // fmul v3.2d, v2.2d, v23.2d
 	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
 	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
@@ -9270,15 +6149,12 @@ TEXT ·decayResidualsRNEON(SB), $32-48
 	FMOVD s1+40(FP), F17
 	VDUP V17.D[0], V17.D2
 	FMOVQ 432(R23), F18
-	FLDPQ 960(R23), (F19, F20)
-	FLDPQ 992(R23), (F21, F22)
-	FMOVQ 1024(R23), F23
-	FMOVQ 1040(R23), F24
-	FMOVQ 1056(R23), F25
-	FMOVQ 1072(R23), F26
-	FMOVQ 1088(R23), F27
-	FMOVQ 1104(R23), F28
-	FMOVQ 1120(R23), F29
+	FLDPQ 464(R23), (F19, F20)
+	FLDPQ 496(R23), (F21, F22)
+	FLDPQ 528(R23), (F23, F24)
+	FLDPQ 560(R23), (F25, F26)
+	FLDPQ 592(R23), (F27, F28)
+	FMOVQ 624(R23), F29
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -9484,12 +6360,10 @@ TEXT ·decayLineariseRNEON(SB), NOSPLIT, $0-64
 	VDUP V20.D[0], V20.D2
 	FMOVD s1+56(FP), F21
 	VDUP V21.D[0], V21.D2
-	FLDPQ 960(R23), (F22, F23)
-	FLDPQ 992(R23), (F24, F25)
-	FMOVQ 1024(R23), F26
-	FMOVQ 1040(R23), F27
-	FMOVQ 1056(R23), F28
-	FMOVQ 1072(R23), F29
+	FLDPQ 464(R23), (F22, F23)
+	FLDPQ 496(R23), (F24, F25)
+	FLDPQ 528(R23), (F26, F27)
+	FLDPQ 560(R23), (F28, F29)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -9538,17 +6412,17 @@ loop:
 	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
 	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
 	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -9651,13 +6525,13 @@ tail:
 	WORD $0x6e63df66 // fmul v6.2d, v27.2d, v3.2d
 	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
 	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
@@ -10940,15 +7814,12 @@ TEXT ·nestedValuePart2NEON(SB), $32-40
 	FMOVQ 448(R23), F13
 	FMOVD s0+16(FP), F14
 	VDUP V14.D[0], V14.D2
-	FLDPQ 960(R23), (F15, F16)
-	FLDPQ 992(R23), (F17, F18)
-	FMOVQ 1024(R23), F19
-	FMOVQ 1040(R23), F20
-	FMOVQ 1056(R23), F21
-	FMOVQ 1072(R23), F22
-	FMOVQ 1088(R23), F23
-	FMOVQ 1104(R23), F24
-	FMOVQ 1120(R23), F25
+	FLDPQ 464(R23), (F15, F16)
+	FLDPQ 496(R23), (F17, F18)
+	FLDPQ 528(R23), (F19, F20)
+	FLDPQ 560(R23), (F21, F22)
+	FLDPQ 592(R23), (F23, F24)
+	FMOVQ 624(R23), F25
 	FMOVQ 1136(R23), F26
 	FMOVQ 1152(R23), F27
 	FMOVD s1+24(FP), F0
@@ -11835,13 +8706,11 @@ TEXT ·nestedEvalPart4NEON(SB), $32-72
 	VDUP V15.D[0], V15.D2
 	FMOVD s2+40(FP), F16
 	VDUP V16.D[0], V16.D2
-	FLDPQ 960(R23), (F17, F18)
-	FLDPQ 992(R23), (F19, F20)
-	FMOVQ 1024(R23), F21
-	FMOVQ 1040(R23), F22
-	FMOVQ 1056(R23), F23
-	FMOVQ 1072(R23), F24
-	FMOVQ 1088(R23), F25
+	FLDPQ 464(R23), (F17, F18)
+	FLDPQ 496(R23), (F19, F20)
+	FLDPQ 528(R23), (F21, F22)
+	FLDPQ 560(R23), (F23, F24)
+	FMOVQ 592(R23), F25
 	FMOVD s3+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -11897,10 +8766,10 @@ loop:
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -12010,9 +8879,9 @@ tail:
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
@@ -15176,8 +12045,8 @@ TEXT ·nestedHessianProductPart18NEON(SB), $32-104
 	VDUP V19.D[0], V19.D2
 	FMOVD s3+56(FP), F20
 	VDUP V20.D[0], V20.D2
-	FLDPQ 960(R23), (F21, F22)
-	FMOVQ 992(R23), F23
+	FLDPQ 464(R23), (F21, F22)
+	FMOVQ 496(R23), F23
 	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -15217,38 +12086,38 @@ loop:
 	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
 	WORD $0x4ef0d486 // fsub v6.2d, v4.2d, v16.2d
 	WORD $0x4ef0d4a7 // fsub v7.2d, v5.2d, v16.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -15367,26 +12236,26 @@ tail:
 	WORD $0x6e77dc43 // fmul v3.2d, v2.2d, v23.2d
 	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
 	WORD $0x4ef0d464 // fsub v4.2d, v3.2d, v16.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
@@ -15568,15 +12437,12 @@ TEXT ·nestedHessianProductPart20NEON(SB), $64-64
 	FMOVQ 448(R23), F13
 	FMOVD s1+32(FP), F14
 	VDUP V14.D[0], V14.D2
-	FLDPQ 960(R23), (F15, F16)
-	FLDPQ 992(R23), (F17, F18)
-	FMOVQ 1024(R23), F19
-	FMOVQ 1040(R23), F20
-	FMOVQ 1056(R23), F21
-	FMOVQ 1072(R23), F22
-	FMOVQ 1088(R23), F23
-	FMOVQ 1104(R23), F24
-	FMOVQ 1120(R23), F25
+	FLDPQ 464(R23), (F15, F16)
+	FLDPQ 496(R23), (F17, F18)
+	FLDPQ 528(R23), (F19, F20)
+	FLDPQ 560(R23), (F21, F22)
+	FLDPQ 592(R23), (F23, F24)
+	FMOVQ 624(R23), F25
 	FMOVQ 1136(R23), F26
 	FMOVQ 1152(R23), F27
 	FMOVD s2+40(FP), F0
@@ -15804,13 +12670,11 @@ TEXT ·nestedHessianProductPart21NEON(SB), $32-72
 	VDUP V15.D[0], V15.D2
 	FMOVD s2+40(FP), F16
 	VDUP V16.D[0], V16.D2
-	FLDPQ 960(R23), (F17, F18)
-	FLDPQ 992(R23), (F19, F20)
-	FMOVQ 1024(R23), F21
-	FMOVQ 1040(R23), F22
-	FMOVQ 1056(R23), F23
-	FMOVQ 1072(R23), F24
-	FMOVQ 1088(R23), F25
+	FLDPQ 464(R23), (F17, F18)
+	FLDPQ 496(R23), (F19, F20)
+	FLDPQ 528(R23), (F21, F22)
+	FLDPQ 560(R23), (F23, F24)
+	FMOVQ 592(R23), F25
 	FMOVD s3+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -15866,10 +12730,10 @@ loop:
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -15979,9 +12843,9 @@ tail:
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
@@ -16484,7 +13348,7 @@ TEXT ·chainHessianProductProduct2NEON(SB), NOSPLIT, $0-48
 	FMOVD s0+40(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVQ 0(R23), F28
-	FMOVQ 1696(R23), F29
+	FMOVQ 1680(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -16586,10 +13450,9 @@ TEXT ·oddUnitsValuePartNEON(SB), NOSPLIT, $0-40
 	FMOVQ 432(R23), F19
 	VMOVI $0, V20.B16
 	FMOVQ 1760(R23), F21
-	FLDPQ 960(R23), (F22, F23)
-	FLDPQ 992(R23), (F24, F25)
-	FMOVQ 1024(R23), F26
-	FMOVQ 1040(R23), F27
+	FLDPQ 464(R23), (F22, F23)
+	FLDPQ 496(R23), (F24, F25)
+	FLDPQ 528(R23), (F26, F27)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -16638,23 +13501,23 @@ loop:
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x6e60df68 // fmul v8.2d, v27.2d, v0.2d
 	WORD $0x6e61df69 // fmul v9.2d, v27.2d, v1.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -16748,17 +13611,17 @@ tail:
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
 	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
@@ -16821,10 +13684,9 @@ TEXT ·oddUnitsEvalGNEON(SB), $32-40
 	FMOVQ 432(R23), F21
 	VMOVI $0, V22.B16
 	FMOVQ 1760(R23), F23
-	FLDPQ 960(R23), (F24, F25)
-	FLDPQ 992(R23), (F26, F27)
-	FMOVQ 1024(R23), F28
-	FMOVQ 1040(R23), F29
+	FLDPQ 464(R23), (F24, F25)
+	FLDPQ 496(R23), (F26, F27)
+	FLDPQ 528(R23), (F28, F29)
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -16875,23 +13737,23 @@ loop:
 	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
 	WORD $0x6e62dfaa // fmul v10.2d, v29.2d, v2.2d
 	WORD $0x6e63dfab // fmul v11.2d, v29.2d, v3.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -16986,17 +13848,17 @@ tail:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
 	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
@@ -17049,10 +13911,9 @@ TEXT ·oddUnitsHessianProductPartNEON(SB), NOSPLIT, $0-40
 	FMOVQ 432(R23), F19
 	VMOVI $0, V20.B16
 	FMOVQ 1760(R23), F21
-	FLDPQ 960(R23), (F22, F23)
-	FLDPQ 992(R23), (F24, F25)
-	FMOVQ 1024(R23), F26
-	FMOVQ 1040(R23), F27
+	FLDPQ 464(R23), (F22, F23)
+	FLDPQ 496(R23), (F24, F25)
+	FLDPQ 528(R23), (F26, F27)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -17101,23 +13962,23 @@ loop:
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
 	WORD $0x6e60df68 // fmul v8.2d, v27.2d, v0.2d
 	WORD $0x6e61df69 // fmul v9.2d, v27.2d, v1.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -17208,17 +14069,17 @@ tail:
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
 	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
@@ -17272,9 +14133,9 @@ TEXT ·powerValueScratchNEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R23
 	VMOVI $0, V20.B16
 	FMOVQ 96(R23), F21
-	FLDPQ 464(R23), (F22, F23)
-	FLDPQ 496(R23), (F24, F25)
-	FLDPQ 528(R23), (F26, F27)
+	FLDPQ 640(R23), (F22, F23)
+	FLDPQ 672(R23), (F24, F25)
+	FLDPQ 704(R23), (F26, F27)
 	FMOVQ 48(R23), F28
 	FMOVQ 0(R23), F29
 	MOVD $0, R0
@@ -17311,15 +14172,15 @@ loop:
 	WORD $0x6e69fce9 // fdiv v9.2d, v7.2d, v9.2d
 	VUSHR $52, V4.D2, V4.D2
 	VUSHR $52, V5.D2, V5.D2
-	FMOVQ 560(R23), F30
+	FMOVQ 736(R23), F30
 	VORR V30.B16, V4.B16, V4.B16
 	VORR V30.B16, V5.B16, V5.B16
-	FMOVQ 576(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
 	WORD $0x4efed4a5 // fsub v5.2d, v5.2d, v30.2d
 	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
 	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
@@ -17328,29 +14189,29 @@ loop:
 	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
 	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x6e7edd4e // fmul v14.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6f // fmul v15.2d, v11.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x6e7edd50 // fmul v16.2d, v10.2d, v30.2d
 	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edd50 // fmul v16.2d, v10.2d, v30.2d
 	WORD $0x6e7edd71 // fmul v17.2d, v11.2d, v30.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 704(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
 	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
@@ -17378,19 +14239,19 @@ loop:
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FMOVQ 720(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6ee0e7c4 // fcmgt v4.2d, v30.2d, v0.2d
 	WORD $0x6ee1e7c5 // fcmgt v5.2d, v30.2d, v1.2d
 	VBIF V4.B16, V0.B16, V2.B16
 	VBIF V5.B16, V1.B16, V3.B16
 	WORD $0x4e60e684 // fcmeq v4.2d, v20.2d, v0.2d
 	WORD $0x4e61e685 // fcmeq v5.2d, v20.2d, v1.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 928(R23), F30
 	VBIT V4.B16, V30.B16, V2.B16
 	VBIT V5.B16, V30.B16, V3.B16
 	WORD $0x6ee0e680 // fcmgt v0.2d, v20.2d, v0.2d
@@ -17427,31 +14288,31 @@ tail:
 	WORD $0x4e7dd485 // fadd v5.2d, v4.2d, v29.2d
 	WORD $0x6e65fc85 // fdiv v5.2d, v4.2d, v5.2d
 	VUSHR $52, V3.D2, V3.D2
-	FMOVQ 560(R23), F30
+	FMOVQ 736(R23), F30
 	VORR V30.B16, V3.B16, V3.B16
-	FMOVQ 576(R23), F30
+	FMOVQ 752(R23), F30
 	WORD $0x4efed463 // fsub v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	FMOVQ 592(R23), F30
+	FMOVQ 768(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 608(R23), F30
+	FMOVQ 784(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 624(R23), F30
+	FMOVQ 800(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 640(R23), F30
+	FMOVQ 816(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 656(R23), F30
+	FMOVQ 832(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 672(R23), F30
+	FMOVQ 848(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 688(R23), F30
+	FMOVQ 864(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 704(R23), F30
+	FMOVQ 880(R23), F30
 	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
@@ -17466,14 +14327,14 @@ tail:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 720(R23), F30
+	FMOVQ 896(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ 736(R23), F30
+	FMOVQ 912(R23), F30
 	WORD $0x6ee1e7c3 // fcmgt v3.2d, v30.2d, v1.2d
 	VBIF V3.B16, V1.B16, V2.B16
 	WORD $0x4e61e683 // fcmeq v3.2d, v20.2d, v1.2d
-	FMOVQ 752(R23), F30
+	FMOVQ 928(R23), F30
 	VBIT V3.B16, V30.B16, V2.B16
 	WORD $0x6ee1e681 // fcmgt v1.2d, v20.2d, v1.2d
 	VORR V1.B16, V2.B16, V1.B16
@@ -17501,7 +14362,7 @@ TEXT ·powerValuePartNEON(SB), $80-96
 	VDUP V25.D[0], V25.D2
 	FMOVD s3+56(FP), F26
 	VDUP V26.D[0], V26.D2
-	FMOVQ 960(R23), F27
+	FMOVQ 464(R23), F27
 	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -17541,50 +14402,50 @@ loop:
 	VBIT V31.B16, V27.B16, V8.B16
 	WORD $0x6ee9e77f // fcmgt v31.2d, v27.2d, v9.2d
 	VBIT V31.B16, V27.B16, V9.B16
-	FMOVQ 976(R23), F10
+	FMOVQ 480(R23), F10
 	WORD $0x6eeae51f // fcmgt v31.2d, v8.2d, v10.2d
 	VBIT V31.B16, V10.B16, V8.B16
 	WORD $0x6eeae53f // fcmgt v31.2d, v9.2d, v10.2d
 	VBIT V31.B16, V10.B16, V9.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
 	WORD $0x4e6ad6ea // fadd v10.2d, v23.2d, v10.2d
 	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
 	WORD $0x4ef7d54c // fsub v12.2d, v10.2d, v23.2d
 	WORD $0x4ef7d56d // fsub v13.2d, v11.2d, v23.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
 	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
 	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2f // fmul v15.2d, v9.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -17689,33 +14550,33 @@ tail:
 	WORD $0x6e65dea5 // fmul v5.2d, v21.2d, v5.2d
 	WORD $0x6ee5e77f // fcmgt v31.2d, v27.2d, v5.2d
 	VBIT V31.B16, V27.B16, V5.B16
-	FMOVQ 976(R23), F6
+	FMOVQ 480(R23), F6
 	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
 	WORD $0x4ef7d4c7 // fsub v7.2d, v6.2d, v23.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
@@ -17828,36 +14689,36 @@ loop:
 	WORD $0x4e75e7c4 // fcmeq v4.2d, v30.2d, v21.2d
 	FMOVQ.P 32(R6), F5
 	WORD $0x6e65de06 // fmul v6.2d, v16.2d, v5.2d
-	FMOVQ 960(R23), F7
+	FMOVQ 464(R23), F7
 	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 976(R23), F8
+	FMOVQ 480(R23), F8
 	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
 	VBIT V31.B16, V8.B16, V6.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
 	WORD $0x4ef1d52a // fsub v10.2d, v9.2d, v17.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
@@ -17924,30 +14785,30 @@ loop:
 	VBIT V31.B16, V7.B16, V6.B16
 	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
 	VBIT V31.B16, V8.B16, V6.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
 	WORD $0x4ef1d4e8 // fsub v8.2d, v7.2d, v17.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
@@ -18030,36 +14891,36 @@ tail:
 	FMOVD (R6), F6
 	VLD1 (R25), V6.D[1]
 	WORD $0x6e66de07 // fmul v7.2d, v16.2d, v6.2d
-	FMOVQ 960(R23), F8
+	FMOVQ 464(R23), F8
 	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 976(R23), F8
+	FMOVQ 480(R23), F8
 	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
 	WORD $0x4ef1d509 // fsub v9.2d, v8.2d, v17.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
@@ -18210,37 +15071,37 @@ loop:
 	WORD $0x4e63e7c4 // fcmeq v4.2d, v30.2d, v3.2d
 	FMOVQ.P 32(R5), F5
 	WORD $0x6e65de26 // fmul v6.2d, v17.2d, v5.2d
-	FMOVQ 960(R23), F7
+	FMOVQ 464(R23), F7
 	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 976(R23), F8
+	FMOVQ 480(R23), F8
 	WORD $0x6ee8e4df // fcmgt v31.2d, v6.2d, v8.2d
 	VBIT V31.B16, V8.B16, V6.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed52a // fsub v10.2d, v9.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd4b // fmul v11.2d, v10.2d, v30.2d
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
@@ -18297,7 +15158,7 @@ loop:
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	VEOR V13.B16, V6.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
@@ -18322,34 +15183,34 @@ loop:
 	WORD $0x6e64de25 // fmul v5.2d, v17.2d, v4.2d
 	WORD $0x6ee5e4ff // fcmgt v31.2d, v7.2d, v5.2d
 	VBIT V31.B16, V7.B16, V5.B16
-	FMOVQ 976(R23), F6
+	FMOVQ 480(R23), F6
 	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcac // fmul v12.2d, v5.2d, v30.2d
@@ -18405,7 +15266,7 @@ loop:
 	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
 	VEOR V13.B16, V5.B16, V5.B16
 	WORD $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
@@ -18446,37 +15307,37 @@ tail:
 	FMOVD (R5), F5
 	VLD1 (R25), V5.D[1]
 	WORD $0x6e65de26 // fmul v6.2d, v17.2d, v5.2d
-	FMOVQ 960(R23), F7
+	FMOVQ 464(R23), F7
 	WORD $0x6ee6e4ff // fcmgt v31.2d, v7.2d, v6.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 976(R23), F7
+	FMOVQ 480(R23), F7
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4efed4e8 // fsub v8.2d, v7.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd09 // fmul v9.2d, v8.2d, v30.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
@@ -18537,7 +15398,7 @@ tail:
 	VEOR V13.B16, V6.B16, V6.B16
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	VEOR V13.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
@@ -18621,8 +15482,8 @@ TEXT ·powerResidualsRNEON(SB), $80-96
 	VDUP V25.D[0], V25.D2
 	FMOVD s3+64(FP), F26
 	VDUP V26.D[0], V26.D2
-	FLDPQ 960(R23), (F27, F28)
-	FMOVQ 992(R23), F29
+	FLDPQ 464(R23), (F27, F28)
+	FMOVQ 496(R23), F29
 	FMOVD s4+72(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -18671,38 +15532,38 @@ loop:
 	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
 	WORD $0x4ef7d54c // fsub v12.2d, v10.2d, v23.2d
 	WORD $0x4ef7d56d // fsub v13.2d, v11.2d, v23.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
 	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd8c // fmul v12.2d, v12.2d, v30.2d
 	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2f // fmul v15.2d, v9.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -18809,26 +15670,26 @@ tail:
 	WORD $0x6e7ddca6 // fmul v6.2d, v5.2d, v29.2d
 	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
 	WORD $0x4ef7d4c7 // fsub v7.2d, v6.2d, v23.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
@@ -18931,55 +15792,55 @@ loop:
 	FLDPQ.P 32(R6), (F10, F11)
 	WORD $0x6e6adf4c // fmul v12.2d, v26.2d, v10.2d
 	WORD $0x6e6bdf4d // fmul v13.2d, v26.2d, v11.2d
-	FMOVQ 960(R23), F14
+	FMOVQ 464(R23), F14
 	WORD $0x6eece5df // fcmgt v31.2d, v14.2d, v12.2d
 	VBIT V31.B16, V14.B16, V12.B16
 	WORD $0x6eede5df // fcmgt v31.2d, v14.2d, v13.2d
 	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 976(R23), F14
+	FMOVQ 480(R23), F14
 	WORD $0x6eeee59f // fcmgt v31.2d, v12.2d, v14.2d
 	VBIT V31.B16, V14.B16, V12.B16
 	WORD $0x6eeee5bf // fcmgt v31.2d, v13.2d, v14.2d
 	VBIT V31.B16, V14.B16, V13.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edd8e // fmul v14.2d, v12.2d, v30.2d
 	WORD $0x6e7eddaf // fmul v15.2d, v13.2d, v30.2d
 	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
 	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
 	WORD $0x4efbd5d0 // fsub v16.2d, v14.2d, v27.2d
 	WORD $0x4efbd5f1 // fsub v17.2d, v15.2d, v27.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
 	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
 	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
 	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
 	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
 	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edd92 // fmul v18.2d, v12.2d, v30.2d
 	WORD $0x6e7eddb3 // fmul v19.2d, v13.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
 	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
 	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
 	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
 	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
 	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -19093,36 +15954,36 @@ tail:
 	FMOVD (R6), F6
 	VLD1 (R25), V6.D[1]
 	WORD $0x6e66df47 // fmul v7.2d, v26.2d, v6.2d
-	FMOVQ 960(R23), F8
+	FMOVQ 464(R23), F8
 	WORD $0x6ee7e51f // fcmgt v31.2d, v8.2d, v7.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 976(R23), F8
+	FMOVQ 480(R23), F8
 	WORD $0x6ee8e4ff // fcmgt v31.2d, v7.2d, v8.2d
 	VBIT V31.B16, V8.B16, V7.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d768 // fadd v8.2d, v27.2d, v8.2d
 	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd2a // fmul v10.2d, v9.2d, v30.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edcea // fmul v10.2d, v7.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
@@ -19202,14 +16063,11 @@ TEXT ·redundantValuePartNEON(SB), $64-88
 	VDUP V16.D[0], V16.D2
 	FMOVD s1+48(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 960(R23), (F18, F19)
-	FLDPQ 992(R23), (F20, F21)
-	FMOVQ 1024(R23), F22
-	FMOVQ 1040(R23), F23
-	FMOVQ 1056(R23), F24
-	FMOVQ 1072(R23), F25
-	FMOVQ 1088(R23), F26
-	FMOVQ 1104(R23), F27
+	FLDPQ 464(R23), (F18, F19)
+	FLDPQ 496(R23), (F20, F21)
+	FLDPQ 528(R23), (F22, F23)
+	FLDPQ 560(R23), (F24, F25)
+	FLDPQ 592(R23), (F26, F27)
 	FMOVD s0+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -19276,7 +16134,7 @@ loop:
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
 	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -19391,7 +16249,7 @@ tail:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
@@ -19507,17 +16365,17 @@ loop:
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 960(R23), F6
+	FMOVQ 464(R23), F6
 	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
 	VBIT V31.B16, V6.B16, V4.B16
 	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 976(R23), F6
+	FMOVQ 480(R23), F6
 	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
 	VBIT V31.B16, V6.B16, V4.B16
 	WORD $0x6ee6e4bf // fcmgt v31.2d, v5.2d, v6.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	FMOVQ 448(R23), F30
@@ -19525,38 +16383,38 @@ loop:
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4efed4c8 // fsub v8.2d, v6.2d, v30.2d
 	WORD $0x4efed4e9 // fsub v9.2d, v7.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd08 // fmul v8.2d, v8.2d, v30.2d
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc8a // fmul v10.2d, v4.2d, v30.2d
 	WORD $0x6e7edcab // fmul v11.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -19699,37 +16557,37 @@ tail:
 	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 960(R23), F4
+	FMOVQ 464(R23), F4
 	WORD $0x6ee3e49f // fcmgt v31.2d, v4.2d, v3.2d
 	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 976(R23), F4
+	FMOVQ 480(R23), F4
 	WORD $0x6ee4e47f // fcmgt v31.2d, v3.2d, v4.2d
 	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
@@ -19934,37 +16792,37 @@ loop:
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 960(R23), F2
+	FMOVQ 464(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 976(R23), F3
+	FMOVQ 480(R23), F3
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
@@ -20119,37 +16977,37 @@ loop:
 	WORD $0x4efed400 // fsub v0.2d, v0.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 960(R23), F2
+	FMOVQ 464(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 976(R23), F2
+	FMOVQ 480(R23), F2
 	WORD $0x6ee2e43f // fcmgt v31.2d, v1.2d, v2.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed443 // fsub v3.2d, v2.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
@@ -20320,37 +17178,37 @@ tail:
 	WORD $0x4efed421 // fsub v1.2d, v1.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 960(R23), F3
+	FMOVQ 464(R23), F3
 	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
 	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 976(R23), F3
+	FMOVQ 480(R23), F3
 	WORD $0x6ee3e45f // fcmgt v31.2d, v2.2d, v3.2d
 	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed464 // fsub v4.2d, v3.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
@@ -20648,15 +17506,12 @@ TEXT ·redundantResidualsRNEON(SB), $64-88
 	VDUP V16.D[0], V16.D2
 	FMOVD s1+56(FP), F17
 	VDUP V17.D[0], V17.D2
-	FLDPQ 960(R23), (F18, F19)
-	FLDPQ 992(R23), (F20, F21)
-	FMOVQ 1024(R23), F22
-	FMOVQ 1040(R23), F23
-	FMOVQ 1056(R23), F24
-	FMOVQ 1072(R23), F25
-	FMOVQ 1088(R23), F26
-	FMOVQ 1104(R23), F27
-	FMOVQ 1120(R23), F28
+	FLDPQ 464(R23), (F18, F19)
+	FLDPQ 496(R23), (F20, F21)
+	FLDPQ 528(R23), (F22, F23)
+	FLDPQ 560(R23), (F24, F25)
+	FLDPQ 592(R23), (F26, F27)
+	FMOVQ 624(R23), F28
 	FMOVQ 1136(R23), F29
 	FMOVD s0+48(FP), F0
 	VDUP V0.D[0], V0.D2
@@ -20900,13 +17755,11 @@ TEXT ·redundantJacobianColumns0NEON(SB), NOSPLIT, $0-96
 	VDUP V19.D[0], V19.D2
 	FMOVD s1+80(FP), F20
 	VDUP V20.D[0], V20.D2
-	FLDPQ 960(R23), (F21, F22)
-	FLDPQ 992(R23), (F23, F24)
-	FMOVQ 1024(R23), F25
-	FMOVQ 1040(R23), F26
-	FMOVQ 1056(R23), F27
-	FMOVQ 1072(R23), F28
-	FMOVQ 1088(R23), F29
+	FLDPQ 464(R23), (F21, F22)
+	FLDPQ 496(R23), (F23, F24)
+	FLDPQ 528(R23), (F25, F26)
+	FLDPQ 560(R23), (F27, F28)
+	FMOVQ 592(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -20964,10 +17817,10 @@ loop:
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -21089,9 +17942,9 @@ tail:
 	WORD $0x4e67d7a7 // fadd v7.2d, v29.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
@@ -21181,15 +18034,19 @@ done:
 TEXT ·twoDecaysValuePartNEON(SB), $96-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F17
-	FMOVQ 1808(R23), F18
-	FMOVQ 432(R23), F19
-	FLDPQ 960(R23), (F20, F21)
-	FLDPQ 992(R23), (F22, F23)
-	FMOVQ 1024(R23), F24
-	FMOVQ 1040(R23), F25
-	FMOVQ 1056(R23), F26
-	FMOVQ 1072(R23), F27
+	FMOVQ 448(R23), F10
+	FMOVQ 1808(R23), F11
+	FMOVQ 432(R23), F12
+	FLDPQ 464(R23), (F13, F14)
+	FLDPQ 496(R23), (F15, F16)
+	FLDPQ 528(R23), (F17, F18)
+	FLDPQ 560(R23), (F19, F20)
+	FLDPQ 592(R23), (F21, F22)
+	FMOVQ 624(R23), F23
+	FMOVQ 1136(R23), F24
+	FMOVQ 1152(R23), F25
+	FMOVQ 1168(R23), F26
+	FMOVQ 1184(R23), F27
 	FMOVD s2+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -21210,228 +18067,6 @@ TEXT ·twoDecaysValuePartNEON(SB), $96-72
 	MOVD a1+16(FP), R5
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
-	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
-	VEOR V19.B16, V4.B16, V4.B16
-	VEOR V19.B16, V5.B16, V5.B16
-	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
-	VBIT V31.B16, V20.B16, V4.B16
-	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
-	VBIT V31.B16, V20.B16, V5.B16
-	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
-	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
-	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
-	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	VUSHR $1, V6.D2, V8.D2
-	VUSHR $1, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	VSUB V8.D2, V6.D2, V6.D2
-	VSUB V9.D2, V7.D2, V7.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
-	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4ef1d486 // fsub v6.2d, v4.2d, v17.2d
-	WORD $0x4ef1d4a7 // fsub v7.2d, v5.2d, v17.2d
-	WORD $0x6e77dcc8 // fmul v8.2d, v6.2d, v23.2d
-	WORD $0x6e77dce9 // fmul v9.2d, v7.2d, v23.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e62df28 // fmul v8.2d, v25.2d, v2.2d
-	WORD $0x6e63df29 // fmul v9.2d, v25.2d, v3.2d
-	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
-	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
-	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
-	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	VUSHR $1, V4.D2, V6.D2
-	VUSHR $1, V5.D2, V7.D2
-	VSHL $52, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	VSUB V6.D2, V4.D2, V4.D2
-	VSUB V7.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
-	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -21453,44 +18088,37 @@ tail:
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	VEOR V12.B16, V3.B16, V3.B16
+	WORD $0x6ee3e5bf // fcmgt v31.2d, v13.2d, v3.2d
+	VBIT V31.B16, V13.B16, V3.B16
+	WORD $0x6eeee47f // fcmgt v31.2d, v3.2d, v14.2d
+	VBIT V31.B16, V14.B16, V3.B16
+	WORD $0x6e6fdc64 // fmul v4.2d, v3.2d, v15.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63de46 // fmul v6.2d, v18.2d, v3.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e63de87 // fmul v7.2d, v20.2d, v3.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dec7 // fmul v7.2d, v22.2d, v3.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e63df08 // fmul v8.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
@@ -21509,44 +18137,37 @@ tail:
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4ef1d464 // fsub v4.2d, v3.2d, v17.2d
-	WORD $0x6e77dc85 // fmul v5.2d, v4.2d, v23.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	VEOR V12.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5bf // fcmgt v31.2d, v13.2d, v2.2d
+	VBIT V31.B16, V13.B16, V2.B16
+	WORD $0x6eeee45f // fcmgt v31.2d, v2.2d, v14.2d
+	VBIT V31.B16, V14.B16, V2.B16
+	WORD $0x6e6fdc43 // fmul v3.2d, v2.2d, v15.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4eead464 // fsub v4.2d, v3.2d, v10.2d
+	WORD $0x6e70dc85 // fmul v5.2d, v4.2d, v16.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62df25 // fmul v5.2d, v25.2d, v2.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	FMOVQ 1088(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e62de45 // fmul v5.2d, v18.2d, v2.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x6e62de86 // fmul v6.2d, v20.2d, v2.2d
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1104(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62dec6 // fmul v6.2d, v22.2d, v2.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x6e62df07 // fmul v7.2d, v24.2d, v2.2d
+	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e62df46 // fmul v6.2d, v26.2d, v2.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -21572,8 +18193,7 @@ tail:
 	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
@@ -21633,17 +18253,17 @@ loop:
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	VEOR V19.B16, V4.B16, V4.B16
 	VEOR V19.B16, V5.B16, V5.B16
-	FMOVQ 960(R23), F6
+	FMOVQ 464(R23), F6
 	WORD $0x6ee4e4df // fcmgt v31.2d, v6.2d, v4.2d
 	VBIT V31.B16, V6.B16, V4.B16
 	WORD $0x6ee5e4df // fcmgt v31.2d, v6.2d, v5.2d
 	VBIT V31.B16, V6.B16, V5.B16
-	FMOVQ 976(R23), F7
+	FMOVQ 480(R23), F7
 	WORD $0x6ee7e49f // fcmgt v31.2d, v4.2d, v7.2d
 	VBIT V31.B16, V7.B16, V4.B16
 	WORD $0x6ee7e4bf // fcmgt v31.2d, v5.2d, v7.2d
 	VBIT V31.B16, V7.B16, V5.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
 	FMOVQ 448(R23), F30
@@ -21651,38 +18271,38 @@ loop:
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed50a // fsub v10.2d, v8.2d, v30.2d
 	WORD $0x4efed52b // fsub v11.2d, v9.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
 	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -21753,7 +18373,7 @@ loop:
 	VBIT V31.B16, V7.B16, V8.B16
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ 448(R23), F30
@@ -21761,38 +18381,38 @@ loop:
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed4ea // fsub v10.2d, v7.2d, v30.2d
 	WORD $0x4efed52b // fsub v11.2d, v9.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd4c // fmul v12.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6d // fmul v13.2d, v11.2d, v30.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
 	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edd0c // fmul v12.2d, v8.2d, v30.2d
 	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	FMOVQ 1136(R23), F30
@@ -21914,37 +18534,37 @@ tail:
 	FMOVQ 1808(R23), F30
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	VEOR V19.B16, V3.B16, V3.B16
-	FMOVQ 960(R23), F4
+	FMOVQ 464(R23), F4
 	WORD $0x6ee3e49f // fcmgt v31.2d, v4.2d, v3.2d
 	VBIT V31.B16, V4.B16, V3.B16
-	FMOVQ 976(R23), F5
+	FMOVQ 480(R23), F5
 	WORD $0x6ee5e47f // fcmgt v31.2d, v3.2d, v5.2d
 	VBIT V31.B16, V5.B16, V3.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
@@ -21984,31 +18604,31 @@ tail:
 	VBIF V31.B16, V6.B16, V4.B16
 	WORD $0x6ee5e49f // fcmgt v31.2d, v4.2d, v5.2d
 	VBIT V31.B16, V5.B16, V4.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
@@ -22166,37 +18786,37 @@ loop:
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
-	FMOVQ 960(R23), F2
+	FMOVQ 464(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 976(R23), F3
+	FMOVQ 480(R23), F3
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
@@ -22248,36 +18868,36 @@ loop:
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIT V31.B16, V2.B16, V0.B16
-	FMOVQ 976(R23), F9
+	FMOVQ 480(R23), F9
 	WORD $0x6ee9e41f // fcmgt v31.2d, v0.2d, v9.2d
 	VBIT V31.B16, V9.B16, V0.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed522 // fsub v2.2d, v9.2d, v30.2d
 	FMOVQ F6, 80(R2)
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ F7, 96(R2)
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ F4, 112(R2)
 	FMOVQ 1136(R23), F30
@@ -22373,37 +18993,37 @@ loop:
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
-	FMOVQ 960(R23), F2
+	FMOVQ 464(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
 	VBIT V31.B16, V2.B16, V1.B16
-	FMOVQ 976(R23), F3
+	FMOVQ 480(R23), F3
 	WORD $0x6ee3e43f // fcmgt v31.2d, v1.2d, v3.2d
 	VBIT V31.B16, V3.B16, V1.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
@@ -22455,36 +19075,36 @@ loop:
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIT V31.B16, V2.B16, V0.B16
-	FMOVQ 976(R23), F2
+	FMOVQ 480(R23), F2
 	WORD $0x6ee2e41f // fcmgt v31.2d, v0.2d, v2.2d
 	VBIT V31.B16, V2.B16, V0.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed449 // fsub v9.2d, v2.2d, v30.2d
 	FMOVQ F6, 128(R2)
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ F7, 144(R2)
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ F4, 160(R2)
 	FMOVQ 1136(R23), F30
@@ -22596,37 +19216,37 @@ tail:
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
-	FMOVQ 960(R23), F3
+	FMOVQ 464(R23), F3
 	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
 	VBIT V31.B16, V3.B16, V2.B16
-	FMOVQ 976(R23), F4
+	FMOVQ 480(R23), F4
 	WORD $0x6ee4e45f // fcmgt v31.2d, v2.2d, v4.2d
 	VBIT V31.B16, V4.B16, V2.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1136(R23), F30
 	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
@@ -22679,13 +19299,13 @@ tail:
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
-	FMOVQ 960(R23), F4
+	FMOVQ 464(R23), F4
 	WORD $0x6ee1e49f // fcmgt v31.2d, v4.2d, v1.2d
 	VBIT V31.B16, V4.B16, V1.B16
-	FMOVQ 976(R23), F4
+	FMOVQ 480(R23), F4
 	WORD $0x6ee4e43f // fcmgt v31.2d, v1.2d, v4.2d
 	VBIT V31.B16, V4.B16, V1.B16
-	FMOVQ 992(R23), F30
+	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	FMOVQ 448(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
@@ -22693,27 +19313,27 @@ tail:
 	FMOVQ 448(R23), F30
 	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
 	FMOVQ F8, 192(R2)
-	FMOVQ 1008(R23), F30
+	FMOVQ 512(R23), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 528(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 544(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 560(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F5, 208(R2)
-	FMOVQ 1072(R23), F30
+	FMOVQ 576(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 592(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 608(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F2, 224(R2)
 	FMOVQ 1136(R23), F30
@@ -22890,254 +19510,41 @@ done:
 	FMOVD F0, r9+136(FP)
 	RET
 
-TEXT ·twoDecaysResidualsRNEON(SB), $96-72
+TEXT ·twoDecaysResidualsRNEON(SB), $80-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F17
-	FMOVQ 1808(R23), F18
-	FMOVQ 432(R23), F19
-	FLDPQ 960(R23), (F20, F21)
-	FLDPQ 992(R23), (F22, F23)
-	FMOVQ 1024(R23), F24
-	FMOVQ 1040(R23), F25
-	FMOVQ 1056(R23), F26
-	FMOVQ 1072(R23), F27
-	FMOVQ 1088(R23), F28
-	FMOVQ 1104(R23), F29
-	FMOVD s2+48(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
+	FMOVQ 448(R23), F10
+	FMOVQ 1808(R23), F11
+	FMOVQ 432(R23), F12
+	FLDPQ 464(R23), (F13, F14)
+	FLDPQ 496(R23), (F15, F16)
+	FLDPQ 528(R23), (F17, F18)
+	FLDPQ 560(R23), (F19, F20)
+	FLDPQ 592(R23), (F21, F22)
+	FMOVQ 624(R23), F23
+	FMOVQ 1136(R23), F24
+	FMOVQ 1152(R23), F25
+	FMOVQ 1168(R23), F26
+	FMOVQ 1184(R23), F27
+	FMOVQ 48(R23), F28
+	FMOVD s2+48(FP), F29
+	VDUP V29.D[0], V29.D2
 	FMOVD s1+40(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
+	FMOVQ F0, 16(R2)
 	FMOVD s4+64(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVQ F0, 32(R2)
 	FMOVD s3+56(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
-	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
-	VEOR V19.B16, V4.B16, V4.B16
-	VEOR V19.B16, V5.B16, V5.B16
-	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
-	VBIT V31.B16, V20.B16, V4.B16
-	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
-	VBIT V31.B16, V20.B16, V5.B16
-	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
-	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
-	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
-	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
-	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	VUSHR $1, V6.D2, V8.D2
-	VUSHR $1, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	VSUB V8.D2, V6.D2, V6.D2
-	VSUB V9.D2, V7.D2, V7.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
-	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4ef1d486 // fsub v6.2d, v4.2d, v17.2d
-	WORD $0x4ef1d4a7 // fsub v7.2d, v5.2d, v17.2d
-	WORD $0x6e77dcc8 // fmul v8.2d, v6.2d, v23.2d
-	WORD $0x6e77dce9 // fmul v9.2d, v7.2d, v23.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e62df28 // fmul v8.2d, v25.2d, v2.2d
-	WORD $0x6e63df29 // fmul v9.2d, v25.2d, v3.2d
-	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
-	WORD $0x4e69d749 // fadd v9.2d, v26.2d, v9.2d
-	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
-	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
-	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
-	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e62dfaa // fmul v10.2d, v29.2d, v2.2d
-	WORD $0x6e63dfab // fmul v11.2d, v29.2d, v3.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	VUSHR $1, V4.D2, V6.D2
-	VUSHR $1, V5.D2, V7.D2
-	VSHL $52, V6.D2, V8.D2
-	VSHL $52, V7.D2, V9.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	VSUB V6.D2, V4.D2, V4.D2
-	VSUB V7.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ.P (F0, F1), 32(R6)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -23155,114 +19562,101 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d7a2 // fadd v2.2d, v29.2d, v2.2d
 	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	VEOR V12.B16, V3.B16, V3.B16
+	WORD $0x6ee3e5bf // fcmgt v31.2d, v13.2d, v3.2d
+	VBIT V31.B16, V13.B16, V3.B16
+	WORD $0x6eeee47f // fcmgt v31.2d, v3.2d, v14.2d
+	VBIT V31.B16, V14.B16, V3.B16
+	WORD $0x6e6fdc64 // fmul v4.2d, v3.2d, v15.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e63de46 // fmul v6.2d, v18.2d, v3.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e63de87 // fmul v7.2d, v20.2d, v3.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dec7 // fmul v7.2d, v22.2d, v3.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e63df08 // fmul v8.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4e7cd463 // fadd v3.2d, v3.2d, v28.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	VSUB V5.D2, V4.D2, V4.D2
 	VSHL $52, V4.D2, V4.D2
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F30
+	FMOVQ 16(R2), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 48(R2), F30
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4ef1d464 // fsub v4.2d, v3.2d, v17.2d
-	WORD $0x6e77dc85 // fmul v5.2d, v4.2d, v23.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	VEOR V12.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5bf // fcmgt v31.2d, v13.2d, v2.2d
+	VBIT V31.B16, V13.B16, V2.B16
+	WORD $0x6eeee45f // fcmgt v31.2d, v2.2d, v14.2d
+	VBIT V31.B16, V14.B16, V2.B16
+	WORD $0x6e6fdc43 // fmul v3.2d, v2.2d, v15.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4eead464 // fsub v4.2d, v3.2d, v10.2d
+	WORD $0x6e70dc85 // fmul v5.2d, v4.2d, v16.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62df25 // fmul v5.2d, v25.2d, v2.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e62de45 // fmul v5.2d, v18.2d, v2.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x6e62de86 // fmul v6.2d, v20.2d, v2.2d
+	WORD $0x4e66d6a6 // fadd v6.2d, v21.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62dec6 // fmul v6.2d, v22.2d, v2.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x6e62df07 // fmul v7.2d, v24.2d, v2.2d
+	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e62df46 // fmul v6.2d, v26.2d, v2.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
 	VUSHR $1, V3.D2, V4.D2
 	VSHL $52, V4.D2, V5.D2
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	VSUB V4.D2, V3.D2, V3.D2
 	VSHL $52, V3.D2, V3.D2
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 64(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R6, R25
@@ -23272,279 +19666,48 @@ tail:
 	ADD $16, R5
 	ADD $16, R6
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
 
-TEXT ·twoDecaysJacobianColumns0NEON(SB), $96-88
+TEXT ·twoDecaysJacobianColumns0NEON(SB), $80-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F17
-	FMOVQ 1808(R23), F18
-	FMOVQ 432(R23), F19
-	FLDPQ 960(R23), (F20, F21)
-	FLDPQ 992(R23), (F22, F23)
-	FMOVQ 1024(R23), F24
-	FMOVQ 1040(R23), F25
-	FMOVQ 1056(R23), F26
-	FMOVQ 1072(R23), F27
-	FMOVQ 1088(R23), F28
-	FMOVQ 1104(R23), F29
-	FMOVD s1+56(FP), F0
-	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 0(R2)
+	FMOVQ 448(R23), F10
+	FMOVQ 1808(R23), F11
+	FMOVQ 432(R23), F12
+	FLDPQ 464(R23), (F13, F14)
+	FLDPQ 496(R23), (F15, F16)
+	FLDPQ 528(R23), (F17, F18)
+	FLDPQ 560(R23), (F19, F20)
+	FLDPQ 592(R23), (F21, F22)
+	FMOVQ 624(R23), F23
+	FMOVQ 1136(R23), F24
+	FMOVQ 1152(R23), F25
+	FMOVQ 1168(R23), F26
+	FMOVQ 1184(R23), F27
+	FMOVQ 48(R23), F28
+	FMOVD s1+56(FP), F29
+	VDUP V29.D[0], V29.D2
 	FMOVD s0+48(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 16(R2)
+	FMOVQ F0, 0(R2)
 	FMOVD s2+64(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 32(R2)
+	FMOVQ F0, 16(R2)
 	FMOVD s3+72(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 48(R2)
+	FMOVQ F0, 32(R2)
 	FMOVD s4+80(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
 	MOVD a2+24(FP), R6
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
-	MOVD n0+0(FP), R1
-	SUB $4, R1
-	CMP R1, R0
-	BGT tail
-
-loop:
-	FLDPQ.P 32(R4), (F0, F1)
-	FLDPQ.P 32(R5), (F2, F3)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	FMOVQ 16(R2), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	WORD $0x6e72fc84 // fdiv v4.2d, v4.2d, v18.2d
-	WORD $0x6e72fca5 // fdiv v5.2d, v5.2d, v18.2d
-	VEOR V19.B16, V4.B16, V4.B16
-	VEOR V19.B16, V5.B16, V5.B16
-	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
-	VBIT V31.B16, V20.B16, V4.B16
-	WORD $0x6ee5e69f // fcmgt v31.2d, v20.2d, v5.2d
-	VBIT V31.B16, V20.B16, V5.B16
-	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
-	VBIT V31.B16, V21.B16, V4.B16
-	WORD $0x6ef5e4bf // fcmgt v31.2d, v5.2d, v21.2d
-	VBIT V31.B16, V21.B16, V5.B16
-	WORD $0x6e76dc86 // fmul v6.2d, v4.2d, v22.2d
-	WORD $0x6e76dca7 // fmul v7.2d, v5.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e64df2a // fmul v10.2d, v25.2d, v4.2d
-	WORD $0x6e65df2b // fmul v11.2d, v25.2d, v5.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e64df6c // fmul v12.2d, v27.2d, v4.2d
-	WORD $0x6e65df6d // fmul v13.2d, v27.2d, v5.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e64dfac // fmul v12.2d, v29.2d, v4.2d
-	WORD $0x6e65dfad // fmul v13.2d, v29.2d, v5.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
-	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	VUSHR $1, V6.D2, V8.D2
-	VUSHR $1, V7.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	VSUB V8.D2, V6.D2, V6.D2
-	VSUB V9.D2, V7.D2, V7.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	FSTPQ (F0, F1), -32(R4)
-	FLDPQ.P 32(R6), (F0, F1)
-	FMOVQ 1824(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 32(R2), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FSTPQ (F0, F1), -32(R6)
-	FLDPQ.P 32(R7), (F0, F1)
-	FMOVQ 48(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
-	WORD $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4ef1d488 // fsub v8.2d, v4.2d, v17.2d
-	WORD $0x4ef1d4a9 // fsub v9.2d, v5.2d, v17.2d
-	WORD $0x6e77dd0a // fmul v10.2d, v8.2d, v23.2d
-	WORD $0x6e77dd2b // fmul v11.2d, v9.2d, v23.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e62df2a // fmul v10.2d, v25.2d, v2.2d
-	WORD $0x6e63df2b // fmul v11.2d, v25.2d, v3.2d
-	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x6e62df6c // fmul v12.2d, v27.2d, v2.2d
-	WORD $0x6e63df6d // fmul v13.2d, v27.2d, v3.2d
-	WORD $0x4e6cd78c // fadd v12.2d, v28.2d, v12.2d
-	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
-	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
-	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
-	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
-	VUSHR $1, V4.D2, V8.D2
-	VUSHR $1, V5.D2, V9.D2
-	VSHL $52, V8.D2, V10.D2
-	VSHL $52, V9.D2, V11.D2
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	VSUB V8.D2, V4.D2, V4.D2
-	VSUB V9.D2, V5.D2, V5.D2
-	VSHL $52, V4.D2, V4.D2
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R7)
-	FLDPQ.P 32(R8), (F0, F1)
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	FMOVQ 64(R2), F30
-	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R8)
-	ADD $4, R0
-	CMP R1, R0
-	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -23562,53 +19725,46 @@ tail:
 	ADD R24, R5, R25
 	FMOVD (R5), F2
 	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d7a2 // fadd v2.2d, v29.2d, v2.2d
 	FMOVQ 0(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	FMOVQ 16(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	WORD $0x6e72fc63 // fdiv v3.2d, v3.2d, v18.2d
-	VEOR V19.B16, V3.B16, V3.B16
-	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
-	VBIT V31.B16, V20.B16, V3.B16
-	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
-	VBIT V31.B16, V21.B16, V3.B16
-	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
+	VEOR V12.B16, V3.B16, V3.B16
+	WORD $0x6ee3e5bf // fcmgt v31.2d, v13.2d, v3.2d
+	VBIT V31.B16, V13.B16, V3.B16
+	WORD $0x6eeee47f // fcmgt v31.2d, v3.2d, v14.2d
+	VBIT V31.B16, V14.B16, V3.B16
+	WORD $0x6e6fdc64 // fmul v4.2d, v3.2d, v15.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
-	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e63de46 // fmul v6.2d, v18.2d, v3.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e63de87 // fmul v7.2d, v20.2d, v3.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e63dec7 // fmul v7.2d, v22.2d, v3.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e63df08 // fmul v8.2d, v24.2d, v3.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	WORD $0x4e7cd463 // fadd v3.2d, v3.2d, v28.2d
 	VUSHR $1, V4.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
@@ -23625,7 +19781,7 @@ tail:
 	FMOVQ 1824(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R2), F30
+	FMOVQ 16(R2), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD R24, R6, R25
@@ -23634,51 +19790,45 @@ tail:
 	ADD R24, R7, R25
 	FMOVD (R7), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 48(R2), F30
+	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	VEOR V19.B16, V2.B16, V2.B16
-	WORD $0x6ee2e69f // fcmgt v31.2d, v20.2d, v2.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
-	VBIT V31.B16, V21.B16, V2.B16
-	WORD $0x6e76dc43 // fmul v3.2d, v2.2d, v22.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4ef1d465 // fsub v5.2d, v3.2d, v17.2d
-	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	VEOR V12.B16, V2.B16, V2.B16
+	WORD $0x6ee2e5bf // fcmgt v31.2d, v13.2d, v2.2d
+	VBIT V31.B16, V13.B16, V2.B16
+	WORD $0x6eeee45f // fcmgt v31.2d, v2.2d, v14.2d
+	VBIT V31.B16, V14.B16, V2.B16
+	WORD $0x6e6fdc43 // fmul v3.2d, v2.2d, v15.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4eead465 // fsub v5.2d, v3.2d, v10.2d
+	WORD $0x6e70dca6 // fmul v6.2d, v5.2d, v16.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
-	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e62de46 // fmul v6.2d, v18.2d, v2.2d
+	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
+	WORD $0x6e62de87 // fmul v7.2d, v20.2d, v2.2d
+	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 1120(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e62dec7 // fmul v7.2d, v22.2d, v2.2d
+	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62df47 // fmul v7.2d, v26.2d, v2.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 48(R23), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
 	VUSHR $1, V3.D2, V5.D2
 	VSHL $52, V5.D2, V6.D2
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
@@ -23693,7 +19843,7 @@ tail:
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 64(R2), F30
+	FMOVQ 48(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R24, R8, R25
@@ -23705,8 +19855,7 @@ tail:
 	ADD $16, R7
 	ADD $16, R8
 	ADD $2, R0
-	TST $3, R0
-	BNE tail
+	B tail
 
 done:
 	RET
@@ -24637,7 +20786,7 @@ loop:
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6ed46e // fadd v14.2d, v3.2d, v14.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edca3 // fmul v3.2d, v5.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
@@ -24662,7 +20811,7 @@ loop:
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e74d414 // fadd v20.2d, v0.2d, v20.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
@@ -24673,7 +20822,7 @@ loop:
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
@@ -24809,7 +20958,7 @@ loop:
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e6fd48f // fadd v15.2d, v4.2d, v15.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
@@ -24834,7 +20983,7 @@ loop:
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc41 // fmul v1.2d, v2.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
@@ -24845,7 +20994,7 @@ loop:
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
@@ -25005,7 +21154,7 @@ tail:
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6ed4ae // fadd v14.2d, v5.2d, v14.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
@@ -25033,7 +21182,7 @@ tail:
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e74d454 // fadd v20.2d, v2.2d, v20.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc82 // fmul v2.2d, v4.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
@@ -25048,7 +21197,7 @@ tail:
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1680(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	FMOVQ 432(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
@@ -25848,90 +21997,90 @@ DATA constants<>+432(SB)/8, $0x8000000000000000
 DATA constants<>+440(SB)/8, $0x8000000000000000
 DATA constants<>+448(SB)/8, $0x43380000000007fe
 DATA constants<>+456(SB)/8, $0x43380000000007fe
-DATA constants<>+464(SB)/8, $0x0010000000000000
-DATA constants<>+472(SB)/8, $0x0010000000000000
-DATA constants<>+480(SB)/8, $0x4350000000000000
-DATA constants<>+488(SB)/8, $0x4350000000000000
-DATA constants<>+496(SB)/8, $0x404b000000000000
-DATA constants<>+504(SB)/8, $0x404b000000000000
-DATA constants<>+512(SB)/8, $0x00095f619980c433
-DATA constants<>+520(SB)/8, $0x00095f619980c433
-DATA constants<>+528(SB)/8, $0x000fffffffffffff
-DATA constants<>+536(SB)/8, $0x000fffffffffffff
-DATA constants<>+544(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+552(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+560(SB)/8, $0x4330000000000000
-DATA constants<>+568(SB)/8, $0x4330000000000000
-DATA constants<>+576(SB)/8, $0x43300000000003ff
-DATA constants<>+584(SB)/8, $0x43300000000003ff
-DATA constants<>+592(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+600(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+608(SB)/8, $0x3fd999999999527e
-DATA constants<>+616(SB)/8, $0x3fd999999999527e
-DATA constants<>+624(SB)/8, $0x3fe5555555555558
-DATA constants<>+632(SB)/8, $0x3fe5555555555558
-DATA constants<>+640(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+648(SB)/8, $0x3fcc71c62da30b67
-DATA constants<>+656(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+664(SB)/8, $0x3fd2492492dfb1ea
-DATA constants<>+672(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+680(SB)/8, $0x3fc39fe065f9a7c5
-DATA constants<>+688(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+696(SB)/8, $0x3fc7462b79b52148
-DATA constants<>+704(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+712(SB)/8, $0x3fc2b5c54b79ebe5
-DATA constants<>+720(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+728(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+736(SB)/8, $0x7ff0000000000000
-DATA constants<>+744(SB)/8, $0x7ff0000000000000
-DATA constants<>+752(SB)/8, $0xfff0000000000000
-DATA constants<>+760(SB)/8, $0xfff0000000000000
-DATA constants<>+768(SB)/8, $0xbfd812746b0379c2
-DATA constants<>+776(SB)/8, $0xbfd812746b0379c2
-DATA constants<>+784(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+792(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+800(SB)/8, $0xbf9b82ce31206181
-DATA constants<>+808(SB)/8, $0xbf9b82ce31206181
-DATA constants<>+816(SB)/8, $0x3fbce2f21a041013
-DATA constants<>+824(SB)/8, $0x3fbce2f21a041013
-DATA constants<>+832(SB)/8, $0xbf4c02db0729d98b
-DATA constants<>+840(SB)/8, $0xbf4c02db0729d98b
-DATA constants<>+848(SB)/8, $0x3f7565bccfa9820b
-DATA constants<>+856(SB)/8, $0x3f7565bccfa9820b
-DATA constants<>+864(SB)/8, $0xbeef4ca942942422
-DATA constants<>+872(SB)/8, $0xbeef4ca942942422
-DATA constants<>+880(SB)/8, $0x3f1f9a2bf6c4909e
-DATA constants<>+888(SB)/8, $0x3f1f9a2bf6c4909e
-DATA constants<>+896(SB)/8, $0xbe85c16cb0e0a4ee
-DATA constants<>+904(SB)/8, $0xbe85c16cb0e0a4ee
-DATA constants<>+912(SB)/8, $0x3ebb98276fd9cc3a
-DATA constants<>+920(SB)/8, $0x3ebb98276fd9cc3a
-DATA constants<>+928(SB)/8, $0xbe0acde321777863
-DATA constants<>+936(SB)/8, $0xbe0acde321777863
-DATA constants<>+944(SB)/8, $0x3e4d783f479b0b8c
-DATA constants<>+952(SB)/8, $0x3e4d783f479b0b8c
-DATA constants<>+960(SB)/8, $0xc087500000000000
-DATA constants<>+968(SB)/8, $0xc087500000000000
-DATA constants<>+976(SB)/8, $0x4086300000000000
-DATA constants<>+984(SB)/8, $0x4086300000000000
-DATA constants<>+992(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1000(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1008(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+1016(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+1024(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+1032(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+1040(SB)/8, $0x3fc5555555555557
-DATA constants<>+1048(SB)/8, $0x3fc5555555555557
-DATA constants<>+1056(SB)/8, $0x3fe0000000000001
-DATA constants<>+1064(SB)/8, $0x3fe0000000000001
-DATA constants<>+1072(SB)/8, $0x3f811111111100dc
-DATA constants<>+1080(SB)/8, $0x3f811111111100dc
-DATA constants<>+1088(SB)/8, $0x3fa5555555553d63
-DATA constants<>+1096(SB)/8, $0x3fa5555555553d63
-DATA constants<>+1104(SB)/8, $0x3f2a01a01abe7b65
-DATA constants<>+1112(SB)/8, $0x3f2a01a01abe7b65
-DATA constants<>+1120(SB)/8, $0x3f56c16c1788b9a4
-DATA constants<>+1128(SB)/8, $0x3f56c16c1788b9a4
+DATA constants<>+464(SB)/8, $0xc087500000000000
+DATA constants<>+472(SB)/8, $0xc087500000000000
+DATA constants<>+480(SB)/8, $0x4086300000000000
+DATA constants<>+488(SB)/8, $0x4086300000000000
+DATA constants<>+496(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+504(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+512(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+520(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+528(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+536(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+544(SB)/8, $0x3fc5555555555557
+DATA constants<>+552(SB)/8, $0x3fc5555555555557
+DATA constants<>+560(SB)/8, $0x3fe0000000000001
+DATA constants<>+568(SB)/8, $0x3fe0000000000001
+DATA constants<>+576(SB)/8, $0x3f811111111100dc
+DATA constants<>+584(SB)/8, $0x3f811111111100dc
+DATA constants<>+592(SB)/8, $0x3fa5555555553d63
+DATA constants<>+600(SB)/8, $0x3fa5555555553d63
+DATA constants<>+608(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+616(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+624(SB)/8, $0x3f56c16c1788b9a4
+DATA constants<>+632(SB)/8, $0x3f56c16c1788b9a4
+DATA constants<>+640(SB)/8, $0x0010000000000000
+DATA constants<>+648(SB)/8, $0x0010000000000000
+DATA constants<>+656(SB)/8, $0x4350000000000000
+DATA constants<>+664(SB)/8, $0x4350000000000000
+DATA constants<>+672(SB)/8, $0x404b000000000000
+DATA constants<>+680(SB)/8, $0x404b000000000000
+DATA constants<>+688(SB)/8, $0x00095f619980c433
+DATA constants<>+696(SB)/8, $0x00095f619980c433
+DATA constants<>+704(SB)/8, $0x000fffffffffffff
+DATA constants<>+712(SB)/8, $0x000fffffffffffff
+DATA constants<>+720(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+728(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+736(SB)/8, $0x4330000000000000
+DATA constants<>+744(SB)/8, $0x4330000000000000
+DATA constants<>+752(SB)/8, $0x43300000000003ff
+DATA constants<>+760(SB)/8, $0x43300000000003ff
+DATA constants<>+768(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+776(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+784(SB)/8, $0x3fd999999999527e
+DATA constants<>+792(SB)/8, $0x3fd999999999527e
+DATA constants<>+800(SB)/8, $0x3fe5555555555558
+DATA constants<>+808(SB)/8, $0x3fe5555555555558
+DATA constants<>+816(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+824(SB)/8, $0x3fcc71c62da30b67
+DATA constants<>+832(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+840(SB)/8, $0x3fd2492492dfb1ea
+DATA constants<>+848(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+856(SB)/8, $0x3fc39fe065f9a7c5
+DATA constants<>+864(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+872(SB)/8, $0x3fc7462b79b52148
+DATA constants<>+880(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+888(SB)/8, $0x3fc2b5c54b79ebe5
+DATA constants<>+896(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+904(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+912(SB)/8, $0x7ff0000000000000
+DATA constants<>+920(SB)/8, $0x7ff0000000000000
+DATA constants<>+928(SB)/8, $0xfff0000000000000
+DATA constants<>+936(SB)/8, $0xfff0000000000000
+DATA constants<>+944(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+952(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+960(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+968(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+976(SB)/8, $0xbf9b82ce31206181
+DATA constants<>+984(SB)/8, $0xbf9b82ce31206181
+DATA constants<>+992(SB)/8, $0x3fbce2f21a041013
+DATA constants<>+1000(SB)/8, $0x3fbce2f21a041013
+DATA constants<>+1008(SB)/8, $0xbf4c02db0729d98b
+DATA constants<>+1016(SB)/8, $0xbf4c02db0729d98b
+DATA constants<>+1024(SB)/8, $0x3f7565bccfa9820b
+DATA constants<>+1032(SB)/8, $0x3f7565bccfa9820b
+DATA constants<>+1040(SB)/8, $0xbeef4ca942942422
+DATA constants<>+1048(SB)/8, $0xbeef4ca942942422
+DATA constants<>+1056(SB)/8, $0x3f1f9a2bf6c4909e
+DATA constants<>+1064(SB)/8, $0x3f1f9a2bf6c4909e
+DATA constants<>+1072(SB)/8, $0xbe85c16cb0e0a4ee
+DATA constants<>+1080(SB)/8, $0xbe85c16cb0e0a4ee
+DATA constants<>+1088(SB)/8, $0x3ebb98276fd9cc3a
+DATA constants<>+1096(SB)/8, $0x3ebb98276fd9cc3a
+DATA constants<>+1104(SB)/8, $0xbe0acde321777863
+DATA constants<>+1112(SB)/8, $0xbe0acde321777863
+DATA constants<>+1120(SB)/8, $0x3e4d783f479b0b8c
+DATA constants<>+1128(SB)/8, $0x3e4d783f479b0b8c
 DATA constants<>+1136(SB)/8, $0x3ec71de023288d0b
 DATA constants<>+1144(SB)/8, $0x3ec71de023288d0b
 DATA constants<>+1152(SB)/8, $0x3efa019b90e3c799
@@ -25996,14 +22145,14 @@ DATA constants<>+1616(SB)/8, $0xbf2b93da9994f87b
 DATA constants<>+1624(SB)/8, $0xbf2b93da9994f87b
 DATA constants<>+1632(SB)/8, $0x7ff8000000000001
 DATA constants<>+1640(SB)/8, $0x7ff8000000000001
-DATA constants<>+1648(SB)/8, $0x0000000000000000
-DATA constants<>+1656(SB)/8, $0x0000000000000000
-DATA constants<>+1664(SB)/8, $0x4010000000000000
-DATA constants<>+1672(SB)/8, $0x4010000000000000
-DATA constants<>+1680(SB)/8, $0x3ff20dd750429b6d
-DATA constants<>+1688(SB)/8, $0x3ff20dd750429b6d
-DATA constants<>+1696(SB)/8, $0xc000000000000000
-DATA constants<>+1704(SB)/8, $0xc000000000000000
+DATA constants<>+1648(SB)/8, $0x4010000000000000
+DATA constants<>+1656(SB)/8, $0x4010000000000000
+DATA constants<>+1664(SB)/8, $0x3ff20dd750429b6d
+DATA constants<>+1672(SB)/8, $0x3ff20dd750429b6d
+DATA constants<>+1680(SB)/8, $0xc000000000000000
+DATA constants<>+1688(SB)/8, $0xc000000000000000
+DATA constants<>+1696(SB)/8, $0x0000000000000000
+DATA constants<>+1704(SB)/8, $0x0000000000000000
 DATA constants<>+1712(SB)/8, $0xc010000000000000
 DATA constants<>+1720(SB)/8, $0xc010000000000000
 DATA constants<>+1728(SB)/8, $0xc018000000000000
