@@ -85,7 +85,7 @@ func (t Traits) matrixBytes(p *Problem, n int) float64 {
 	} else if t.HessianProducts && p.HessianProduct == nil {
 		cells += float64(float64(n) * float64(n))
 	}
-	if r := p.Residuals; r != nil && (t.Jacobian || t.Residuals && r.Product == nil) && !(t.Jacobian && r.Streams()) {
+	if r := p.Residuals; r != nil && (t.Jacobian && !r.Streams() || !t.Jacobian && t.Residuals && r.Product == nil) {
 		cells += float64(2 * float64(r.Count) * float64(n))
 	}
 	return float64(8 * cells)

@@ -43,6 +43,7 @@ var speeds = []struct {
 	{"newton", (*track).newton},
 	{"neon", (*track).neon},
 	{"read", (*track).read},
+	{"tables", (*track).tables},
 	{"formulas", (*track).formulas},
 	{"fits", (*track).fits},
 	{"threads", (*track).threads},

@@ -1,28 +1,18 @@
 package main
 
 import (
-	"bufio"
 	_ "embed"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
-	"github.com/optbench/optbench/bench/peers"
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems/data"
 )
-
-func init() {
-	speeds = append(speeds, struct {
-		name string
-		run  func(*track) error
-	}{"tables", (*track).tables})
-}
 
 // tableKind is a way to write normal deviates times scale. The first few columns may be categories.
 type tableKind struct {
@@ -75,16 +65,11 @@ var tablesScript string
 
 // tables races the readers of 100 MB of CSV, which must agree on the rows and the last number.
 func (t *track) tables() error {
-	python := exec.CommandContext(t.ctx, peers.Python(), "-c", tablesScript)
-	python.Stderr = os.Stderr
-	in, inErr := python.StdinPipe()
-	pipe, outErr := python.StdoutPipe()
-	if err := errors.Join(inErr, outErr, python.Start()); err != nil {
+	python, err := t.startScript(tablesScript)
+	if err != nil {
 		return err
 	}
-	out := bufio.NewReader(pipe)
-	version, _ := out.ReadString('\n')
-	t.notes.Solver(&results.Solver{Name: "pandas", Version: strings.TrimSpace(version)})
+	t.notes.Solver(&results.Solver{Name: "pandas", Version: python.line()})
 
 	file, size := filepath.Join(t.scratch, "table.csv"), 100_000_000
 	if t.quick {
@@ -105,9 +90,7 @@ func (t *track) tables() error {
 		return t.race("ReadTable", kind.name, timed(ours, read), entrant{"pandas", func() (seconds float64, err error) {
 			var rows int
 			var last float64
-			if _, err = fmt.Fprintln(in, kind.separator+file); err == nil {
-				_, err = fmt.Fscanln(out, &seconds, &rows, &last)
-			}
+			err = python.ask(kind.separator+file, &seconds, &rows, &last)
 			// pandas does not round correctly by default.
 			if want := responses[len(responses)-1]; err == nil && (rows != len(responses) || math.Abs(last-want) > 1e-12*math.Abs(want)) {
 				err = fmt.Errorf("it read %d rows that end in %v, and optbench %d that end in %v", rows, last, len(responses), want)
@@ -115,9 +98,8 @@ func (t *track) tables() error {
 			return seconds, err
 		}})
 	}
-	var err error
 	for i := 0; i < len(tableKinds) && err == nil; i++ {
 		err = race(tableKinds[i])
 	}
-	return errors.Join(err, in.Close(), python.Wait())
+	return errors.Join(err, python.end())
 }

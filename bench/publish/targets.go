@@ -57,6 +57,7 @@ var targets = []target{
 	{title: "trust-exact iteration, own time", work: "TrustExact", rival: "scipy", least: 1},
 	{title: "Instructions in an iteration with NEON", work: "NEON", rival: "portable", least: 2},
 	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM"},
+	{title: "Reading 100 MB of CSV", work: "ReadTable", rival: "pandas", least: 2},
 	{title: "A formula's value and gradient", work: "Formula", rival: "c", mean: true, least: 2},
 	{title: "A formula's value and gradient", work: "Formula", rival: "c", least: 1},
 	{title: "A tall fit, with its test", work: "Fit", least: 5},

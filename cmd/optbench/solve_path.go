@@ -21,11 +21,12 @@ type pathPoint struct {
 
 // settlePath checks the flags that go with --path, or cannot.
 func (c *solveCommand) settlePath(given func(flag string) bool) error {
-	if !given("path") && given("plot") {
+	switch {
+	case !given("path") && given("plot"):
 		return errors.New("--plot draws a path, so it goes with --path")
-	} else if !given("path") {
+	case !given("path"):
 		return nil
-	} else if c.request.Path == 0 {
+	case c.request.Path == 0:
 		return errors.New("--path must be at least 2")
 	}
 	for _, flag := range []string{"start", "starts", "target", "optimum", "trace"} {

@@ -185,6 +185,8 @@ func (r *records) quotedCell(line string, i int) (cell, lastLine string, end int
 		case line[end] == '"' || r.lenient:
 			text, i = append(text, line[i:end]...), end+oneIf(line[end] == '"')
 			continue
+		case strings.Contains(line, `\"`):
+			return "", "", 0, &lineError{r.last.line, `a quote within a cell is written \", where a table doubles it; in R, use write.csv, or qmethod = "double"`}
 		default:
 			return "", "", 0, &lineError{r.last.line, csv.ErrQuote.Error()}
 		}

@@ -81,6 +81,7 @@ func TestTableFaults(t *testing.T) {
 		"a,y\n1,2\n3,4,5\n6,7\n":                "3: the row has 3 cells",
 		"a,b,y\n1,2\n3,4\n":                     "1: the header has 3 names",
 		"a,y\n1,2,3\n4,5,6\n":                   "1: the header has 2 names",
+		"a,y\n\"b\",2\n\"5\\\" nail\",4\n":      "3: a quote within a cell",
 		"a,y\n1,2\n3,\"4\n5,6\n":                "3: extraneous or missing",
 		"a\ty\n1,234\t2\n":                      "thousands separator",
 		"a\tb\ty\n1\t\t2\t3\n4\t\t5\n6\t7\t8\n": "3: a cell is empty, but line 2 doubles its tabs",

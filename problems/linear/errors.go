@@ -55,7 +55,7 @@ func (p *Prepared) StandardErrors(x []float64) []float64 {
 func (p *Prepared) freeCoordinates(x []float64) (free []int) {
 	relative := p.relative()
 	for i, v := range x {
-		if lower, upper := p.own.Box().Range(i); v != lower && v != upper && !(relative && (i+1)%p.own.Classes == 0) {
+		if lower, upper := p.own.Box().Range(i); v != lower && v != upper && (!relative || (i+1)%p.own.Classes != 0) {
 			free = append(free, i)
 		}
 	}

@@ -14,9 +14,10 @@ type (
 	Loss = objective.Loss
 	// Response is the kind of value that a loss takes as b.
 	Response = objective.Response
-	// Coupled is the code of a loss with a score for each class, and Block some rows for it to work on.
+	// Coupled is the code of a loss with a score for each class.
 	Coupled = objective.Coupled
-	Block   = objective.Block
+	// Block is some rows for that to work on.
+	Block = objective.Block
 	// A Separation shows that a model has no minimum, and names the Columns to blame.
 	Separation = certificate.Separation
 )

@@ -55,13 +55,18 @@ func (w *Work) Vector(i, n int) *Sparse {
 // Block is the most terms of a sum that a kernel takes at once.
 const Block = 1024
 
-// Counting holds the whole numbers below Block, and Parity their remainders by 2.
-var Counting, Parity = func() (numbers, remainders []float64) {
+// Counting holds the whole numbers below Block.
+var Counting = remainders(Block)
+
+// Parity holds their remainders by 2.
+var Parity = remainders(2)
+
+func remainders(divisor int) (all []float64) {
 	for k := range Block {
-		numbers, remainders = append(numbers, float64(k)), append(remainders, float64(k%2))
+		all = append(all, float64(k%divisor))
 	}
-	return numbers, remainders
-}()
+	return all
+}
 
 // Scratch returns array i, for so many of a block's terms. It allocates only on first use.
 func (w *Work) Scratch(i, terms int) []float64 {

@@ -57,7 +57,7 @@ func TestLeastPairAgreesWithLAPACK(t *testing.T) {
 				if pair != nil && !slices.Equal(append(v, s.Least), pair) {
 					t.Errorf("%s, n = %d: %s gives other bits", name, n, backend)
 				}
-				pair = append(v, s.Least)
+				pair = append(slices.Clone(v), s.Least)
 			}
 			// gonum fails on huge and tiny matrices.
 			var reference mat.EigenSym

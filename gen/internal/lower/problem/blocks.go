@@ -213,7 +213,7 @@ func (b *block) translate(e *ir.Expr) *ir.Expr {
 		return b.run(e)
 	case e.Op == ir.Convert && steady:
 		return e.Plus(ir.Num(float64(stride) / float64(b.spread)).Times(counting.Cut(ir.Whole(0), b.length).Each()))
-	case !e.IsOperation(), e.Op == ir.Apply && !assembly.Vectorises(e.Function), isExactPower(e):
+	case !e.IsOperation(), e.Op == ir.Apply && !assembly.Vectorises(e.Function):
 		filled := b.scratch()
 		b.gathers.Add(ir.Assign(filled.At(b.place), b.single(b.gathers, e)))
 		return filled.Each()

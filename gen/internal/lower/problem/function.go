@@ -126,6 +126,8 @@ func (f *function) use(n *ir.Expr) *ir.Expr {
 				f.loop(n, f.accumulator(n))
 			case n.Op == ir.Index:
 				home.values[n] = home.Keep(n.Args[0].Name+"i", n.Args[0].At(f.offset(n)))
+			case f.about(n).decisive && expand(n) == n:
+				home.values[n] = home.Keep("t", power.Call(f.use(n.Args[0]), f.use(n.Args[1])))
 			case n.IsOperation():
 				operation := n.Map(f.use)
 				home.values[n] = home.Value(expand(operation))

@@ -28,6 +28,8 @@ type facts struct {
 	free []*ir.Var
 	// varies says that it depends on the unknowns.
 	varies bool
+	// decisive marks a power on which a choice rests.
+	decisive bool
 }
 
 func isSeries(n *ir.Expr) bool { return n.Op == ir.SumOver || n.Op == ir.ProductOver }

@@ -75,7 +75,11 @@ func (l *lowerer) lower(e *formula.Expr) *ir.Expr {
 	case f == ir.Min && slices.ContainsFunc(args, l.varies):
 		return l.apply(ir.Select, args[0].Below(args[1]), args[0], args[1])
 	}
-	return l.node(ir.Operation(e, args...))
+	n := l.node(ir.Operation(e, args...))
+	if n.Type == ir.Truth || n.Op == ir.Apply && n.Function.Jump != nil {
+		l.decides(n)
+	}
+	return n
 }
 
 func (l *lowerer) under(g guard, e *formula.Expr, lower func(*formula.Expr) *ir.Expr) *ir.Expr {

@@ -6,15 +6,16 @@ import (
 	"github.com/optbench/optbench/gen/internal/ir"
 )
 
-// isExactPower reports whether e is like 2^i, whose value a condition or a later index may need to the last bit.
-func isExactPower(e *ir.Expr) bool {
-	exact := e.Op == ir.Pow && isSmall(e.Args[0])
-	if exact {
-		e.Args[1].Walk(func(part *ir.Expr) {
-			exact = exact && part.Op != ir.Index && part.Op != ir.Div && (part.Op != ir.Const || isSmall(part))
-		})
-	}
-	return exact
+// power is the function behind a power in plain code. As a call it stays out of sweeps, whose powers have other last bits.
+var power = ir.Routine(ir.Fmath, "Pow", ir.Number)
+
+// decides marks the powers in n, which is a comparison or a function that jumps. There 10^2 must be 100, wherever it is computed.
+func (g *graph) decides(n *ir.Expr) {
+	n.Walk(func(part *ir.Expr) {
+		if part.Op == ir.Pow {
+			g.about(part).decisive = true
+		}
+	})
 }
 
 func (b *block) findPowers() {

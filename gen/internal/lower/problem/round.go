@@ -39,7 +39,7 @@ func roundOf(counter *ir.Var, body []*ir.Stmt, quotients ir.Vars) *round {
 		case s.Callee() == addPair || s.Callee() == addDiagonal:
 			last := len(value.Args) - 1
 			r.add(inline(value.With(value.Args[:last]...)), inline(value.Args[last]))
-		case value.Op == ir.Call:
+		case value.Op == ir.Call && value.Func != power:
 			return nil
 		case value == target:
 		case value.Op == ir.Add && value.Args[0] == target && target.Type == ir.Int:

@@ -133,7 +133,7 @@ func (o *Objective) coupledHessian(h []float64, stride int, coordinates []int, r
 // coupledCost estimates the work of that from one pair.
 func (o *Objective) coupledCost(coordinates []int) float64 {
 	o.classes.choose(coordinates, 0, 1)
-	return float64(o.Classes*(o.Classes+1)/2) * (o.Data.GramCost(o.classes.columns) + float64(4*o.A.Rows))
+	return float64(o.Classes*(o.Classes+1)/2) * (o.GramCost(o.classes.columns) + float64(4*o.A.Rows))
 }
 
 // InterceptStep writes Newton's step for the intercepts alone. factor has room for their Hessian.

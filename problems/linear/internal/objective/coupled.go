@@ -107,11 +107,12 @@ func (l *Loss) checkCoupledConvex(classes int) error {
 }
 
 func (m *Model) checkClasses() error {
-	if m.Loss.Coupled == nil && m.Classes != 0 {
+	switch {
+	case m.Loss.Coupled == nil && m.Classes != 0:
 		return fmt.Errorf("the loss %s has one score for a row, so it takes no number of classes", m.Loss.Name)
-	} else if m.Loss.Coupled == nil {
+	case m.Loss.Coupled == nil:
 		return nil
-	} else if m.Classes < 2 {
+	case m.Classes < 2:
 		return fmt.Errorf("the loss %s needs two classes or more", m.Loss.Name)
 	}
 	seen := make([]bool, m.Classes)

@@ -343,9 +343,9 @@ func (o *Objective) constantBends() []float64 {
 
 // Restrict returns the objective in those coordinates, which include any intercept, and all or none of a column's.
 func (o *Objective) Restrict(coordinates []int) *Objective {
-	m, columns, norms, observed := o.Model, coordinates, o.Norms, o.Observed
+	m, columns, observed := o.Model, coordinates, o.Observed
 	if width := o.Width(); width > 1 {
-		columns, norms, observed = firstOfEach(coordinates, width), firstOfEach(o.Norms, width), o.classes.observed
+		columns, observed = firstOfEach(coordinates, width), o.classes.observed
 		for p := range columns {
 			columns[p] /= width
 		}
@@ -353,7 +353,7 @@ func (o *Objective) Restrict(coordinates []int) *Objective {
 	if o.Intercept {
 		columns = columns[:len(columns)-1]
 	}
-	m.A = storage.Columns(o.A, columns, norms)
+	m.A = storage.Columns(o.A, columns, o.Counts())
 	some := allocate(m, observed, nil).measured(store.Gather(nil, o.Norms, coordinates))
 	if o.Strengths != nil {
 		some.Strengths = store.Gather(nil, o.Strengths, coordinates)
@@ -375,7 +375,7 @@ func (o *Objective) SlopeRounding(rows *Scores) float64 {
 	return vector.Eps * o.weightLength
 }
 
-func firstOfEach[T any](coordinates []T, width int) (columns []T) {
+func firstOfEach(coordinates []int, width int) (columns []int) {
 	for column := range slices.Chunk(coordinates, width) {
 		columns = append(columns, column[0])
 	}

@@ -157,11 +157,7 @@ func (s *Screening) likeliestColumns(x []float64) (set []int) {
 		s.size = max(int(spare*float64(len(set))), firstWorkingSet)
 	}
 	if 4*s.size*width > 3*len(w.Live) {
-		for p := 0; p < len(w.Live); p += width {
-			set = append(set, w.Live[p]/width)
-		}
-		slices.Sort(set)
-		return slices.Compact(set)
+		return s.withAll(set)
 	}
 	room, bar := max(s.size-len(set), 1), math.Inf(1)
 	best := s.candidates[:0]
@@ -191,6 +187,32 @@ func (s *Screening) likeliestColumns(x []float64) (set []int) {
 		set = append(set, c.column)
 	}
 	s.candidates = best
+	if !s.repaysCopy(set) {
+		return s.withAll(set)
+	}
 	slices.Sort(set)
 	return set
+}
+
+// withAll adds every column that is not empty.
+func (s *Screening) withAll(set []int) []int {
+	for p, width := 0, s.whole.Width(); p < len(s.whole.Live); p += width {
+		set = append(set, s.whole.Live[p]/width)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(set)))
+}
+
+// repaysCopy reports whether a set spares a third of an iteration's work. A few full columns beside a category's many levels spare none.
+func (s *Screening) repaysCopy(set []int) bool {
+	const history = 50 // the cost of a coordinate, in cells read
+	w, cells := s.whole, 0
+	if !w.A.Sparse() {
+		return true
+	}
+	for _, column := range set {
+		if column < w.A.Cols {
+			cells += int(w.Counts()[column])
+		}
+	}
+	return 3*(cells+history*len(set)) < 2*(len(w.A.Index)+history*len(w.Live)/w.Width())
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/optbench/optbench/solvers/rt/store"
 )
 
-// Columns returns the matrix of some ascending columns. norms holds the length of each of a's.
-func Columns(a *solvers.Matrix, columns []int, norms []float64) *solvers.Matrix {
+// Columns returns the matrix of some ascending columns. counts, unless it is nil, holds the number of entries in each of a's.
+func Columns(a *solvers.Matrix, columns []int, counts []int32) *solvers.Matrix {
 	some := &solvers.Matrix{Rows: a.Rows, Cols: len(columns)}
 	if !a.Sparse() {
 		some.Dense = make([]float64, a.Rows*len(columns))
@@ -22,12 +22,13 @@ func Columns(a *solvers.Matrix, columns []int, norms []float64) *solvers.Matrix 
 		place[i] = int32(p + 1)
 	}
 	room := len(a.Index)
-	if a.Value == nil {
+	if counts != nil {
 		room = 0
 		for _, i := range columns {
-			room += int(float64(norms[i]*norms[i]) + 0.5)
+			room += int(counts[i])
 		}
-	} else {
+	}
+	if a.Value != nil {
 		some.Value = make([]float64, room+1)
 	}
 	some.Start, some.Index = make([]int, a.Rows+1), make([]int32, room+1)
@@ -49,6 +50,22 @@ func Columns(a *solvers.Matrix, columns []int, norms []float64) *solvers.Matrix 
 		some.Value = some.Value[:count]
 	}
 	return some
+}
+
+// Counts returns the number of entries in each column of sparse data, or nil for dense data.
+func (d *Data) Counts() []int32 {
+	if d.counts == nil && d.a.Sparse() {
+		d.counts = countEntries(d.a)
+	}
+	return d.counts
+}
+
+func countEntries(a *solvers.Matrix) []int32 {
+	counts := make([]int32, a.Cols)
+	for _, i := range a.Index {
+		counts[i]++
+	}
+	return counts
 }
 
 // Rows returns the matrix of some rows.

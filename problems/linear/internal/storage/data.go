@@ -23,6 +23,7 @@ type Data struct {
 	forGram       gramLayout
 	dictionary    *dictionary // if set, layout holds only its codes
 	panels, bands cuts
+	counts        []int32
 
 	// The operands of the product in hand, and the job that threads do on its parts. doJob is made once, so that a product allocates nothing.
 	in, out, totals []float64

@@ -63,10 +63,7 @@ func newSparse(a *solvers.Matrix) *sparse {
 // balancedBands cuts the columns into bands of about equal work.
 func balancedBands(a *solvers.Matrix, tasks int) cuts {
 	const overhead = 4 // a column's cost, in entries
-	counts := make([]int32, a.Cols)
-	for _, i := range a.Index {
-		counts[i]++
-	}
+	counts := countEntries(a)
 	share := ceilDiv(len(a.Index)+overhead*a.Cols, tasks)
 	bands, work := cuts{0}, 0
 	for i, count := range counts {
