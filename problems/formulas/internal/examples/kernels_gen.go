@@ -186,44 +186,47 @@ func blocksValuePart5Go(scratch, scratch2, scratch3 []float64) float64 {
 	return simd.Sum4(&part)
 }
 
-func blocksValueScratch(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
+func blocksValueScratch(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 []float64, i,
+	xi, t, t2 float64) {
 	n := len(x)
-	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:n], scratch2[:n], scratch3[:n],
-		scratch4[:n], scratch5[:n]
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:n], v[:n], scratch2[:n],
+		scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		blocksValueScratch(x[:half], scratch[:half], scratch2[:half], scratch3[:half],
-			scratch4[:half], scratch5[:half], xi, t, t2)
-		blocksValueScratch(x[half:], scratch[half:], scratch2[half:], scratch3[half:],
-			scratch4[half:], scratch5[half:], xi, t, t2)
+		blocksValueScratch(x[:half], scratch[:half], v[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], i, xi, t, t2)
+		blocksValueScratch(x[half:], scratch[half:], v[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], scratch6[half:], i, xi, t, t2)
 	case simd.AVX2 && n >= simd.Width:
-		blocksValueScratchAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], xi, t, t2)
+		blocksValueScratchAVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], i, xi, t, t2)
 	case simd.NEON && n >= simd.Width:
-		blocksValueScratchNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], xi, t, t2)
+		blocksValueScratchNEON(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], i, xi, t, t2)
 	default:
-		blocksValueScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, xi, t, t2)
+		blocksValueScratchGo(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, i, xi, t, t2)
 	}
 }
 
-func blocksValueScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
-	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:len(x)], scratch2[:len(x)],
-		scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)]
-	for i := range x {
-		scratch[i] = fmath.Log(math.Abs(1 + float64(x[i]*x[i])))
-		scratch2[i] = elementary.Erf(x[i])
-		scratch3[i] = elementary.Tanh(xi + x[i])
-		scratch4[i] = elementary.Tanh(t + x[i])
-		scratch5[i] = elementary.Tanh(t2 + x[i])
+func blocksValueScratchGo(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 []float64,
+	i, xi, t, t2 float64) {
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:len(x)], v[:len(x)],
+		scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)], scratch6[:len(x)]
+	for i2 := range x {
+		scratch[i2] = fmath.Log(math.Abs(1 + float64(x[i2]*x[i2])))
+		scratch2[i2] = fmath.Exp(float64(-(i + v[i2]) * 0.6931471805599453))
+		scratch3[i2] = elementary.Erf(x[i2])
+		scratch4[i2] = elementary.Tanh(xi + x[i2])
+		scratch5[i2] = elementary.Tanh(t + x[i2])
+		scratch6[i2] = elementary.Tanh(t2 + x[i2])
 	}
 }
 
-func blocksValuePart6(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 []float64,
-	t float64) (part float64) {
+func blocksValuePart6(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 []float64, t,
+	i float64) (part float64) {
 	n := len(x)
-	scratch, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:n], scratch2[:n],
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:n], v[:n], scratch2[:n],
 		scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
 	t2 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t3 := t2 + 4.503599627370496e+15 - 4.503599627370496e+15
@@ -232,89 +235,162 @@ func blocksValuePart6(x, scratch, scratch2, scratch3, scratch4, scratch5, scratc
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = blocksValuePart6(x[:half], scratch[:half], scratch2[:half], scratch3[:half],
-			scratch4[:half], scratch5[:half], scratch6[:half], t)
-		partRest := blocksValuePart6(x[half:], scratch[half:], scratch2[half:], scratch3[half:],
-			scratch4[half:], scratch5[half:], scratch6[half:], t)
+		part = blocksValuePart6(x[:half], scratch[:half], v[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], t, i)
+		partRest := blocksValuePart6(x[half:], scratch[half:], v[half:], scratch2[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], t, i)
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return blocksValuePart6AVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], &scratch6[0], t, t3, t2, t5, t4)
+		return blocksValuePart6AVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], t, t3, t2, t5, t4, i)
 	case simd.NEON && n >= simd.Width:
-		return blocksValuePart6NEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], &scratch6[0], t, t3, t2, t5, t4)
+		return blocksValuePart6NEON(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], t, t3, t2, t5, t4, i)
 	default:
-		return blocksValuePart6Go(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, t, t3, t2, t5, t4)
+		return blocksValuePart6Go(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6,
+			t, t3, t2, t5, t4, i)
 	}
 }
 
-func blocksValuePart6Go(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6 []float64, t, c,
-	c2, c3, c4 float64) float64 {
-	scratch, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:len(x)], scratch2[:len(x)],
-		scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)], scratch6[:len(x)]
+func blocksValuePart6Go(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 []float64, t,
+	c, c2, c3, c4, i float64) float64 {
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6 = scratch[:len(x)], v[:len(x)],
+		scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)], scratch6[:len(x)]
 	part := [4]float64{}
-	for i := range x {
-		t2 := fmath.Exp(float64(t * scratch[i]))
-		part[i&3] += fmath.If(t == 0, 1, fmath.If(1+float64(x[i]*x[i]) < 0,
+	for i2 := range x {
+		t2 := fmath.Exp(float64(t * scratch[i2]))
+		t3 := fmath.If(t == 0, 1, fmath.If(1+float64(x[i2]*x[i2]) < 0,
 			fmath.If(c == c2, t2, fmath.If(c3 == c4, -t2, math.NaN())), t2)) +
-			float64(scratch2[i]*scratch3[i]) + (scratch4[i] + scratch5[i] + scratch6[i])
+			float64(fmath.If(-(i+v[i2]) == 0, 1, scratch2[i2])*scratch3[i2]) +
+			(scratch4[i2] + scratch5[i2] + scratch6[i2])
+		part[i2&3] += t3
 	}
 	return simd.Sum4(&part)
 }
 
-func blocksEvalScratch(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8,
-	scratch9 []float64, xi, t, t2 float64) {
-	n := len(x)
-	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9 =
-		scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n], scratch7[:n],
-		scratch8[:n], scratch9[:n]
+func blocksValuePart7(scratch, scratch2, v, scratch3, scratch4 []float64, i float64) (part float64) {
+	n := len(scratch)
+	scratch2, v, scratch3, scratch4 = scratch2[:n], v[:n], scratch3[:n], scratch4[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		blocksEvalScratch(x[:half], scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
-			scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half], scratch9[:half], xi, t, t2)
-		blocksEvalScratch(x[half:], scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
-			scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:], scratch9[half:], xi, t, t2)
+		part = blocksValuePart7(scratch[:half], scratch2[:half], v[:half], scratch3[:half], scratch4[:half], i)
+		partRest := blocksValuePart7(scratch[half:], scratch2[half:], v[half:], scratch3[half:], scratch4[half:], i)
+		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		blocksEvalScratchAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, t, t2)
+		return blocksValuePart7AVX2(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0], i)
 	case simd.NEON && n >= simd.Width:
-		blocksEvalScratchNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, t, t2)
+		return blocksValuePart7NEON(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0], i)
 	default:
-		blocksEvalScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
-			scratch8, scratch9, xi, t, t2)
+		return blocksValuePart7Go(scratch, scratch2, v, scratch3, scratch4, i)
 	}
 }
 
-func blocksEvalScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
-	scratch8, scratch9 []float64, xi, t, t2 float64) {
-	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9 =
-		scratch[:len(x)], scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)],
-		scratch6[:len(x)], scratch7[:len(x)], scratch8[:len(x)], scratch9[:len(x)]
-	for i := range x {
-		t3 := float64(x[i] * x[i])
-		scratch[i] = fmath.Log(math.Abs(1 + t3))
-		scratch2[i] = elementary.Erf(x[i])
-		t4 := xi + x[i]
-		scratch3[i] = elementary.Tanh(t4)
-		t5 := t + x[i]
-		scratch4[i] = elementary.Tanh(t5)
-		t6 := t2 + x[i]
-		scratch5[i] = elementary.Tanh(t6)
-		scratch6[i] = fmath.Exp(-math.Abs(float64(2 * t4)))
-		scratch7[i] = fmath.Exp(-t3)
-		scratch8[i] = fmath.Exp(-math.Abs(float64(2 * t5)))
-		scratch9[i] = fmath.Exp(-math.Abs(float64(2 * t6)))
+func blocksValuePart7Go(scratch, scratch2, v, scratch3, scratch4 []float64, i float64) float64 {
+	scratch2, v, scratch3, scratch4 = scratch2[:len(scratch)], v[:len(scratch)],
+		scratch3[:len(scratch)], scratch4[:len(scratch)]
+	part := [4]float64{}
+	for i2 := range scratch {
+		part[i2&3] += fmath.If(scratch[i2] > 100 || scratch2[i2] == 8,
+			float64((i+v[i2])*scratch3[i2]), fmath.Exp(scratch4[i2]))
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksEvalPart(scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6 []float64, i float64) (part float64) {
+	n := len(scratch)
+	scratch2, v, scratch3, scratch4, scratch5, scratch6 = scratch2[:n], v[:n], scratch3[:n],
+		scratch4[:n], scratch5[:n], scratch6[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		part = blocksEvalPart(scratch[:half], scratch2[:half], v[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], i)
+		partRest := blocksEvalPart(scratch[half:], scratch2[half:], v[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], scratch6[half:], i)
+		return part + partRest
+	case simd.AVX2 && n >= simd.Width:
+		return blocksEvalPartAVX2(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], i)
+	case simd.NEON && n >= simd.Width:
+		return blocksEvalPartNEON(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], i)
+	default:
+		return blocksEvalPartGo(scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6, i)
 	}
 }
 
-func blocksEvalPart(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8,
-	scratch9, scratch10 []float64, t, t2, xi, holds, t3, t4 float64) (part, part2, part3, part4 float64) {
+func blocksEvalPartGo(scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6 []float64, i float64) float64 {
+	scratch2, v, scratch3, scratch4, scratch5, scratch6 = scratch2[:len(scratch)], v[:len(scratch)],
+		scratch3[:len(scratch)], scratch4[:len(scratch)], scratch5[:len(scratch)], scratch6[:len(scratch)]
+	part := [4]float64{}
+	for i2 := range scratch {
+		t := scratch[i2] > 100 || scratch2[i2] == 8
+		t2 := i + v[i2]
+		t3 := fmath.Exp(scratch4[i2])
+		part[i2&3] += fmath.If(t, float64(t2*scratch3[i2]), t3)
+		scratch5[i2] = fmath.If(t, t2, 0)
+		scratch6[i2] = fmath.If(t, 0, t3)
+	}
+	return simd.Sum4(&part)
+}
+
+func blocksEvalScratch(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9, scratch10 []float64, i, xi, t, t2 float64) {
 	n := len(x)
-	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8, scratch9,
-		scratch10 = scratch[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n],
-		scratch7[:n], g[:n], scratch8[:n], scratch9[:n], scratch10[:n]
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9,
+		scratch10 = scratch[:n], v[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n],
+		scratch6[:n], scratch7[:n], scratch8[:n], scratch9[:n], scratch10[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksEvalScratch(x[:half], scratch[:half], v[:half], scratch2[:half], scratch3[:half],
+			scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half],
+			scratch9[:half], scratch10[:half], i, xi, t, t2)
+		blocksEvalScratch(x[half:], scratch[half:], v[half:], scratch2[half:], scratch3[half:],
+			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
+			scratch9[half:], scratch10[half:], i, xi, t, t2)
+	case simd.AVX2 && n >= simd.Width:
+		blocksEvalScratchAVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], i, xi, t, t2)
+	case simd.NEON && n >= simd.Width:
+		blocksEvalScratchNEON(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], i, xi, t, t2)
+	default:
+		blocksEvalScratchGo(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+			scratch8, scratch9, scratch10, i, xi, t, t2)
+	}
+}
+
+func blocksEvalScratchGo(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+	scratch8, scratch9, scratch10 []float64, i, xi, t, t2 float64) {
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9,
+		scratch10 = scratch[:len(x)], v[:len(x)], scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)],
+		scratch5[:len(x)], scratch6[:len(x)], scratch7[:len(x)], scratch8[:len(x)], scratch9[:len(x)], scratch10[:len(x)]
+	for i2 := range x {
+		t3 := float64(x[i2] * x[i2])
+		scratch[i2] = fmath.Log(math.Abs(1 + t3))
+		scratch2[i2] = fmath.Exp(float64(-(i + v[i2]) * 0.6931471805599453))
+		scratch3[i2] = elementary.Erf(x[i2])
+		t4 := xi + x[i2]
+		scratch4[i2] = elementary.Tanh(t4)
+		t5 := t + x[i2]
+		scratch5[i2] = elementary.Tanh(t5)
+		t6 := t2 + x[i2]
+		scratch6[i2] = elementary.Tanh(t6)
+		scratch7[i2] = fmath.Exp(-math.Abs(float64(2 * t4)))
+		scratch8[i2] = fmath.Exp(-t3)
+		scratch9[i2] = fmath.Exp(-math.Abs(float64(2 * t5)))
+		scratch10[i2] = fmath.Exp(-math.Abs(float64(2 * t6)))
+	}
+}
+
+func blocksEvalPart2(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g,
+	scratch8, scratch9, scratch10 []float64, t, i, t2, xi, holds, t3, t4 float64) (part, part2, part3, part4 float64) {
+	n := len(x)
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8, scratch9,
+		scratch10 = scratch[:n], v[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n],
+		scratch6[:n], scratch7[:n], g[:n], scratch8[:n], scratch9[:n], scratch10[:n]
 	t5 := fmath.Min(math.Abs(float64(0.5*t)), 4.503599627370496e+15)
 	t6 := t5 + 4.503599627370496e+15 - 4.503599627370496e+15
 	t7 := fmath.Min(math.Abs(t), 4.503599627370496e+15)
@@ -323,66 +399,133 @@ func blocksEvalPart(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3, part4 = blocksEvalPart(x[:half], scratch[:half], scratch2[:half],
-			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], g[:half],
-			scratch8[:half], scratch9[:half], scratch10[:half], t, t2, xi, holds, t3, t4)
-		partRest, partRest2, partRest3, partRest4 := blocksEvalPart(x[half:], scratch[half:],
-			scratch2[half:], scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:],
-			scratch7[half:], g[half:], scratch8[half:], scratch9[half:], scratch10[half:], t, t2, xi, holds, t3, t4)
+		part, part2, part3, part4 = blocksEvalPart2(x[:half], scratch[:half], v[:half],
+			scratch2[:half], scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half],
+			scratch7[:half], g[:half], scratch8[:half], scratch9[:half], scratch10[:half], t, i, t2, xi, holds, t3, t4)
+		partRest, partRest2, partRest3, partRest4 := blocksEvalPart2(x[half:], scratch[half:],
+			v[half:], scratch2[half:], scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:],
+			scratch7[half:], g[half:], scratch8[half:], scratch9[half:], scratch10[half:], t, i, t2, xi, holds, t3, t4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
 	case simd.AVX2 && n >= simd.Width:
-		return blocksEvalPartAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0], &scratch10[0],
-			t, t6, t5, t8, t7, t2, xi, holds, t9, t3, t4)
+		return blocksEvalPart2AVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0],
+			&scratch10[0], t, t6, t5, t8, t7, i, t2, xi, holds, t9, t3, t4)
 	case simd.NEON && n >= simd.Width:
-		return blocksEvalPartNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
-			&scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0], &scratch10[0],
-			t, t6, t5, t8, t7, t2, xi, holds, t9, t3, t4)
+		return blocksEvalPart2NEON(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0],
+			&scratch10[0], t, t6, t5, t8, t7, i, t2, xi, holds, t9, t3, t4)
 	default:
-		return blocksEvalPartGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
-			scratch7, g, scratch8, scratch9, scratch10, t, t6, t5, t8, t7, t2, xi, holds, t9, t3, t4)
+		return blocksEvalPart2Go(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6,
+			scratch7, g, scratch8, scratch9, scratch10, t, t6, t5, t8, t7, i, t2, xi, holds, t9, t3, t4)
 	}
 }
 
-func blocksEvalPartGo(x, scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g,
-	scratch8, scratch9, scratch10 []float64, t, c, c2, c3, c4, t2, xi, holds, c5, t3, t4 float64) (float64,
-	float64, float64, float64) {
-	scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8, scratch9,
-		scratch10 = scratch[:len(x)], scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)],
+func blocksEvalPart2Go(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g,
+	scratch8, scratch9, scratch10 []float64, t, c, c2, c3, c4, i, t2, xi, holds, c5, t3,
+	t4 float64) (float64, float64, float64, float64) {
+	scratch, v, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, g, scratch8, scratch9,
+		scratch10 = scratch[:len(x)], v[:len(x)], scratch2[:len(x)], scratch3[:len(x)], scratch4[:len(x)],
 		scratch5[:len(x)], scratch6[:len(x)], scratch7[:len(x)], g[:len(x)], scratch8[:len(x)],
 		scratch9[:len(x)], scratch10[:len(x)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
 	part4 := [4]float64{}
-	for i := range x {
-		t5 := 1 + float64(x[i]*x[i])
+	for first := 0; first < len(x)-7; first += 8 {
+		for i2 := first; i2 < first+4 && i2 < len(x)-4; i2++ {
+			partLane := part[i2&3]
+			partLane2 := part2[i2&3]
+			partLane3 := part3[i2&3]
+			partLane4 := part4[i2&3]
+			t5 := 1 + float64(x[i2]*x[i2])
+			t6 := t5 < 0
+			t7 := fmath.Exp(float64(t * scratch[i2]))
+			t8 := fmath.If(t == 0, 1, fmath.If(t6, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
+			t9 := fmath.If(-(i+v[i2]) == 0, 1, scratch2[i2])
+			partLane += t8 + float64(t9*scratch3[i2]) + (scratch4[i2] + scratch5[i2] + scratch6[i2])
+			t10 := float64(2 * (xi + x[i2]))
+			t11 := 1 + scratch7[i2]
+			t12 := float64(4 * (fmath.If(t10 < 0, scratch7[i2], 1) / t11) *
+				(fmath.If(-t10 < 0, scratch7[i2], 1) / t11))
+			partLane2 += float64(t2 * t12)
+			t13 := t5 == 0
+			t14 := float64(2 * (t3 + x[i2]))
+			t15 := 1 + scratch9[i2]
+			t16 := float64(4 * (fmath.If(t14 < 0, scratch9[i2], 1) / t15) *
+				(fmath.If(-t14 < 0, scratch9[i2], 1) / t15))
+			t17 := float64(2 * (t4 + x[i2]))
+			t18 := 1 + scratch10[i2]
+			t19 := float64(4 * (fmath.If(t17 < 0, scratch10[i2], 1) / t18) *
+				(fmath.If(-t17 < 0, scratch10[i2], 1) / t18))
+			g[i2] += float64(t2 * (float64(fmath.If(t13 && holds > 0, 0,
+				float64(t*fmath.If(t13, c5, t8/t5)))*(2*x[i2])) +
+				float64(t9*(1.1283791670955126*scratch8[i2])) + (t12 + t16 + t19)))
+			partLane3 += float64(t2 * (float64(fmath.If(t13, 0,
+				float64(t8*fmath.If(t6, math.NaN(), scratch[i2])))*t3) + float64(t16*2)))
+			partLane4 += float64(t2 * (t19 * 3))
+			t20 := 1 + float64(x[i2+4]*x[i2+4])
+			t21 := t20 < 0
+			t22 := fmath.Exp(float64(t * scratch[i2+4]))
+			t23 := fmath.If(t == 0, 1, fmath.If(t21, fmath.If(c == c2, t22,
+				fmath.If(c3 == c4, -t22, math.NaN())), t22))
+			t24 := fmath.If(-(i+v[i2+4]) == 0, 1, scratch2[i2+4])
+			partLane += t23 + float64(t24*scratch3[i2+4]) + (scratch4[i2+4] + scratch5[i2+4] + scratch6[i2+4])
+			t25 := float64(2 * (xi + x[i2+4]))
+			t26 := 1 + scratch7[i2+4]
+			t27 := float64(4 * (fmath.If(t25 < 0, scratch7[i2+4], 1) / t26) *
+				(fmath.If(-t25 < 0, scratch7[i2+4], 1) / t26))
+			partLane2 += float64(t2 * t27)
+			t28 := t20 == 0
+			t29 := float64(2 * (t3 + x[i2+4]))
+			t30 := 1 + scratch9[i2+4]
+			t31 := float64(4 * (fmath.If(t29 < 0, scratch9[i2+4], 1) / t30) *
+				(fmath.If(-t29 < 0, scratch9[i2+4], 1) / t30))
+			t32 := float64(2 * (t4 + x[i2+4]))
+			t33 := 1 + scratch10[i2+4]
+			t34 := float64(4 * (fmath.If(t32 < 0, scratch10[i2+4], 1) / t33) *
+				(fmath.If(-t32 < 0, scratch10[i2+4], 1) / t33))
+			g[i2+4] += float64(t2 * (float64(fmath.If(t28 && holds > 0, 0,
+				float64(t*fmath.If(t28, c5, t23/t20)))*(2*x[i2+4])) +
+				float64(t24*(1.1283791670955126*scratch8[i2+4])) + (t27 + t31 + t34)))
+			partLane3 += float64(t2 * (float64(fmath.If(t28, 0,
+				float64(t23*fmath.If(t21, math.NaN(), scratch[i2+4])))*t3) + float64(t31*2)))
+			partLane4 += float64(t2 * (t34 * 3))
+			part[i2&3] = partLane
+			part2[i2&3] = partLane2
+			part3[i2&3] = partLane3
+			part4[i2&3] = partLane4
+		}
+	}
+	for i2 := len(x) &^ 7; i2 < len(x); i2++ {
+		t5 := 1 + float64(x[i2]*x[i2])
 		t6 := t5 < 0
-		t7 := fmath.Exp(float64(t * scratch[i]))
+		t7 := fmath.Exp(float64(t * scratch[i2]))
 		t8 := fmath.If(t == 0, 1, fmath.If(t6, fmath.If(c == c2, t7, fmath.If(c3 == c4, -t7, math.NaN())), t7))
-		part[i&3] += t8 + float64(scratch2[i]*scratch3[i]) + (scratch4[i] + scratch5[i] + scratch6[i])
-		t9 := float64(2 * (xi + x[i]))
-		t10 := 1 + scratch7[i]
-		t11 := float64(4 * (fmath.If(t9 < 0, scratch7[i], 1) / t10) * (fmath.If(-t9 < 0, scratch7[i], 1) / t10))
-		part2[i&3] += float64(t2 * t11)
-		t12 := t5 == 0
-		t13 := float64(2 * (t3 + x[i]))
-		t14 := 1 + scratch9[i]
-		t15 := float64(4 * (fmath.If(t13 < 0, scratch9[i], 1) / t14) * (fmath.If(-t13 < 0, scratch9[i], 1) / t14))
-		t16 := float64(2 * (t4 + x[i]))
-		t17 := 1 + scratch10[i]
-		t18 := float64(4 * (fmath.If(t16 < 0, scratch10[i], 1) / t17) * (fmath.If(-t16 < 0, scratch10[i], 1) / t17))
-		g[i] += float64(t2 * (float64(fmath.If(t12 && holds > 0, 0,
-			float64(t*fmath.If(t12, c5, t8/t5)))*(2*x[i])) +
-			float64(scratch2[i]*(1.1283791670955126*scratch8[i])) + (t11 + t15 + t18)))
-		part3[i&3] += float64(t2 * (float64(fmath.If(t12, 0,
-			float64(t8*fmath.If(t6, math.NaN(), scratch[i])))*t3) + float64(t15*2)))
-		part4[i&3] += float64(t2 * (t18 * 3))
+		t9 := fmath.If(-(i+v[i2]) == 0, 1, scratch2[i2])
+		part[i2&3] += t8 + float64(t9*scratch3[i2]) + (scratch4[i2] + scratch5[i2] + scratch6[i2])
+		t10 := float64(2 * (xi + x[i2]))
+		t11 := 1 + scratch7[i2]
+		t12 := float64(4 * (fmath.If(t10 < 0, scratch7[i2], 1) / t11) * (fmath.If(-t10 < 0, scratch7[i2], 1) / t11))
+		part2[i2&3] += float64(t2 * t12)
+		t13 := t5 == 0
+		t14 := float64(2 * (t3 + x[i2]))
+		t15 := 1 + scratch9[i2]
+		t16 := float64(4 * (fmath.If(t14 < 0, scratch9[i2], 1) / t15) * (fmath.If(-t14 < 0, scratch9[i2], 1) / t15))
+		t17 := float64(2 * (t4 + x[i2]))
+		t18 := 1 + scratch10[i2]
+		t19 := float64(4 * (fmath.If(t17 < 0, scratch10[i2], 1) / t18) *
+			(fmath.If(-t17 < 0, scratch10[i2], 1) / t18))
+		g[i2] += float64(t2 * (float64(fmath.If(t13 && holds > 0, 0,
+			float64(t*fmath.If(t13, c5, t8/t5)))*(2*x[i2])) +
+			float64(t9*(1.1283791670955126*scratch8[i2])) + (t12 + t16 + t19)))
+		part3[i2&3] += float64(t2 * (float64(fmath.If(t13, 0,
+			float64(t8*fmath.If(t6, math.NaN(), scratch[i2])))*t3) + float64(t16*2)))
+		part4[i2&3] += float64(t2 * (t19 * 3))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3), simd.Sum4(&part4)
 }
 
-func blocksEvalPart2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+func blocksEvalPart3(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
 	scratch8 []float64) (part float64) {
 	n := len(scratch)
 	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8 = scratch2[:n],
@@ -390,23 +533,23 @@ func blocksEvalPart2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, 
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part = blocksEvalPart2(scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
+		part = blocksEvalPart3(scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
 			scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half])
-		partRest := blocksEvalPart2(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
+		partRest := blocksEvalPart3(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
 			scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:])
 		return part + partRest
 	case simd.AVX2 && n >= simd.Width:
-		return blocksEvalPart2AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+		return blocksEvalPart3AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0])
 	case simd.NEON && n >= simd.Width:
-		return blocksEvalPart2NEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+		return blocksEvalPart3NEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0])
 	default:
-		return blocksEvalPart2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8)
+		return blocksEvalPart3Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8)
 	}
 }
 
-func blocksEvalPart2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+func blocksEvalPart3Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
 	scratch8 []float64) float64 {
 	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8 = scratch2[:len(scratch)],
 		scratch3[:len(scratch)], scratch4[:len(scratch)], scratch5[:len(scratch)], scratch6[:len(scratch)],
@@ -423,25 +566,25 @@ func blocksEvalPart2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6
 	return simd.Sum4(&part)
 }
 
-func blocksEvalPart3(v, v2, x, x2, g, scratch []float64, i, n, t float64) (part float64) {
+func blocksEvalPart4(v, v2, x, x2, g, scratch []float64, i, n, t float64) (part float64) {
 	n2 := len(v)
 	v2, x, x2, g, scratch = v2[:n2], x[:n2], x2[:n2], g[:n2], scratch[:n2]
 	switch {
 	case n2 > simd.Block:
 		half := simd.Half(n2)
-		part = blocksEvalPart3(v[:half], v2[:half], x[:half], x2[:half], g[:half], scratch[:half], i, n, t)
-		partRest := blocksEvalPart3(v[half:], v2[half:], x[half:], x2[half:], g[half:], scratch[half:], i, n, t)
+		part = blocksEvalPart4(v[:half], v2[:half], x[:half], x2[:half], g[:half], scratch[:half], i, n, t)
+		partRest := blocksEvalPart4(v[half:], v2[half:], x[half:], x2[half:], g[half:], scratch[half:], i, n, t)
 		return part + partRest
 	case simd.AVX2 && n2 >= simd.Width:
-		return blocksEvalPart3AVX2(n2, &v[0], &v2[0], &x[0], &x2[0], &g[0], &scratch[0], i, n, t)
+		return blocksEvalPart4AVX2(n2, &v[0], &v2[0], &x[0], &x2[0], &g[0], &scratch[0], i, n, t)
 	case simd.NEON && n2 >= simd.Width:
-		return blocksEvalPart3NEON(n2, &v[0], &v2[0], &x[0], &x2[0], &g[0], &scratch[0], i, n, t)
+		return blocksEvalPart4NEON(n2, &v[0], &v2[0], &x[0], &x2[0], &g[0], &scratch[0], i, n, t)
 	default:
-		return blocksEvalPart3Go(v, v2, x, x2, g, scratch, i, n, t)
+		return blocksEvalPart4Go(v, v2, x, x2, g, scratch, i, n, t)
 	}
 }
 
-func blocksEvalPart3Go(v, v2, x, x2, g, scratch []float64, i, n, t float64) float64 {
+func blocksEvalPart4Go(v, v2, x, x2, g, scratch []float64, i, n, t float64) float64 {
 	v2, x, x2, g, scratch = v2[:len(v)], x[:len(v)], x2[:len(v)], g[:len(v)], scratch[:len(v)]
 	part := [4]float64{}
 	for first := 0; first < len(v)-7; first += 8 {
@@ -510,30 +653,30 @@ func blocksEvalGGo(g, scratch []float64) {
 	}
 }
 
-func blocksEvalPart4(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float64, i float64) (part, part2 float64) {
+func blocksEvalPart5(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float64, i float64) (part, part2 float64) {
 	n := len(x)
 	x2, v, x3, x4, g, scratch, scratch2, scratch3 = x2[:n], v[:n], x3[:n], x4[:n], g[:n],
 		scratch[:n], scratch2[:n], scratch3[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2 = blocksEvalPart4(x[:half], x2[:half], v[:half], x3[:half], x4[:half], g[:half],
+		part, part2 = blocksEvalPart5(x[:half], x2[:half], v[:half], x3[:half], x4[:half], g[:half],
 			scratch[:half], scratch2[:half], scratch3[:half], i)
-		partRest, partRest2 := blocksEvalPart4(x[half:], x2[half:], v[half:], x3[half:], x4[half:],
+		partRest, partRest2 := blocksEvalPart5(x[half:], x2[half:], v[half:], x3[half:], x4[half:],
 			g[half:], scratch[half:], scratch2[half:], scratch3[half:], i)
 		return part + partRest, part2 + partRest2
 	case simd.AVX2 && n >= simd.Width:
-		return blocksEvalPart4AVX2(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], &g[0], &scratch[0],
+		return blocksEvalPart5AVX2(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], &g[0], &scratch[0],
 			&scratch2[0], &scratch3[0], i)
 	case simd.NEON && n >= simd.Width:
-		return blocksEvalPart4NEON(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], &g[0], &scratch[0],
+		return blocksEvalPart5NEON(n, &x[0], &x2[0], &v[0], &x3[0], &x4[0], &g[0], &scratch[0],
 			&scratch2[0], &scratch3[0], i)
 	default:
-		return blocksEvalPart4Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3, i)
+		return blocksEvalPart5Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3, i)
 	}
 }
 
-func blocksEvalPart4Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float64, i float64) (float64, float64) {
+func blocksEvalPart5Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float64, i float64) (float64, float64) {
 	x2, v, x3, x4, g, scratch, scratch2, scratch3 = x2[:len(x)], v[:len(x)], x3[:len(x)], x4[:len(x)],
 		g[:len(x)], scratch[:len(x)], scratch2[:len(x)], scratch3[:len(x)]
 	part := [4]float64{}
@@ -594,30 +737,30 @@ func blocksEvalPart4Go(x, x2, v, x3, x4, g, scratch, scratch2, scratch3 []float6
 	return simd.Sum4(&part), simd.Sum4(&part2)
 }
 
-func blocksEvalPart5(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2, t3 float64) (part,
+func blocksEvalPart6(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2, t3 float64) (part,
 	part2, part3 float64) {
 	n := len(x)
 	x2, x3, v, g, scratch, scratch2 = x2[:n], x3[:n], v[:n], g[:n], scratch[:n], scratch2[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		part, part2, part3 = blocksEvalPart5(x[:half], x2[:half], x3[:half], v[:half], g[:half],
+		part, part2, part3 = blocksEvalPart6(x[:half], x2[:half], x3[:half], v[:half], g[:half],
 			scratch[:half], scratch2[:half], i, t, xi, t2, t3)
-		partRest, partRest2, partRest3 := blocksEvalPart5(x[half:], x2[half:], x3[half:], v[half:],
+		partRest, partRest2, partRest3 := blocksEvalPart6(x[half:], x2[half:], x3[half:], v[half:],
 			g[half:], scratch[half:], scratch2[half:], i, t, xi, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
 	case simd.AVX2 && n >= simd.Width:
-		return blocksEvalPart5AVX2(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
+		return blocksEvalPart6AVX2(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
 			i, t, xi, t2, t3)
 	case simd.NEON && n >= simd.Width:
-		return blocksEvalPart5NEON(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
+		return blocksEvalPart6NEON(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
 			i, t, xi, t2, t3)
 	default:
-		return blocksEvalPart5Go(x, x2, x3, v, g, scratch, scratch2, i, t, xi, t2, t3)
+		return blocksEvalPart6Go(x, x2, x3, v, g, scratch, scratch2, i, t, xi, t2, t3)
 	}
 }
 
-func blocksEvalPart5Go(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2, t3 float64) (float64,
+func blocksEvalPart6Go(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2, t3 float64) (float64,
 	float64, float64) {
 	x2, x3, v, g, scratch, scratch2 = x2[:len(x)], x3[:len(x)], v[:len(x)], g[:len(x)],
 		scratch[:len(x)], scratch2[:len(x)]
@@ -707,46 +850,76 @@ func blocksEvalG2Go(g []float64, weight float64) {
 	}
 }
 
-func blocksHessianProductScratch(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
-	n := len(x)
-	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:n], scratch2[:n], scratch3[:n],
-		scratch4[:n], scratch5[:n]
+func blocksHessianProductScratch(scratch, scratch2, scratch3, scratch4, scratch5 []float64) {
+	n := len(scratch)
+	scratch2, scratch3, scratch4, scratch5 = scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		blocksHessianProductScratch(x[:half], scratch[:half], scratch2[:half], scratch3[:half],
-			scratch4[:half], scratch5[:half], xi, t, t2)
-		blocksHessianProductScratch(x[half:], scratch[half:], scratch2[half:], scratch3[half:],
-			scratch4[half:], scratch5[half:], xi, t, t2)
+		blocksHessianProductScratch(scratch[:half], scratch2[:half], scratch3[:half], scratch4[:half],
+			scratch5[:half])
+		blocksHessianProductScratch(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
+			scratch5[half:])
 	case simd.AVX2 && n >= simd.Width:
-		blocksHessianProductScratchAVX2(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0],
-			&scratch4[0], &scratch5[0], xi, t, t2)
+		blocksHessianProductScratchAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &scratch5[0])
 	case simd.NEON && n >= simd.Width:
-		blocksHessianProductScratchNEON(n, &x[0], &scratch[0], &scratch2[0], &scratch3[0],
-			&scratch4[0], &scratch5[0], xi, t, t2)
+		blocksHessianProductScratchNEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &scratch5[0])
 	default:
-		blocksHessianProductScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5, xi, t, t2)
+		blocksHessianProductScratchGo(scratch, scratch2, scratch3, scratch4, scratch5)
 	}
 }
 
-func blocksHessianProductScratchGo(x, scratch, scratch2, scratch3, scratch4, scratch5 []float64, xi, t, t2 float64) {
-	scratch, scratch2, scratch3, scratch4, scratch5 = scratch[:len(x)], scratch2[:len(x)],
-		scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)]
-	for i := range x {
-		scratch[i] = fmath.Exp(-math.Abs(float64(2 * (xi + x[i]))))
-		t3 := float64(x[i] * x[i])
-		scratch2[i] = fmath.Log(math.Abs(1 + t3))
-		scratch3[i] = fmath.Exp(-t3)
-		scratch4[i] = fmath.Exp(-math.Abs(float64(2 * (t + x[i]))))
-		scratch5[i] = fmath.Exp(-math.Abs(float64(2 * (t2 + x[i]))))
+func blocksHessianProductScratchGo(scratch, scratch2, scratch3, scratch4, scratch5 []float64) {
+	scratch2, scratch3, scratch4, scratch5 = scratch2[:len(scratch)], scratch3[:len(scratch)],
+		scratch4[:len(scratch)], scratch5[:len(scratch)]
+	for i := range scratch {
+		scratch5[i] = fmath.If(scratch[i] > 100 || scratch2[i] == 8, 0, float64(fmath.Exp(scratch3[i])*scratch4[i]))
 	}
 }
 
-func blocksHessianProductPart(v, x, scratch, product, scratch2, scratch3, scratch4, scratch5,
-	scratch6 []float64, t, vi, xi, holds, t2, holds2, t3, t4, t5, t6, t7, t8 float64) (part, part2, part3 float64) {
+func blocksHessianProductScratch2(x, scratch, scratch2, v, scratch3, scratch4, scratch5,
+	scratch6 []float64, xi, i, t, t2 float64) {
+	n := len(x)
+	scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6 = scratch[:n], scratch2[:n], v[:n],
+		scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
+	switch {
+	case n > simd.Block:
+		half := simd.Half(n)
+		blocksHessianProductScratch2(x[:half], scratch[:half], scratch2[:half], v[:half],
+			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], xi, i, t, t2)
+		blocksHessianProductScratch2(x[half:], scratch[half:], scratch2[half:], v[half:],
+			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], xi, i, t, t2)
+	case simd.AVX2 && n >= simd.Width:
+		blocksHessianProductScratch2AVX2(n, &x[0], &scratch[0], &scratch2[0], &v[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], xi, i, t, t2)
+	case simd.NEON && n >= simd.Width:
+		blocksHessianProductScratch2NEON(n, &x[0], &scratch[0], &scratch2[0], &v[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], xi, i, t, t2)
+	default:
+		blocksHessianProductScratch2Go(x, scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6, xi, i, t, t2)
+	}
+}
+
+func blocksHessianProductScratch2Go(x, scratch, scratch2, v, scratch3, scratch4, scratch5,
+	scratch6 []float64, xi, i, t, t2 float64) {
+	scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6 = scratch[:len(x)],
+		scratch2[:len(x)], v[:len(x)], scratch3[:len(x)], scratch4[:len(x)], scratch5[:len(x)], scratch6[:len(x)]
+	for i2 := range x {
+		scratch[i2] = fmath.Exp(-math.Abs(float64(2 * (xi + x[i2]))))
+		t3 := float64(x[i2] * x[i2])
+		scratch2[i2] = fmath.Log(math.Abs(1 + t3))
+		scratch3[i2] = fmath.Exp(float64(-(i + v[i2]) * 0.6931471805599453))
+		scratch4[i2] = fmath.Exp(-t3)
+		scratch5[i2] = fmath.Exp(-math.Abs(float64(2 * (t + x[i2]))))
+		scratch6[i2] = fmath.Exp(-math.Abs(float64(2 * (t2 + x[i2]))))
+	}
+}
+
+func blocksHessianProductPart(v, x, scratch, product, scratch2, v2, scratch3, scratch4, scratch5,
+	scratch6 []float64, t, vi, xi, holds, t2, holds2, t3, t4, i, t5, t6, t7, t8 float64) (part, part2, part3 float64) {
 	n := len(v)
-	x, scratch, product, scratch2, scratch3, scratch4, scratch5, scratch6 = x[:n], scratch[:n],
-		product[:n], scratch2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
+	x, scratch, product, scratch2, v2, scratch3, scratch4, scratch5, scratch6 = x[:n], scratch[:n],
+		product[:n], scratch2[:n], v2[:n], scratch3[:n], scratch4[:n], scratch5[:n], scratch6[:n]
 	t9 := fmath.If(t3 < 1, math.Inf(1), fmath.If(t3 == 1, 1, 0))
 	t10 := fmath.If(t2 < 1, math.Inf(1), fmath.If(t2 == 1, 1, 0))
 	t11 := fmath.Min(math.Abs(float64(0.5*t2)), 4.503599627370496e+15)
@@ -757,88 +930,89 @@ func blocksHessianProductPart(v, x, scratch, product, scratch2, scratch3, scratc
 	case n > simd.Block:
 		half := simd.Half(n)
 		part, part2, part3 = blocksHessianProductPart(v[:half], x[:half], scratch[:half],
-			product[:half], scratch2[:half], scratch3[:half], scratch4[:half], scratch5[:half],
-			scratch6[:half], t, vi, xi, holds, t2, holds2, t3, t4, t5, t6, t7, t8)
+			product[:half], scratch2[:half], v2[:half], scratch3[:half], scratch4[:half], scratch5[:half],
+			scratch6[:half], t, vi, xi, holds, t2, holds2, t3, t4, i, t5, t6, t7, t8)
 		partRest, partRest2, partRest3 := blocksHessianProductPart(v[half:], x[half:], scratch[half:],
-			product[half:], scratch2[half:], scratch3[half:], scratch4[half:], scratch5[half:],
-			scratch6[half:], t, vi, xi, holds, t2, holds2, t3, t4, t5, t6, t7, t8)
+			product[half:], scratch2[half:], v2[half:], scratch3[half:], scratch4[half:], scratch5[half:],
+			scratch6[half:], t, vi, xi, holds, t2, holds2, t3, t4, i, t5, t6, t7, t8)
 		return part + partRest, part2 + partRest2, part3 + partRest3
 	case simd.AVX2 && n >= simd.Width:
 		return blocksHessianProductPartAVX2(n, &v[0], &x[0], &scratch[0], &product[0], &scratch2[0],
-			&scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2, t3, t9,
-			t10, t12, t11, t14, t13, t4, t5, t6, t7, t8)
+			&v2[0], &scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2,
+			t3, t9, t10, t12, t11, t14, t13, t4, i, t5, t6, t7, t8)
 	case simd.NEON && n >= simd.Width:
 		return blocksHessianProductPartNEON(n, &v[0], &x[0], &scratch[0], &product[0], &scratch2[0],
-			&scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2, t3, t9,
-			t10, t12, t11, t14, t13, t4, t5, t6, t7, t8)
+			&v2[0], &scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2,
+			t3, t9, t10, t12, t11, t14, t13, t4, i, t5, t6, t7, t8)
 	default:
-		return blocksHessianProductPartGo(v, x, scratch, product, scratch2, scratch3, scratch4,
-			scratch5, scratch6, t, vi, xi, holds, t2, holds2, t3, t9, t10, t12, t11, t14, t13, t4, t5, t6, t7, t8)
+		return blocksHessianProductPartGo(v, x, scratch, product, scratch2, v2, scratch3, scratch4,
+			scratch5, scratch6, t, vi, xi, holds, t2, holds2, t3, t9, t10, t12, t11, t14, t13, t4, i, t5, t6, t7, t8)
 	}
 }
 
-func blocksHessianProductPartGo(v, x, scratch, product, scratch2, scratch3, scratch4, scratch5,
-	scratch6 []float64, t, vi, xi, holds, t2, holds2, t3, c, c2, c3, c4, c5, c6, t4, t5, t6, t7,
+func blocksHessianProductPartGo(v, x, scratch, product, scratch2, v2, scratch3, scratch4, scratch5,
+	scratch6 []float64, t, vi, xi, holds, t2, holds2, t3, c, c2, c3, c4, c5, c6, t4, i, t5, t6, t7,
 	t8 float64) (float64, float64, float64) {
-	x, scratch, product, scratch2, scratch3, scratch4, scratch5, scratch6 = x[:len(v)],
-		scratch[:len(v)], product[:len(v)], scratch2[:len(v)], scratch3[:len(v)], scratch4[:len(v)],
-		scratch5[:len(v)], scratch6[:len(v)]
+	x, scratch, product, scratch2, v2, scratch3, scratch4, scratch5, scratch6 = x[:len(v)],
+		scratch[:len(v)], product[:len(v)], scratch2[:len(v)], v2[:len(v)], scratch3[:len(v)],
+		scratch4[:len(v)], scratch5[:len(v)], scratch6[:len(v)]
 	part := [4]float64{}
 	part2 := [4]float64{}
 	part3 := [4]float64{}
-	for i := range v {
-		t9 := float64(2 * (xi + x[i]))
-		t10 := 1 + scratch[i]
-		t11 := fmath.If(-t9 < 0, scratch[i], 1) / t10
-		t12 := fmath.If(t9 < 0, scratch[i], 1) / t10
+	for i2 := range v {
+		t9 := float64(2 * (xi + x[i2]))
+		t10 := 1 + scratch[i2]
+		t11 := fmath.If(-t9 < 0, scratch[i2], 1) / t10
+		t12 := fmath.If(t9 < 0, scratch[i2], 1) / t10
 		t13 := float64(t12 * t11)
-		t14 := float64((vi + v[i]) * (float64(t11*(4*(t13*2))) + float64(4*t12*(t13*-2))))
-		part[i&3] += float64(t * t14)
-		t15 := float64(2 * x[i])
-		t16 := float64(t15 * v[i])
-		t17 := 1 + float64(x[i]*x[i])
+		t14 := float64((vi + v[i2]) * (float64(t11*(4*(t13*2))) + float64(4*t12*(t13*-2))))
+		part[i2&3] += float64(t * t14)
+		t15 := float64(2 * x[i2])
+		t16 := float64(t15 * v[i2])
+		t17 := 1 + float64(x[i2]*x[i2])
 		t18 := t17 == 0
 		t19 := t18 && holds > 0
 		t20 := t17 < 0
-		t21 := fmath.Exp(float64(t2 * scratch2[i]))
+		t21 := fmath.Exp(float64(t2 * scratch2[i2]))
 		t22 := fmath.If(t2 == 0, 1, fmath.If(t20, fmath.If(c3 == c4, t21,
 			fmath.If(c5 == c6, -t21, math.NaN())), t21))
 		t23 := fmath.If(t18, c2, t22/t17)
 		t24 := fmath.If(t19, 0, float64(t2*t23))
-		t25 := fmath.If(t20, math.NaN(), scratch2[i])
+		t25 := fmath.If(t20, math.NaN(), scratch2[i2])
 		t26 := float64(t16*fmath.If(t19, 0, float64(t2*
 			(fmath.If(t18 && holds2 > 0, 0, float64(t3*fmath.If(t18, c, t23/t17)))*t15)))) +
-			float64(t24*(v[i]*2)) + float64(t4*fmath.If(t18, 0, float64(t25*(t24*t15))+float64(t22*(1/t17*t15))))
-		t27 := t5 + v[i]
-		t28 := float64(2 * (t6 + x[i]))
-		t29 := 1 + scratch5[i]
-		t30 := fmath.If(-t28 < 0, scratch5[i], 1) / t29
-		t31 := fmath.If(t28 < 0, scratch5[i], 1) / t29
+			float64(t24*(v[i2]*2)) + float64(t4*fmath.If(t18, 0, float64(t25*(t24*t15))+float64(t22*(1/t17*t15))))
+		t27 := t5 + v[i2]
+		t28 := float64(2 * (t6 + x[i2]))
+		t29 := 1 + scratch5[i2]
+		t30 := fmath.If(-t28 < 0, scratch5[i2], 1) / t29
+		t31 := fmath.If(t28 < 0, scratch5[i2], 1) / t29
 		t32 := float64(t31 * t30)
 		t33 := float64(4 * t31)
-		t34 := t7 + v[i]
-		t35 := float64(2 * (t8 + x[i]))
-		t36 := 1 + scratch6[i]
-		t37 := fmath.If(-t35 < 0, scratch6[i], 1) / t36
-		t38 := fmath.If(t35 < 0, scratch6[i], 1) / t36
+		t34 := t7 + v[i2]
+		t35 := float64(2 * (t8 + x[i2]))
+		t36 := 1 + scratch6[i2]
+		t37 := fmath.If(-t35 < 0, scratch6[i2], 1) / t36
+		t38 := fmath.If(t35 < 0, scratch6[i2], 1) / t36
 		t39 := float64(t38 * t37)
 		t40 := float64(4 * t38)
-		t41 := t26 - float64(scratch3[i]*(v[i]*(1.1283791670955126*(scratch4[i]*t15)))) +
+		t41 := t26 - float64(fmath.If(-(i+v2[i2]) == 0, 1, scratch3[i2])*
+			(v[i2]*(1.1283791670955126*(scratch4[i2]*t15)))) +
 			(t14 + float64(t27*(float64(t30*(4*(t32*2)))+float64(t33*(t32*-2)))) +
 				float64(t34*(float64(t37*(4*(t39*2)))+float64(t40*(t39*-2)))))
-		product[i] += float64(t * t41)
+		product[i2] += float64(t * t41)
 		t42 := fmath.If(t18, 0, float64(t22*t25))
 		t43 := float64(t16*fmath.If(t19, 0, float64(t23*t6)+
 			float64(t2*(fmath.If(t18, 0, float64(t23*t25))*t6)))) +
 			(float64(t4*fmath.If(t18, 0, float64(t25*(t42*t6)))) + float64(t42*t5)) +
 			float64(t27*(float64(t30*(4*(t32*4)))+float64(t33*(t32*-4))))
-		part2[i&3] += float64(t * t43)
-		part3[i&3] += float64(t * (t34 * (float64(t37*(4*(t39*6))) + float64(t40*(t39*-6)))))
+		part2[i2&3] += float64(t * t43)
+		part3[i2&3] += float64(t * (t34 * (float64(t37*(4*(t39*6))) + float64(t40*(t39*-6)))))
 	}
 	return simd.Sum4(&part), simd.Sum4(&part2), simd.Sum4(&part3)
 }
 
-func blocksHessianProductScratch2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+func blocksHessianProductScratch3(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
 	scratch8, scratch9, scratch10, scratch11 []float64) {
 	n := len(scratch)
 	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9, scratch10,
@@ -847,25 +1021,25 @@ func blocksHessianProductScratch2(scratch, scratch2, scratch3, scratch4, scratch
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		blocksHessianProductScratch2(scratch[:half], scratch2[:half], scratch3[:half],
+		blocksHessianProductScratch3(scratch[:half], scratch2[:half], scratch3[:half],
 			scratch4[:half], scratch5[:half], scratch6[:half], scratch7[:half], scratch8[:half],
 			scratch9[:half], scratch10[:half], scratch11[:half])
-		blocksHessianProductScratch2(scratch[half:], scratch2[half:], scratch3[half:],
+		blocksHessianProductScratch3(scratch[half:], scratch2[half:], scratch3[half:],
 			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
 			scratch9[half:], scratch10[half:], scratch11[half:])
 	case simd.AVX2 && n >= simd.Width:
-		blocksHessianProductScratch2AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+		blocksHessianProductScratch3AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], &scratch11[0])
 	case simd.NEON && n >= simd.Width:
-		blocksHessianProductScratch2NEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+		blocksHessianProductScratch3NEON(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], &scratch11[0])
 	default:
-		blocksHessianProductScratch2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+		blocksHessianProductScratch3Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
 			scratch7, scratch8, scratch9, scratch10, scratch11)
 	}
 }
 
-func blocksHessianProductScratch2Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+func blocksHessianProductScratch3Go(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
 	scratch8, scratch9, scratch10, scratch11 []float64) {
 	scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9, scratch10,
 		scratch11 = scratch2[:len(scratch)], scratch3[:len(scratch)], scratch4[:len(scratch)],
@@ -4958,16 +5132,22 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksValuePart6AVX2,
 	},
 	{
-		Name: "blocksEvalScratch",
-		Go:   blocksEvalScratchGo,
-		NEON: blocksEvalScratchNEON,
-		AVX2: blocksEvalScratchAVX2,
+		Name: "blocksValuePart7",
+		Go:   blocksValuePart7Go,
+		NEON: blocksValuePart7NEON,
+		AVX2: blocksValuePart7AVX2,
 	},
 	{
 		Name: "blocksEvalPart",
 		Go:   blocksEvalPartGo,
 		NEON: blocksEvalPartNEON,
 		AVX2: blocksEvalPartAVX2,
+	},
+	{
+		Name: "blocksEvalScratch",
+		Go:   blocksEvalScratchGo,
+		NEON: blocksEvalScratchNEON,
+		AVX2: blocksEvalScratchAVX2,
 	},
 	{
 		Name: "blocksEvalPart2",
@@ -4982,22 +5162,28 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksEvalPart3AVX2,
 	},
 	{
-		Name: "blocksEvalG",
-		Go:   blocksEvalGGo,
-		NEON: blocksEvalGNEON,
-		AVX2: blocksEvalGAVX2,
-	},
-	{
 		Name: "blocksEvalPart4",
 		Go:   blocksEvalPart4Go,
 		NEON: blocksEvalPart4NEON,
 		AVX2: blocksEvalPart4AVX2,
 	},
 	{
+		Name: "blocksEvalG",
+		Go:   blocksEvalGGo,
+		NEON: blocksEvalGNEON,
+		AVX2: blocksEvalGAVX2,
+	},
+	{
 		Name: "blocksEvalPart5",
 		Go:   blocksEvalPart5Go,
 		NEON: blocksEvalPart5NEON,
 		AVX2: blocksEvalPart5AVX2,
+	},
+	{
+		Name: "blocksEvalPart6",
+		Go:   blocksEvalPart6Go,
+		NEON: blocksEvalPart6NEON,
+		AVX2: blocksEvalPart6AVX2,
 	},
 	{
 		Name: "blocksEvalG2",
@@ -5012,16 +5198,22 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksHessianProductScratchAVX2,
 	},
 	{
+		Name: "blocksHessianProductScratch2",
+		Go:   blocksHessianProductScratch2Go,
+		NEON: blocksHessianProductScratch2NEON,
+		AVX2: blocksHessianProductScratch2AVX2,
+	},
+	{
 		Name: "blocksHessianProductPart",
 		Go:   blocksHessianProductPartGo,
 		NEON: blocksHessianProductPartNEON,
 		AVX2: blocksHessianProductPartAVX2,
 	},
 	{
-		Name: "blocksHessianProductScratch2",
-		Go:   blocksHessianProductScratch2Go,
-		NEON: blocksHessianProductScratch2NEON,
-		AVX2: blocksHessianProductScratch2AVX2,
+		Name: "blocksHessianProductScratch3",
+		Go:   blocksHessianProductScratch3Go,
+		NEON: blocksHessianProductScratch3NEON,
+		AVX2: blocksHessianProductScratch3AVX2,
 	},
 	{
 		Name: "blocksHessianProductProduct",

@@ -38,49 +38,63 @@ func blocksValuePart5NEON(_ int, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func blocksValuePart5AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
-func blocksValueScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValueScratchNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksValueScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+func blocksValueScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
-func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksValuePart6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+func blocksValuePart6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
-func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValuePart7NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksEvalScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2 float64)
+func blocksValuePart7AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
-func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _ float64) (r0, r1, r2, r3 float64) {
+func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
-	s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0, r1, r2, r3 float64)
+func blocksEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0 float64)
 
-func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksEvalPart2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+func blocksEvalScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2, s3 float64)
 
-func blocksEvalPart3NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksEvalPart3AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+func blocksEvalPart2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
+	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
+
+func blocksEvalPart3NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPart3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+func blocksEvalPart4NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksEvalPart4AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
 
 func blocksEvalGNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
@@ -89,19 +103,19 @@ func blocksEvalGNEON(_ int, _, _ *float64) {
 //go:noescape
 func blocksEvalGAVX2(n0 int, a0, a1 *float64)
 
-func blocksEvalPart4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func blocksEvalPart5NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksEvalPart4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64) (r0, r1 float64)
+func blocksEvalPart5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64) (r0, r1 float64)
 
-func blocksEvalPart5NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksEvalPart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksEvalPart5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
+func blocksEvalPart6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
 
 func blocksEvalG2NEON(_ int, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -110,28 +124,35 @@ func blocksEvalG2NEON(_ int, _ *float64, _ float64) {
 //go:noescape
 func blocksEvalG2AVX2(n0 int, a0 *float64, s0 float64)
 
-func blocksHessianProductScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksHessianProductScratchNEON(_ int, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksHessianProductScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+func blocksHessianProductScratchAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
-func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksHessianProductPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
-	s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+func blocksHessianProductScratch2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
-func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func blocksHessianProductScratch2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+func blocksHessianProductPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
+
+func blocksHessianProductScratch3NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+//go:noescape
+func blocksHessianProductScratch3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
 
 func blocksHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")

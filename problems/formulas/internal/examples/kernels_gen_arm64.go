@@ -39,46 +39,60 @@ func blocksValuePart5AVX2(_ int, _, _, _ *float64) (r0 float64) {
 }
 
 //go:noescape
-func blocksValueScratchNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+func blocksValueScratchNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
-func blocksValueScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValueScratchAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksValuePart6NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+func blocksValuePart6NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
-func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksEvalScratchNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2 float64)
+func blocksValuePart7NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
-func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValuePart7AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksEvalPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
-	s3, s4, s5, s6, s7, s8, s9, s10 float64) (r0, r1, r2, r3 float64)
+func blocksEvalPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0 float64)
 
-func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _ float64) (r0, r1, r2, r3 float64) {
+func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksEvalPart2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+func blocksEvalScratchNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2, s3 float64)
 
-func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksEvalPart3NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+func blocksEvalPart2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
+	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
 
-func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPart3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksEvalPart4NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64) (r0 float64)
+
+func blocksEvalPart4AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -90,16 +104,16 @@ func blocksEvalGAVX2(_ int, _, _ *float64) {
 }
 
 //go:noescape
-func blocksEvalPart4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64) (r0, r1 float64)
+func blocksEvalPart5NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0 float64) (r0, r1 float64)
 
-func blocksEvalPart4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func blocksEvalPart5AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksEvalPart5NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
+func blocksEvalPart6NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
 
-func blocksEvalPart5AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksEvalPart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -111,25 +125,32 @@ func blocksEvalG2AVX2(_ int, _ *float64, _ float64) {
 }
 
 //go:noescape
-func blocksHessianProductScratchNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+func blocksHessianProductScratchNEON(n0 int, a0, a1, a2, a3, a4 *float64)
 
-func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksHessianProductPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3,
-	s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2 float64)
+func blocksHessianProductScratch2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
-func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
-func blocksHessianProductScratch2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+func blocksHessianProductPartNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
 
-func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+//go:noescape
+func blocksHessianProductScratch3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+
+func blocksHessianProductScratch3AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -638,12 +638,12 @@ done:
 	FMOVD F0, r0+32(FP)
 	RET
 
-TEXT ·blocksValueScratchNEON(SB), $64-80
+TEXT ·blocksValueScratchNEON(SB), $80-104
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F13
-	FMOVQ 96(R23), F14
-	FLDPQ 432(R23), (F15, F16)
+	FLDPQ 432(R23), (F14, F15)
+	FMOVQ 96(R23), F16
 	FMOVQ 0(R23), F17
 	VMOVI $0, V18.B16
 	FLDPQ 464(R23), (F19, F20)
@@ -652,15 +652,18 @@ TEXT ·blocksValueScratchNEON(SB), $64-80
 	FLDPQ 560(R23), (F25, F26)
 	FLDPQ 592(R23), (F27, F28)
 	FMOVQ 624(R23), F29
-	FMOVD s0+56(FP), F0
+	FMOVD s0+72(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s1+64(FP), F0
+	FMOVD s1+80(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s2+72(FP), F0
+	FMOVD s2+88(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
+	FMOVD s3+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -668,6 +671,8 @@ TEXT ·blocksValueScratchNEON(SB), $64-80
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
 	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
 
 tail:
 	MOVD n0+0(FP), R1
@@ -684,7 +689,7 @@ tail:
 	VLD1 (R25), V1.D[1]
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	WORD $0x4e62d5a3 // fadd v3.2d, v13.2d, v2.2d
-	VAND V14.B16, V3.B16, V3.B16
+	VAND V16.B16, V3.B16, V3.B16
 	FMOVQ 640(R23), F30
 	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
 	FMOVQ 656(R23), F30
@@ -755,38 +760,94 @@ tail:
 	ADD R24, R5, R25
 	VST1 V3.D[1], (R25)
 	FMOVD F3, (R5)
-	WORD $0x6ee2e5a3 // fcmgt v3.2d, v13.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VEOR V15.B16, V3.B16, V3.B16
 	FMOVQ 944(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6ee3e67f // fcmgt v31.2d, v19.2d, v3.2d
+	VBIT V31.B16, V19.B16, V3.B16
+	WORD $0x6ef4e47f // fcmgt v31.2d, v3.2d, v20.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6e75dc64 // fmul v4.2d, v3.2d, v21.2d
+	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD $0x4eeed485 // fsub v5.2d, v4.2d, v14.2d
+	WORD $0x6e76dca6 // fmul v6.2d, v5.2d, v22.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e77dca5 // fmul v5.2d, v5.2d, v23.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df06 // fmul v6.2d, v24.2d, v3.2d
+	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
+	WORD $0x6e63df47 // fmul v7.2d, v26.2d, v3.2d
+	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e63df87 // fmul v7.2d, v28.2d, v3.2d
+	WORD $0x4e67d7a7 // fadd v7.2d, v29.2d, v7.2d
 	FMOVQ 960(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
 	FMOVQ 976(R23), F30
-	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FMOVQ 992(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	ADD R24, R7, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R7)
+	WORD $0x6ee2e5a3 // fcmgt v3.2d, v13.2d, v2.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 1072(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1200(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -802,8 +863,8 @@ tail:
 	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
 	VBIT V31.B16, V20.B16, V2.B16
 	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4ef0d4c7 // fsub v7.2d, v6.2d, v16.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4eeed4c7 // fsub v7.2d, v6.2d, v14.2d
 	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
@@ -817,18 +878,18 @@ tail:
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
 	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
@@ -842,51 +903,51 @@ tail:
 	VSUB V7.D2, V6.D2, V6.D2
 	VSHL $52, V6.D2, V6.D2
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	VAND V14.B16, V1.B16, V6.B16
-	FMOVQ 1200(R23), F7
+	VAND V16.B16, V1.B16, V6.B16
+	FMOVQ 1216(R23), F7
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
-	FMOVQ 1232(R23), F30
-	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	FMOVQ 1248(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	FMOVQ 1264(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1280(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1296(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1296(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1312(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1328(R23), F30
-	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1344(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1360(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1360(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1376(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1392(R23), F30
-	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1408(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1424(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1424(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	FMOVQ 1440(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1456(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
@@ -898,241 +959,241 @@ tail:
 	VEOR V15.B16, V2.B16, V6.B16
 	VBIT V5.B16, V6.B16, V2.B16
 	VBIT V3.B16, V4.B16, V2.B16
-	ADD R24, R6, R25
-	VST1 V2.D[1], (R25)
-	FMOVD F2, (R6)
-	FMOVQ 0(R2), F30
-	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	VAND V14.B16, V2.B16, V3.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x6ee2e645 // fcmgt v5.2d, v18.2d, v2.2d
-	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	VAND V14.B16, V2.B16, V2.B16
-	VEOR V15.B16, V2.B16, V2.B16
-	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4ef0d4c7 // fsub v7.2d, v6.2d, v16.2d
-	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
-	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
-	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
-	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
-	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	VUSHR $1, V6.D2, V7.D2
-	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VSUB V7.D2, V6.D2, V6.D2
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
-	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
-	VEOR V15.B16, V2.B16, V6.B16
-	VBIT V5.B16, V6.B16, V2.B16
-	VBIT V3.B16, V4.B16, V2.B16
-	ADD R24, R7, R25
-	VST1 V2.D[1], (R25)
-	FMOVD F2, (R7)
-	FMOVQ 16(R2), F30
-	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	VAND V14.B16, V2.B16, V3.B16
-	FMOVQ 1456(R23), F30
-	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
-	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 1520(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
-	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1584(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 1616(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x6ee2e645 // fcmgt v5.2d, v18.2d, v2.2d
-	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	VAND V14.B16, V2.B16, V2.B16
-	VEOR V15.B16, V2.B16, V2.B16
-	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
-	VBIT V31.B16, V20.B16, V2.B16
-	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4ef0d4c7 // fsub v7.2d, v6.2d, v16.2d
-	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
-	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
-	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
-	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
-	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
-	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
-	FMOVQ 1136(R23), F30
-	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	VUSHR $1, V6.D2, V7.D2
-	VSHL $52, V7.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	VSUB V7.D2, V6.D2, V6.D2
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
-	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
-	VEOR V15.B16, V2.B16, V6.B16
-	VBIT V5.B16, V6.B16, V2.B16
-	VBIT V3.B16, V4.B16, V2.B16
 	ADD R24, R8, R25
 	VST1 V2.D[1], (R25)
 	FMOVD F2, (R8)
+	FMOVQ 16(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	VAND V16.B16, V2.B16, V3.B16
+	FMOVQ 1472(R23), F30
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 1632(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x6ee2e645 // fcmgt v5.2d, v18.2d, v2.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	VAND V16.B16, V2.B16, V2.B16
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4eeed4c7 // fsub v7.2d, v6.2d, v14.2d
+	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
+	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	VEOR V15.B16, V2.B16, V6.B16
+	VBIT V5.B16, V6.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	ADD R24, R9, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R9)
 	FMOVQ 32(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	VAND V16.B16, V2.B16, V3.B16
+	FMOVQ 1472(R23), F30
+	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+	FMOVQ 1488(R23), F30
+	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
+	FMOVQ 1504(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVQ 1520(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 1536(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1552(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 1568(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 1584(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 1600(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 1616(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 1632(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x6ee2e645 // fcmgt v5.2d, v18.2d, v2.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	VAND V16.B16, V2.B16, V2.B16
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e67f // fcmgt v31.2d, v19.2d, v2.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef4e45f // fcmgt v31.2d, v2.2d, v20.2d
+	VBIT V31.B16, V20.B16, V2.B16
+	WORD $0x6e75dc46 // fmul v6.2d, v2.2d, v21.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4eeed4c7 // fsub v7.2d, v6.2d, v14.2d
+	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x6e62df08 // fmul v8.2d, v24.2d, v2.2d
+	WORD $0x4e68d728 // fadd v8.2d, v25.2d, v8.2d
+	WORD $0x6e62df49 // fmul v9.2d, v26.2d, v2.2d
+	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
+	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e62df89 // fmul v9.2d, v28.2d, v2.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	VUSHR $1, V6.D2, V7.D2
+	VSHL $52, V7.D2, V8.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	VSUB V7.D2, V6.D2, V6.D2
+	VSHL $52, V6.D2, V6.D2
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e62de26 // fmul v6.2d, v17.2d, v2.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	VEOR V15.B16, V2.B16, V6.B16
+	VBIT V5.B16, V6.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	ADD R24, R10, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R10)
+	FMOVQ 48(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	VAND V14.B16, V1.B16, V2.B16
-	FMOVQ 1456(R23), F30
+	VAND V16.B16, V1.B16, V2.B16
+	FMOVQ 1472(R23), F30
 	WORD $0x6ee2e7c2 // fcmgt v2.2d, v30.2d, v2.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	FMOVQ 1520(R23), F30
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
+	FMOVQ 1536(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	FMOVQ 1584(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 1600(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	FMOVQ 1616(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1632(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
@@ -1141,15 +1202,15 @@ tail:
 	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
 	WORD $0x6ee1e644 // fcmgt v4.2d, v18.2d, v1.2d
 	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
-	VAND V14.B16, V1.B16, V1.B16
+	VAND V16.B16, V1.B16, V1.B16
 	VEOR V15.B16, V1.B16, V1.B16
 	WORD $0x6ee1e67f // fcmgt v31.2d, v19.2d, v1.2d
 	VBIT V31.B16, V19.B16, V1.B16
 	WORD $0x6ef4e43f // fcmgt v31.2d, v1.2d, v20.2d
 	VBIT V31.B16, V20.B16, V1.B16
 	WORD $0x6e75dc25 // fmul v5.2d, v1.2d, v21.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4ef0d4a6 // fsub v6.2d, v5.2d, v16.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD $0x4eeed4a6 // fsub v6.2d, v5.2d, v14.2d
 	WORD $0x6e76dcc7 // fmul v7.2d, v6.2d, v22.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x6e77dcc6 // fmul v6.2d, v6.2d, v23.2d
@@ -1163,18 +1224,18 @@ tail:
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e61df88 // fmul v8.2d, v28.2d, v1.2d
 	WORD $0x4e68d7a8 // fadd v8.2d, v29.2d, v8.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
@@ -1195,41 +1256,45 @@ tail:
 	VEOR V15.B16, V1.B16, V5.B16
 	VBIT V4.B16, V5.B16, V1.B16
 	VBIT V2.B16, V3.B16, V1.B16
-	ADD R24, R9, R25
+	ADD R24, R11, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R9)
+	FMOVD F1, (R11)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
 	ADD $16, R7
 	ADD $16, R8
 	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
 	ADD $2, R0
 	B tail
 
 done:
 	RET
 
-TEXT ·blocksValuePart6NEON(SB), $48-112
+TEXT ·blocksValuePart6NEON(SB), $64-128
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F19
-	FMOVD s0+64(FP), F20
-	VDUP V20.D[0], V20.D2
-	VMOVI $0, V21.B16
-	FMOVQ 448(R23), F22
-	FMOVD s1+72(FP), F23
-	VDUP V23.D[0], V23.D2
-	FMOVD s2+80(FP), F24
+	VMOVI $0, V20.B16
+	FMOVD s0+72(FP), F21
+	VDUP V21.D[0], V21.D2
+	FLDPQ 432(R23), (F22, F23)
+	FMOVD s1+80(FP), F24
 	VDUP V24.D[0], V24.D2
-	FLDPQ 464(R23), (F25, F26)
-	FMOVQ 496(R23), F27
-	FMOVD s3+88(FP), F0
+	FMOVD s2+88(FP), F25
+	VDUP V25.D[0], V25.D2
+	FLDPQ 464(R23), (F26, F27)
+	FMOVD s3+96(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s4+96(FP), F0
+	FMOVD s4+104(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
+	FMOVD s5+112(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 32(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -1238,6 +1303,7 @@ TEXT ·blocksValuePart6NEON(SB), $48-112
 	MOVD a4+40(FP), R8
 	MOVD a5+48(FP), R9
 	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
 	MOVD n0+0(FP), R1
@@ -1246,30 +1312,31 @@ TEXT ·blocksValuePart6NEON(SB), $48-112
 	BGT tail
 
 loop:
-	WORD $0x4e74e6a0 // fcmeq v0.2d, v21.2d, v20.2d
-	WORD $0x4e74e6a1 // fcmeq v1.2d, v21.2d, v20.2d
+	WORD $0x4e75e680 // fcmeq v0.2d, v20.2d, v21.2d
+	WORD $0x4e75e681 // fcmeq v1.2d, v20.2d, v21.2d
 	FLDPQ.P 32(R4), (F2, F3)
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x4e62d662 // fadd v2.2d, v19.2d, v2.2d
 	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
-	WORD $0x6ee3e6a3 // fcmgt v3.2d, v21.2d, v3.2d
-	WORD $0x4e77e704 // fcmeq v4.2d, v24.2d, v23.2d
-	WORD $0x4e77e705 // fcmeq v5.2d, v24.2d, v23.2d
+	WORD $0x6ee2e682 // fcmgt v2.2d, v20.2d, v2.2d
+	WORD $0x6ee3e683 // fcmgt v3.2d, v20.2d, v3.2d
+	WORD $0x4e78e724 // fcmeq v4.2d, v25.2d, v24.2d
+	WORD $0x4e78e725 // fcmeq v5.2d, v25.2d, v24.2d
 	FLDPQ.P 32(R5), (F6, F7)
-	WORD $0x6e66de86 // fmul v6.2d, v20.2d, v6.2d
-	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
-	WORD $0x6ee6e73f // fcmgt v31.2d, v25.2d, v6.2d
-	VBIT V31.B16, V25.B16, V6.B16
-	WORD $0x6ee7e73f // fcmgt v31.2d, v25.2d, v7.2d
-	VBIT V31.B16, V25.B16, V7.B16
-	WORD $0x6efae4df // fcmgt v31.2d, v6.2d, v26.2d
+	WORD $0x6e66dea6 // fmul v6.2d, v21.2d, v6.2d
+	WORD $0x6e67dea7 // fmul v7.2d, v21.2d, v7.2d
+	WORD $0x6ee6e75f // fcmgt v31.2d, v26.2d, v6.2d
 	VBIT V31.B16, V26.B16, V6.B16
-	WORD $0x6efae4ff // fcmgt v31.2d, v7.2d, v26.2d
+	WORD $0x6ee7e75f // fcmgt v31.2d, v26.2d, v7.2d
 	VBIT V31.B16, V26.B16, V7.B16
-	WORD $0x6e7bdcc8 // fmul v8.2d, v6.2d, v27.2d
-	WORD $0x6e7bdce9 // fmul v9.2d, v7.2d, v27.2d
+	WORD $0x6efbe4df // fcmgt v31.2d, v6.2d, v27.2d
+	VBIT V31.B16, V27.B16, V6.B16
+	WORD $0x6efbe4ff // fcmgt v31.2d, v7.2d, v27.2d
+	VBIT V31.B16, V27.B16, V7.B16
+	FMOVQ 496(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
 	WORD $0x4e68d6c8 // fadd v8.2d, v22.2d, v8.2d
 	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
 	WORD $0x4ef6d50a // fsub v10.2d, v8.2d, v22.2d
@@ -1308,10 +1375,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
 	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
@@ -1324,10 +1391,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
 	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
@@ -1357,10 +1424,9 @@ loop:
 	FLDPQ 0(R2), (F8, F30)
 	WORD $0x4e68e7c9 // fcmeq v9.2d, v30.2d, v8.2d
 	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V6.B16, V10.B16
-	VEOR V30.B16, V7.B16, V11.B16
-	FMOVQ 1632(R23), F12
+	VEOR V23.B16, V6.B16, V10.B16
+	VEOR V23.B16, V7.B16, V11.B16
+	FMOVQ 1648(R23), F12
 	VBSL V12.B16, V10.B16, V9.B16
 	VBSL V12.B16, V11.B16, V8.B16
 	VBSL V9.B16, V6.B16, V4.B16
@@ -1370,16 +1436,26 @@ loop:
 	VBSL V2.B16, V19.B16, V0.B16
 	VBSL V3.B16, V19.B16, V1.B16
 	FLDPQ.P 32(R6), (F2, F3)
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VEOR V23.B16, V2.B16, V2.B16
+	VEOR V23.B16, V3.B16, V3.B16
+	WORD $0x4e62e682 // fcmeq v2.2d, v20.2d, v2.2d
+	WORD $0x4e63e683 // fcmeq v3.2d, v20.2d, v3.2d
 	FLDPQ.P 32(R7), (F4, F5)
+	VBSL V4.B16, V19.B16, V2.B16
+	VBSL V5.B16, V19.B16, V3.B16
+	FLDPQ.P 32(R8), (F4, F5)
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ.P 32(R8), (F2, F3)
-	FLDPQ.P 32(R9), (F4, F5)
+	FLDPQ.P 32(R9), (F2, F3)
+	FLDPQ.P 32(R10), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FLDPQ.P 32(R10), (F4, F5)
+	FLDPQ.P 32(R11), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -1400,23 +1476,24 @@ tail:
 	AND $8, R25, R24
 	VMOVI $255, V0.B16
 	VMOV R25, V0.D[1]
-	WORD $0x4e74e6a1 // fcmeq v1.2d, v21.2d, v20.2d
+	WORD $0x4e75e681 // fcmeq v1.2d, v20.2d, v21.2d
 	ADD R24, R4, R25
 	FMOVD (R4), F2
 	VLD1 (R25), V2.D[1]
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x4e62d662 // fadd v2.2d, v19.2d, v2.2d
-	WORD $0x6ee2e6a2 // fcmgt v2.2d, v21.2d, v2.2d
-	WORD $0x4e77e703 // fcmeq v3.2d, v24.2d, v23.2d
+	WORD $0x6ee2e682 // fcmgt v2.2d, v20.2d, v2.2d
+	WORD $0x4e78e723 // fcmeq v3.2d, v25.2d, v24.2d
 	ADD R24, R5, R25
 	FMOVD (R5), F4
 	VLD1 (R25), V4.D[1]
-	WORD $0x6e64de84 // fmul v4.2d, v20.2d, v4.2d
-	WORD $0x6ee4e73f // fcmgt v31.2d, v25.2d, v4.2d
-	VBIT V31.B16, V25.B16, V4.B16
-	WORD $0x6efae49f // fcmgt v31.2d, v4.2d, v26.2d
+	WORD $0x6e64dea4 // fmul v4.2d, v21.2d, v4.2d
+	WORD $0x6ee4e75f // fcmgt v31.2d, v26.2d, v4.2d
 	VBIT V31.B16, V26.B16, V4.B16
-	WORD $0x6e7bdc85 // fmul v5.2d, v4.2d, v27.2d
+	WORD $0x6efbe49f // fcmgt v31.2d, v4.2d, v27.2d
+	VBIT V31.B16, V27.B16, V4.B16
+	FMOVQ 496(R23), F30
+	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
 	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
 	WORD $0x4ef6d4a6 // fsub v6.2d, v5.2d, v22.2d
 	FMOVQ 512(R23), F30
@@ -1440,18 +1517,18 @@ tail:
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
@@ -1467,9 +1544,8 @@ tail:
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	FLDPQ 0(R2), (F5, F30)
 	WORD $0x4e65e7c5 // fcmeq v5.2d, v30.2d, v5.2d
-	FMOVQ 432(R23), F30
-	VEOR V30.B16, V4.B16, V6.B16
-	FMOVQ 1632(R23), F7
+	VEOR V23.B16, V4.B16, V6.B16
+	FMOVQ 1648(R23), F7
 	VBSL V7.B16, V6.B16, V5.B16
 	VBSL V5.B16, V4.B16, V3.B16
 	VBSL V4.B16, V3.B16, V2.B16
@@ -1477,25 +1553,537 @@ tail:
 	ADD R24, R6, R25
 	FMOVD (R6), F2
 	VLD1 (R25), V2.D[1]
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VEOR V23.B16, V2.B16, V2.B16
+	WORD $0x4e62e682 // fcmeq v2.2d, v20.2d, v2.2d
 	ADD R24, R7, R25
 	FMOVD (R7), F3
 	VLD1 (R25), V3.D[1]
+	VBSL V3.B16, V19.B16, V2.B16
+	ADD R24, R8, R25
+	FMOVD (R8), F3
+	VLD1 (R25), V3.D[1]
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R24, R8, R25
-	FMOVD (R8), F2
-	VLD1 (R25), V2.D[1]
 	ADD R24, R9, R25
-	FMOVD (R9), F3
-	VLD1 (R25), V3.D[1]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVD (R9), F2
+	VLD1 (R25), V2.D[1]
 	ADD R24, R10, R25
 	FMOVD (R10), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	ADD R24, R11, R25
+	FMOVD (R11), F3
 	VLD1 (R25), V3.D[1]
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	VAND V1.B16, V0.B16, V0.B16
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+120(FP)
+	RET
+
+TEXT ·blocksValuePart7NEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R23
+	FMOVQ 432(R23), F17
+	FMOVQ 1664(R23), F18
+	FMOVQ 1680(R23), F19
+	FMOVD s0+48(FP), F20
+	VDUP V20.D[0], V20.D2
+	FLDPQ 464(R23), (F21, F22)
+	FLDPQ 496(R23), (F23, F24)
+	FLDPQ 528(R23), (F25, F26)
+	FMOVQ 560(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6ef2e400 // fcmgt v0.2d, v0.2d, v18.2d
+	WORD $0x6ef2e421 // fcmgt v1.2d, v1.2d, v18.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62e662 // fcmeq v2.2d, v19.2d, v2.2d
+	WORD $0x4e63e663 // fcmeq v3.2d, v19.2d, v3.2d
+	VORR V2.B16, V0.B16, V0.B16
+	VORR V3.B16, V1.B16, V1.B16
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
+	WORD $0x4e63d683 // fadd v3.2d, v20.2d, v3.2d
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FLDPQ.P 32(R8), (F4, F5)
+	WORD $0x6ee4e6bf // fcmgt v31.2d, v21.2d, v4.2d
+	VBIT V31.B16, V21.B16, V4.B16
+	WORD $0x6ee5e6bf // fcmgt v31.2d, v21.2d, v5.2d
+	VBIT V31.B16, V21.B16, V5.B16
+	WORD $0x6ef6e49f // fcmgt v31.2d, v4.2d, v22.2d
+	VBIT V31.B16, V22.B16, V4.B16
+	WORD $0x6ef6e4bf // fcmgt v31.2d, v5.2d, v22.2d
+	VBIT V31.B16, V22.B16, V5.B16
+	WORD $0x6e77dc86 // fmul v6.2d, v4.2d, v23.2d
+	WORD $0x6e77dca7 // fmul v7.2d, v5.2d, v23.2d
+	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x6e78dd0a // fmul v10.2d, v8.2d, v24.2d
+	WORD $0x6e78dd2b // fmul v11.2d, v9.2d, v24.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
+	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
+	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
+	WORD $0x6e64df4a // fmul v10.2d, v26.2d, v4.2d
+	WORD $0x6e65df4b // fmul v11.2d, v26.2d, v5.2d
+	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
+	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
+	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VUSHR $1, V6.D2, V8.D2
+	VUSHR $1, V7.D2, V9.D2
+	VSHL $52, V8.D2, V10.D2
+	VSHL $52, V9.D2, V11.D2
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V9.D2, V7.D2, V7.D2
+	VSHL $52, V6.D2, V6.D2
+	VSHL $52, V7.D2, V7.D2
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
+	VBSL V4.B16, V2.B16, V0.B16
+	VBSL V5.B16, V3.B16, V1.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	WORD $0x4e7dd43d // fadd v29.2d, v1.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6ef2e421 // fcmgt v1.2d, v1.2d, v18.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e662 // fcmeq v2.2d, v19.2d, v2.2d
+	VORR V2.B16, V1.B16, V1.B16
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6ee3e6bf // fcmgt v31.2d, v21.2d, v3.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6ef6e47f // fcmgt v31.2d, v3.2d, v22.2d
+	VBIT V31.B16, V22.B16, V3.B16
+	WORD $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x4ef1d485 // fsub v5.2d, v4.2d, v17.2d
+	WORD $0x6e78dca6 // fmul v6.2d, v5.2d, v24.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df46 // fmul v6.2d, v26.2d, v3.2d
+	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	VBSL V3.B16, V2.B16, V1.B16
+	VAND V1.B16, V0.B16, V0.B16
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V28.B16
+	VMOV V1.B16, V29.B16
+	TST $3, R0
+	BNE tail
+
+done:
+	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
+	VDUP V0.D[1], V1.D2
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, r0+56(FP)
+	RET
+
+TEXT ·blocksEvalPartNEON(SB), NOSPLIT, $0-80
+	MOVD $constants<>(SB), R23
+	FMOVQ 432(R23), F19
+	FMOVQ 1664(R23), F20
+	FMOVQ 1680(R23), F21
+	FMOVD s0+64(FP), F22
+	VDUP V22.D[0], V22.D2
+	FLDPQ 464(R23), (F23, F24)
+	FLDPQ 496(R23), (F25, F26)
+	FMOVQ 528(R23), F27
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6ef4e400 // fcmgt v0.2d, v0.2d, v20.2d
+	WORD $0x6ef4e421 // fcmgt v1.2d, v1.2d, v20.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62e6a2 // fcmeq v2.2d, v21.2d, v2.2d
+	WORD $0x4e63e6a3 // fcmeq v3.2d, v21.2d, v3.2d
+	VORR V2.B16, V0.B16, V0.B16
+	VORR V3.B16, V1.B16, V1.B16
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x4e62d6c2 // fadd v2.2d, v22.2d, v2.2d
+	WORD $0x4e63d6c3 // fadd v3.2d, v22.2d, v3.2d
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	FLDPQ.P 32(R8), (F6, F7)
+	WORD $0x6ee6e6ff // fcmgt v31.2d, v23.2d, v6.2d
+	VBIT V31.B16, V23.B16, V6.B16
+	WORD $0x6ee7e6ff // fcmgt v31.2d, v23.2d, v7.2d
+	VBIT V31.B16, V23.B16, V7.B16
+	WORD $0x6ef8e4df // fcmgt v31.2d, v6.2d, v24.2d
+	VBIT V31.B16, V24.B16, V6.B16
+	WORD $0x6ef8e4ff // fcmgt v31.2d, v7.2d, v24.2d
+	VBIT V31.B16, V24.B16, V7.B16
+	WORD $0x6e79dcc8 // fmul v8.2d, v6.2d, v25.2d
+	WORD $0x6e79dce9 // fmul v9.2d, v7.2d, v25.2d
+	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
+	WORD $0x4e69d669 // fadd v9.2d, v19.2d, v9.2d
+	WORD $0x4ef3d50a // fsub v10.2d, v8.2d, v19.2d
+	WORD $0x4ef3d52b // fsub v11.2d, v9.2d, v19.2d
+	WORD $0x6e7add4c // fmul v12.2d, v10.2d, v26.2d
+	WORD $0x6e7add6d // fmul v13.2d, v11.2d, v26.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x6e7bdd4a // fmul v10.2d, v10.2d, v27.2d
+	WORD $0x6e7bdd6b // fmul v11.2d, v11.2d, v27.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
+	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edcd0 // fmul v16.2d, v6.2d, v30.2d
+	WORD $0x6e7edcf1 // fmul v17.2d, v7.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edcce // fmul v14.2d, v6.2d, v30.2d
+	WORD $0x6e7edcef // fmul v15.2d, v7.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	VUSHR $1, V8.D2, V10.D2
+	VUSHR $1, V9.D2, V11.D2
+	VSHL $52, V10.D2, V12.D2
+	VSHL $52, V11.D2, V13.D2
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	VSUB V10.D2, V8.D2, V8.D2
+	VSUB V11.D2, V9.D2, V9.D2
+	VSHL $52, V8.D2, V8.D2
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	VBIF V0.B16, V6.B16, V4.B16
+	VBIF V1.B16, V7.B16, V5.B16
+	WORD $0x4e7cd49c // fadd v28.2d, v4.2d, v28.2d
+	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
+	VAND V2.B16, V0.B16, V2.B16
+	VAND V3.B16, V1.B16, V3.B16
+	FSTPQ.P (F2, F3), 32(R9)
+	WORD $0x4e601cc0 // bic v0.16b, v6.16b, v0.16b
+	WORD $0x4e611ce1 // bic v1.16b, v7.16b, v1.16b
+	FSTPQ.P (F0, F1), 32(R10)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6ef4e421 // fcmgt v1.2d, v1.2d, v20.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e6a2 // fcmeq v2.2d, v21.2d, v2.2d
+	VORR V2.B16, V1.B16, V1.B16
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62d6c2 // fadd v2.2d, v22.2d, v2.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	ADD R24, R8, R25
+	FMOVD (R8), F4
+	VLD1 (R25), V4.D[1]
+	WORD $0x6ee4e6ff // fcmgt v31.2d, v23.2d, v4.2d
+	VBIT V31.B16, V23.B16, V4.B16
+	WORD $0x6ef8e49f // fcmgt v31.2d, v4.2d, v24.2d
+	VBIT V31.B16, V24.B16, V4.B16
+	WORD $0x6e79dc85 // fmul v5.2d, v4.2d, v25.2d
+	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
+	WORD $0x4ef3d4a6 // fsub v6.2d, v5.2d, v19.2d
+	WORD $0x6e7adcc7 // fmul v7.2d, v6.2d, v26.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7edc87 // fmul v7.2d, v4.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	VUSHR $1, V5.D2, V6.D2
+	VSHL $52, V6.D2, V7.D2
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	VSUB V6.D2, V5.D2, V5.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VBIF V1.B16, V4.B16, V3.B16
+	VAND V3.B16, V0.B16, V3.B16
+	WORD $0x4e7cd47c // fadd v28.2d, v3.2d, v28.2d
+	VAND V2.B16, V1.B16, V2.B16
+	ADD R24, R9, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R9)
+	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
+	ADD R24, R10, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R10)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
@@ -1514,15 +2102,15 @@ done:
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+104(FP)
+	FMOVD F0, r0+72(FP)
 	RET
 
-TEXT ·blocksEvalScratchNEON(SB), $64-112
+TEXT ·blocksEvalScratchNEON(SB), $80-136
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F14
-	FMOVQ 96(R23), F15
-	FLDPQ 432(R23), (F16, F17)
+	FLDPQ 432(R23), (F15, F16)
+	FMOVQ 96(R23), F17
 	FMOVQ 0(R23), F18
 	VMOVI $0, V19.B16
 	FLDPQ 464(R23), (F20, F21)
@@ -1530,15 +2118,18 @@ TEXT ·blocksEvalScratchNEON(SB), $64-112
 	FLDPQ 528(R23), (F24, F25)
 	FLDPQ 560(R23), (F26, F27)
 	FLDPQ 592(R23), (F28, F29)
-	FMOVD s0+88(FP), F0
+	FMOVD s0+104(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s1+96(FP), F0
+	FMOVD s1+112(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s2+104(FP), F0
+	FMOVD s2+120(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
+	FMOVD s3+128(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -1550,6 +2141,8 @@ TEXT ·blocksEvalScratchNEON(SB), $64-112
 	MOVD a7+64(FP), R11
 	MOVD a8+72(FP), R12
 	MOVD a9+80(FP), R13
+	MOVD a10+88(FP), R14
+	MOVD a11+96(FP), R15
 
 tail:
 	MOVD n0+0(FP), R1
@@ -1566,7 +2159,7 @@ tail:
 	VLD1 (R25), V1.D[1]
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	WORD $0x4e62d5c3 // fadd v3.2d, v14.2d, v2.2d
-	VAND V15.B16, V3.B16, V3.B16
+	VAND V17.B16, V3.B16, V3.B16
 	FMOVQ 640(R23), F30
 	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
 	FMOVQ 656(R23), F30
@@ -1637,38 +2230,95 @@ tail:
 	ADD R24, R5, R25
 	VST1 V3.D[1], (R25)
 	FMOVD F3, (R5)
-	WORD $0x6ee2e5c3 // fcmgt v3.2d, v14.2d, v2.2d
+	ADD R24, R6, R25
+	FMOVD (R6), F3
+	VLD1 (R25), V3.D[1]
+	FMOVQ 0(R2), F30
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VEOR V16.B16, V3.B16, V3.B16
 	FMOVQ 944(R23), F30
-	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
+	VBIT V31.B16, V20.B16, V3.B16
+	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
+	VBIT V31.B16, V21.B16, V3.B16
+	WORD $0x6e76dc64 // fmul v4.2d, v3.2d, v22.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4eefd485 // fsub v5.2d, v4.2d, v15.2d
+	WORD $0x6e77dca6 // fmul v6.2d, v5.2d, v23.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63df26 // fmul v6.2d, v25.2d, v3.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e63df67 // fmul v7.2d, v27.2d, v3.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 960(R23), F30
-	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
 	FMOVQ 976(R23), F30
-	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FMOVQ 992(R23), F30
+	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	ADD R24, R7, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R7)
+	WORD $0x6ee2e5c3 // fcmgt v3.2d, v14.2d, v2.2d
+	FMOVQ 1024(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	FMOVQ 1040(R23), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVQ 1056(R23), F30
+	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
+	FMOVQ 1072(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1008(R23), F30
+	FMOVQ 1088(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1024(R23), F30
+	FMOVQ 1104(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1040(R23), F30
+	FMOVQ 1120(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1056(R23), F30
+	FMOVQ 1136(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1072(R23), F30
+	FMOVQ 1152(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 1088(R23), F30
+	FMOVQ 1168(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1104(R23), F30
+	FMOVQ 1184(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1120(R23), F30
+	FMOVQ 1200(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -1684,8 +2334,8 @@ tail:
 	WORD $0x6ef5e45f // fcmgt v31.2d, v2.2d, v21.2d
 	VBIT V31.B16, V21.B16, V2.B16
 	WORD $0x6e76dc46 // fmul v6.2d, v2.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4ef1d4c7 // fsub v7.2d, v6.2d, v17.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4eefd4c7 // fsub v7.2d, v6.2d, v15.2d
 	WORD $0x6e77dce8 // fmul v8.2d, v7.2d, v23.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
@@ -1700,18 +2350,18 @@ tail:
 	WORD $0x6e62dfa9 // fmul v9.2d, v29.2d, v2.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
@@ -1725,51 +2375,51 @@ tail:
 	VSUB V7.D2, V6.D2, V6.D2
 	VSHL $52, V6.D2, V6.D2
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	VAND V15.B16, V1.B16, V6.B16
-	FMOVQ 1200(R23), F7
+	VAND V17.B16, V1.B16, V6.B16
+	FMOVQ 1216(R23), F7
 	WORD $0x6ee7e4df // fcmgt v31.2d, v6.2d, v7.2d
 	VBIT V31.B16, V7.B16, V6.B16
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
-	FMOVQ 1232(R23), F30
-	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	FMOVQ 1248(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	FMOVQ 1264(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1280(R23), F30
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
+	FMOVQ 1296(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1296(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1312(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1328(R23), F30
-	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1344(R23), F30
+	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
+	FMOVQ 1360(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1360(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1376(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1392(R23), F30
-	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1408(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1424(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1424(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	FMOVQ 1440(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1456(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
@@ -1781,43 +2431,43 @@ tail:
 	VEOR V16.B16, V6.B16, V7.B16
 	VBSL V6.B16, V7.B16, V5.B16
 	VBSL V5.B16, V4.B16, V3.B16
-	ADD R24, R6, R25
+	ADD R24, R8, R25
 	VST1 V3.D[1], (R25)
-	FMOVD F3, (R6)
-	FMOVQ 0(R2), F30
+	FMOVD F3, (R8)
+	FMOVQ 16(R2), F30
 	WORD $0x4e7ed423 // fadd v3.2d, v1.2d, v30.2d
-	VAND V15.B16, V3.B16, V4.B16
-	FMOVQ 1456(R23), F30
+	VAND V17.B16, V3.B16, V4.B16
+	FMOVQ 1472(R23), F30
 	WORD $0x6ee4e7c4 // fcmgt v4.2d, v30.2d, v4.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ 1520(R23), F30
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
+	FMOVQ 1536(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1584(R23), F30
+	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
+	FMOVQ 1600(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	FMOVQ 1616(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	FMOVQ 1632(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
@@ -1826,15 +2476,15 @@ tail:
 	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
 	WORD $0x6ee3e666 // fcmgt v6.2d, v19.2d, v3.2d
 	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
-	VAND V15.B16, V3.B16, V3.B16
+	VAND V17.B16, V3.B16, V3.B16
 	VEOR V16.B16, V3.B16, V3.B16
 	WORD $0x6ee3e69f // fcmgt v31.2d, v20.2d, v3.2d
 	VBIT V31.B16, V20.B16, V3.B16
 	WORD $0x6ef5e47f // fcmgt v31.2d, v3.2d, v21.2d
 	VBIT V31.B16, V21.B16, V3.B16
 	WORD $0x6e76dc67 // fmul v7.2d, v3.2d, v22.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4ef1d4e8 // fsub v8.2d, v7.2d, v17.2d
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x4eefd4e8 // fsub v8.2d, v7.2d, v15.2d
 	WORD $0x6e77dd09 // fmul v9.2d, v8.2d, v23.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
@@ -1849,18 +2499,18 @@ tail:
 	WORD $0x6e63dfaa // fmul v10.2d, v29.2d, v3.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
@@ -1881,43 +2531,43 @@ tail:
 	VEOR V16.B16, V7.B16, V8.B16
 	VBSL V7.B16, V8.B16, V6.B16
 	VBSL V6.B16, V5.B16, V4.B16
-	ADD R24, R7, R25
+	ADD R24, R9, R25
 	VST1 V4.D[1], (R25)
-	FMOVD F4, (R7)
-	FMOVQ 16(R2), F30
+	FMOVD F4, (R9)
+	FMOVQ 32(R2), F30
 	WORD $0x4e7ed424 // fadd v4.2d, v1.2d, v30.2d
-	VAND V15.B16, V4.B16, V5.B16
-	FMOVQ 1456(R23), F30
+	VAND V17.B16, V4.B16, V5.B16
+	FMOVQ 1472(R23), F30
 	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
 	WORD $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1520(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1536(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1584(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1600(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	FMOVQ 1616(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1632(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
@@ -1926,15 +2576,15 @@ tail:
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x6ee4e667 // fcmgt v7.2d, v19.2d, v4.2d
 	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
-	VAND V15.B16, V4.B16, V4.B16
+	VAND V17.B16, V4.B16, V4.B16
 	VEOR V16.B16, V4.B16, V4.B16
 	WORD $0x6ee4e69f // fcmgt v31.2d, v20.2d, v4.2d
 	VBIT V31.B16, V20.B16, V4.B16
 	WORD $0x6ef5e49f // fcmgt v31.2d, v4.2d, v21.2d
 	VBIT V31.B16, V21.B16, V4.B16
 	WORD $0x6e76dc88 // fmul v8.2d, v4.2d, v22.2d
-	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
-	WORD $0x4ef1d509 // fsub v9.2d, v8.2d, v17.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	WORD $0x4eefd509 // fsub v9.2d, v8.2d, v15.2d
 	WORD $0x6e77dd2a // fmul v10.2d, v9.2d, v23.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
@@ -1949,18 +2599,18 @@ tail:
 	WORD $0x6e64dfab // fmul v11.2d, v29.2d, v4.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc8b // fmul v11.2d, v4.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -1981,43 +2631,43 @@ tail:
 	VEOR V16.B16, V8.B16, V9.B16
 	VBSL V8.B16, V9.B16, V7.B16
 	VBSL V7.B16, V6.B16, V5.B16
-	ADD R24, R8, R25
+	ADD R24, R10, R25
 	VST1 V5.D[1], (R25)
-	FMOVD F5, (R8)
-	FMOVQ 32(R2), F30
+	FMOVD F5, (R10)
+	FMOVQ 48(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	VAND V15.B16, V1.B16, V5.B16
-	FMOVQ 1456(R23), F30
+	VAND V17.B16, V1.B16, V5.B16
+	FMOVQ 1472(R23), F30
 	WORD $0x6ee5e7c5 // fcmgt v5.2d, v30.2d, v5.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
-	FMOVQ 1472(R23), F30
-	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1488(R23), F30
-	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
 	FMOVQ 1504(R23), F30
-	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ 1520(R23), F30
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
+	FMOVQ 1536(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1536(R23), F30
-	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ 1552(R23), F30
-	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
 	FMOVQ 1568(R23), F30
-	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ 1584(R23), F30
+	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
+	FMOVQ 1600(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1600(R23), F30
-	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	FMOVQ 1616(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	FMOVQ 1632(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
@@ -2026,15 +2676,15 @@ tail:
 	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
 	WORD $0x6ee1e667 // fcmgt v7.2d, v19.2d, v1.2d
 	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
-	VAND V15.B16, V1.B16, V1.B16
+	VAND V17.B16, V1.B16, V1.B16
 	VEOR V16.B16, V1.B16, V1.B16
 	WORD $0x6ee1e69f // fcmgt v31.2d, v20.2d, v1.2d
 	VBIT V31.B16, V20.B16, V1.B16
 	WORD $0x6ef5e43f // fcmgt v31.2d, v1.2d, v21.2d
 	VBIT V31.B16, V21.B16, V1.B16
 	WORD $0x6e76dc28 // fmul v8.2d, v1.2d, v22.2d
-	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
-	WORD $0x4ef1d509 // fsub v9.2d, v8.2d, v17.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
+	WORD $0x4eefd509 // fsub v9.2d, v8.2d, v15.2d
 	WORD $0x6e77dd2a // fmul v10.2d, v9.2d, v23.2d
 	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
 	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
@@ -2049,18 +2699,18 @@ tail:
 	WORD $0x6e61dfab // fmul v11.2d, v29.2d, v1.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc2c // fmul v12.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -2081,21 +2731,21 @@ tail:
 	VEOR V16.B16, V8.B16, V9.B16
 	VBSL V8.B16, V9.B16, V7.B16
 	VBSL V7.B16, V6.B16, V5.B16
-	ADD R24, R9, R25
-	VST1 V5.D[1], (R25)
-	FMOVD F5, (R9)
-	ADD R24, R10, R25
-	VST1 V3.D[1], (R25)
-	FMOVD F3, (R10)
 	ADD R24, R11, R25
-	VST1 V2.D[1], (R25)
-	FMOVD F2, (R11)
+	VST1 V5.D[1], (R25)
+	FMOVD F5, (R11)
 	ADD R24, R12, R25
-	VST1 V4.D[1], (R25)
-	FMOVD F4, (R12)
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R12)
 	ADD R24, R13, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R13)
+	ADD R24, R14, R25
+	VST1 V4.D[1], (R25)
+	FMOVD F4, (R14)
+	ADD R24, R15, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R13)
+	FMOVD F1, (R15)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
@@ -2106,52 +2756,57 @@ tail:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R15
 	ADD $2, R0
 	B tail
 
 done:
 	RET
 
-TEXT ·blocksEvalPartNEON(SB), $160-224
+TEXT ·blocksEvalPart2NEON(SB), $176-240
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F14
 	VMOVI $0, V15.B16
-	FMOVQ 0(R23), F16
-	FMOVQ 432(R23), F17
-	FMOVD s5+144(FP), F18
+	FMOVQ 448(R23), F16
+	FMOVQ 0(R23), F17
+	FMOVD s6+160(FP), F18
 	VDUP V18.D[0], V18.D2
-	FMOVD s0+104(FP), F19
+	FMOVD s0+112(FP), F19
 	VDUP V19.D[0], V19.D2
-	FMOVQ 1648(R23), F20
-	FMOVQ 448(R23), F21
-	FMOVD s9+176(FP), F0
+	FMOVQ 1696(R23), F20
+	FMOVQ 432(R23), F21
+	FMOVD s10+192(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s1+112(FP), F0
+	FMOVD s1+120(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s2+120(FP), F0
+	FMOVD s2+128(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
-	FMOVD s3+128(FP), F0
+	FMOVD s3+136(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 48(R2)
-	FMOVD s4+136(FP), F0
+	FMOVD s4+144(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 64(R2)
-	FMOVD s6+152(FP), F0
+	FMOVD s5+152(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 80(R2)
-	FMOVD s7+160(FP), F0
+	FMOVD s7+168(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 96(R2)
-	FMOVD s8+168(FP), F0
+	FMOVD s8+176(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 112(R2)
-	FMOVD s10+184(FP), F0
+	FMOVD s9+184(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 128(R2)
+	FMOVD s11+200(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 144(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -2165,6 +2820,7 @@ TEXT ·blocksEvalPartNEON(SB), $160-224
 	MOVD a9+80(FP), R13
 	MOVD a10+88(FP), R14
 	MOVD a11+96(FP), R15
+	MOVD a12+104(FP), R16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
@@ -2219,18 +2875,18 @@ loop:
 	WORD $0x6e7edced // fmul v13.2d, v7.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edce9 // fmul v9.2d, v7.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
 	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
 	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
 	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
 	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
@@ -2246,81 +2902,87 @@ loop:
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
 	FLDPQ 48(R2), (F9, F30)
 	WORD $0x4e69e7ca // fcmeq v10.2d, v30.2d, v9.2d
-	VEOR V17.B16, V7.B16, V11.B16
-	FMOVQ 1632(R23), F12
+	VEOR V16.B16, V7.B16, V11.B16
+	FMOVQ 1648(R23), F12
 	VBSL V12.B16, V11.B16, V10.B16
 	VBSL V10.B16, V7.B16, V5.B16
 	VBIF V3.B16, V7.B16, V5.B16
 	VBSL V5.B16, V14.B16, V0.B16
 	FMOVQ.P 32(R6), F5
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VEOR V16.B16, V5.B16, V5.B16
+	WORD $0x4e65e5e5 // fcmeq v5.2d, v15.2d, v5.2d
 	FMOVQ.P 32(R7), F7
+	VBSL V7.B16, V14.B16, V5.B16
+	FMOVQ.P 32(R8), F7
 	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
 	WORD $0x4e67d407 // fadd v7.2d, v0.2d, v7.2d
-	FMOVQ.P 32(R8), F10
-	FMOVQ.P 32(R9), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ.P 32(R9), F10
 	FMOVQ.P 32(R10), F11
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ.P 32(R11), F11
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	WORD $0x4e76d4f6 // fadd v22.2d, v7.2d, v22.2d
-	FMOVQ 80(R2), F30
+	FMOVQ 96(R2), F30
 	WORD $0x4e7ed427 // fadd v7.2d, v1.2d, v30.2d
-	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
+	WORD $0x6e67de27 // fmul v7.2d, v17.2d, v7.2d
 	WORD $0x6ee7e5ea // fcmgt v10.2d, v15.2d, v7.2d
-	FMOVQ.P 32(R11), F11
+	FMOVQ.P 32(R12), F11
 	VBSL V14.B16, V11.B16, V10.B16
 	WORD $0x4e6bd5cd // fadd v13.2d, v14.2d, v11.2d
 	WORD $0x6e6dfd4a // fdiv v10.2d, v10.2d, v13.2d
 	WORD $0x6e6ade8a // fmul v10.2d, v20.2d, v10.2d
-	VEOR V17.B16, V7.B16, V7.B16
+	VEOR V16.B16, V7.B16, V7.B16
 	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
 	VBSL V14.B16, V11.B16, V7.B16
 	WORD $0x6e6dfce7 // fdiv v7.2d, v7.2d, v13.2d
 	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
 	WORD $0x6e67de4a // fmul v10.2d, v18.2d, v7.2d
 	WORD $0x4e78d558 // fadd v24.2d, v10.2d, v24.2d
-	FMOVQ.P 32(R12), F10
+	FMOVQ.P 32(R13), F10
 	WORD $0x4e62e5eb // fcmeq v11.2d, v15.2d, v2.2d
-	FMOVQ 96(R2), F30
+	FMOVQ 112(R2), F30
 	WORD $0x6eefe7cd // fcmgt v13.2d, v30.2d, v15.2d
 	VAND V13.B16, V11.B16, V13.B16
 	WORD $0x6e62fc02 // fdiv v2.2d, v0.2d, v2.2d
-	FMOVQ 112(R2), F30
+	FMOVQ 128(R2), F30
 	VBIT V11.B16, V30.B16, V2.B16
 	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
 	WORD $0x4e6d1c42 // bic v2.16b, v2.16b, v13.16b
-	WORD $0x6e61de0d // fmul v13.2d, v16.2d, v1.2d
+	WORD $0x6e61de2d // fmul v13.2d, v17.2d, v1.2d
 	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	FMOVQ.P 32(R13), F13
-	FMOVQ 1664(R23), F30
+	FMOVQ.P 32(R14), F13
+	FMOVQ 1712(R23), F30
 	WORD $0x6e7eddad // fmul v13.2d, v13.2d, v30.2d
 	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed425 // fadd v5.2d, v1.2d, v30.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
 	WORD $0x6ee5e5ed // fcmgt v13.2d, v15.2d, v5.2d
-	FMOVQ.P 32(R14), F9
+	FMOVQ.P 32(R15), F9
 	VBSL V14.B16, V9.B16, V13.B16
 	WORD $0x4e69d5c8 // fadd v8.2d, v14.2d, v9.2d
 	WORD $0x6e68fdad // fdiv v13.2d, v13.2d, v8.2d
 	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
-	VEOR V17.B16, V5.B16, V5.B16
+	VEOR V16.B16, V5.B16, V5.B16
 	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
 	VBSL V14.B16, V9.B16, V5.B16
 	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
 	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
 	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ 128(R2), F30
+	FMOVQ 144(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
 	WORD $0x6ee1e5e8 // fcmgt v8.2d, v15.2d, v1.2d
-	FMOVQ.P 32(R15), F9
+	FMOVQ.P 32(R16), F9
 	VBSL V14.B16, V9.B16, V8.B16
 	WORD $0x4e69d5cd // fadd v13.2d, v14.2d, v9.2d
 	WORD $0x6e6dfd08 // fdiv v8.2d, v8.2d, v13.2d
 	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V16.B16, V1.B16, V1.B16
 	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
 	VBSL V14.B16, V9.B16, V1.B16
 	WORD $0x6e6dfc21 // fdiv v1.2d, v1.2d, v13.2d
@@ -2329,18 +2991,18 @@ loop:
 	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
 	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
 	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	FMOVQ F2, -32(R12)
+	FMOVQ F2, -32(R13)
 	VMOV V6.B16, V2.B16
 	VBIT V3.B16, V12.B16, V2.B16
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e6b1c00 // bic v0.16b, v0.16b, v11.16b
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x6e70dca2 // fmul v2.2d, v5.2d, v16.2d
+	WORD $0x6e71dca2 // fmul v2.2d, v5.2d, v17.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
 	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
@@ -2384,18 +3046,18 @@ loop:
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
@@ -2411,80 +3073,86 @@ loop:
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	FLDPQ 48(R2), (F7, F30)
 	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
-	VEOR V17.B16, V6.B16, V8.B16
+	VEOR V16.B16, V6.B16, V8.B16
 	VBSL V12.B16, V8.B16, V7.B16
 	VBSL V7.B16, V6.B16, V4.B16
 	VBIF V3.B16, V6.B16, V4.B16
 	VBSL V4.B16, V14.B16, V0.B16
 	FMOVQ -16(R6), F4
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	VEOR V16.B16, V4.B16, V4.B16
+	WORD $0x4e64e5e4 // fcmeq v4.2d, v15.2d, v4.2d
 	FMOVQ -16(R7), F6
+	VBSL V6.B16, V14.B16, V4.B16
+	FMOVQ -16(R8), F6
 	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
-	FMOVQ -16(R8), F7
-	FMOVQ -16(R9), F8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ -16(R9), F7
 	FMOVQ -16(R10), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ -16(R11), F8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e77d4d7 // fadd v23.2d, v6.2d, v23.2d
-	FMOVQ 80(R2), F30
+	FMOVQ 96(R2), F30
 	WORD $0x4e7ed426 // fadd v6.2d, v1.2d, v30.2d
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD $0x6e66de26 // fmul v6.2d, v17.2d, v6.2d
 	WORD $0x6ee6e5e7 // fcmgt v7.2d, v15.2d, v6.2d
-	FMOVQ -16(R11), F8
+	FMOVQ -16(R12), F8
 	VBSL V14.B16, V8.B16, V7.B16
 	WORD $0x4e68d5c9 // fadd v9.2d, v14.2d, v8.2d
 	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
 	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
-	VEOR V17.B16, V6.B16, V6.B16
+	VEOR V16.B16, V6.B16, V6.B16
 	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
 	VBSL V14.B16, V8.B16, V6.B16
 	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
 	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
 	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
 	WORD $0x4e79d4f9 // fadd v25.2d, v7.2d, v25.2d
-	FMOVQ -16(R12), F7
+	FMOVQ -16(R13), F7
 	WORD $0x4e62e5e8 // fcmeq v8.2d, v15.2d, v2.2d
-	FMOVQ 96(R2), F30
+	FMOVQ 112(R2), F30
 	WORD $0x6eefe7c9 // fcmgt v9.2d, v30.2d, v15.2d
 	VAND V9.B16, V8.B16, V9.B16
 	WORD $0x6e62fc02 // fdiv v2.2d, v0.2d, v2.2d
-	FMOVQ 112(R2), F30
+	FMOVQ 128(R2), F30
 	VBIT V8.B16, V30.B16, V2.B16
 	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
 	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	WORD $0x6e61de09 // fmul v9.2d, v16.2d, v1.2d
+	WORD $0x6e61de29 // fmul v9.2d, v17.2d, v1.2d
 	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	FMOVQ -16(R13), F9
-	FMOVQ 1664(R23), F30
+	FMOVQ -16(R14), F9
+	FMOVQ 1712(R23), F30
 	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
 	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed424 // fadd v4.2d, v1.2d, v30.2d
-	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD $0x6e64de24 // fmul v4.2d, v17.2d, v4.2d
 	WORD $0x6ee4e5e9 // fcmgt v9.2d, v15.2d, v4.2d
-	FMOVQ -16(R14), F10
-	VBSL V14.B16, V10.B16, V9.B16
-	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
-	VEOR V17.B16, V4.B16, V4.B16
-	WORD $0x6ee4e5e4 // fcmgt v4.2d, v15.2d, v4.2d
-	VBSL V14.B16, V10.B16, V4.B16
-	WORD $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	FMOVQ 128(R2), F30
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
-	WORD $0x6ee1e5e9 // fcmgt v9.2d, v15.2d, v1.2d
 	FMOVQ -16(R15), F10
 	VBSL V14.B16, V10.B16, V9.B16
 	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
 	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
 	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
-	VEOR V17.B16, V1.B16, V1.B16
+	VEOR V16.B16, V4.B16, V4.B16
+	WORD $0x6ee4e5e4 // fcmgt v4.2d, v15.2d, v4.2d
+	VBSL V14.B16, V10.B16, V4.B16
+	WORD $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	FMOVQ 144(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de21 // fmul v1.2d, v17.2d, v1.2d
+	WORD $0x6ee1e5e9 // fcmgt v9.2d, v15.2d, v1.2d
+	FMOVQ -16(R16), F10
+	VBSL V14.B16, V10.B16, V9.B16
+	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
+	VEOR V16.B16, V1.B16, V1.B16
 	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
 	VBSL V14.B16, V10.B16, V1.B16
 	WORD $0x6e6bfc21 // fdiv v1.2d, v1.2d, v11.2d
@@ -2493,18 +3161,18 @@ loop:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	FMOVQ F2, -16(R12)
+	FMOVQ F2, -16(R13)
 	VMOV V5.B16, V2.B16
 	VBIT V3.B16, V12.B16, V2.B16
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e681c00 // bic v0.16b, v0.16b, v8.16b
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	WORD $0x6e70dc82 // fmul v2.2d, v4.2d, v16.2d
+	WORD $0x6e71dc82 // fmul v2.2d, v4.2d, v17.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
 	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
 	WORD $0x6e60de40 // fmul v0.2d, v18.2d, v0.2d
 	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
@@ -2566,18 +3234,18 @@ tail:
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -2593,8 +3261,8 @@ tail:
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	FLDPQ 48(R2), (F8, F30)
 	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
-	VEOR V17.B16, V7.B16, V9.B16
-	FMOVQ 1632(R23), F10
+	VEOR V16.B16, V7.B16, V9.B16
+	FMOVQ 1648(R23), F10
 	VBSL V10.B16, V9.B16, V8.B16
 	VBSL V8.B16, V7.B16, V5.B16
 	VBIF V4.B16, V7.B16, V5.B16
@@ -2602,37 +3270,45 @@ tail:
 	ADD R24, R6, R25
 	FMOVD (R6), F5
 	VLD1 (R25), V5.D[1]
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
+	VEOR V16.B16, V5.B16, V5.B16
+	WORD $0x4e65e5e5 // fcmeq v5.2d, v15.2d, v5.2d
 	ADD R24, R7, R25
 	FMOVD (R7), F7
 	VLD1 (R25), V7.D[1]
+	VBSL V7.B16, V14.B16, V5.B16
+	ADD R24, R8, R25
+	FMOVD (R8), F7
+	VLD1 (R25), V7.D[1]
 	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
 	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
-	ADD R24, R8, R25
-	FMOVD (R8), F8
-	VLD1 (R25), V8.D[1]
 	ADD R24, R9, R25
-	FMOVD (R9), F9
-	VLD1 (R25), V9.D[1]
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVD (R9), F8
+	VLD1 (R25), V8.D[1]
 	ADD R24, R10, R25
 	FMOVD (R10), F9
+	VLD1 (R25), V9.D[1]
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	ADD R24, R11, R25
+	FMOVD (R11), F9
 	VLD1 (R25), V9.D[1]
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	VAND V7.B16, V0.B16, V7.B16
 	WORD $0x4e76d4f6 // fadd v22.2d, v7.2d, v22.2d
-	FMOVQ 80(R2), F30
+	FMOVQ 96(R2), F30
 	WORD $0x4e7ed447 // fadd v7.2d, v2.2d, v30.2d
-	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
+	WORD $0x6e67de27 // fmul v7.2d, v17.2d, v7.2d
 	WORD $0x6ee7e5e8 // fcmgt v8.2d, v15.2d, v7.2d
-	ADD R24, R11, R25
-	FMOVD (R11), F9
+	ADD R24, R12, R25
+	FMOVD (R12), F9
 	VLD1 (R25), V9.D[1]
 	VBSL V14.B16, V9.B16, V8.B16
 	WORD $0x4e69d5cb // fadd v11.2d, v14.2d, v9.2d
 	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
 	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	VEOR V17.B16, V7.B16, V7.B16
+	VEOR V16.B16, V7.B16, V7.B16
 	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
 	VBSL V14.B16, V9.B16, V7.B16
 	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
@@ -2640,48 +3316,31 @@ tail:
 	WORD $0x6e67de48 // fmul v8.2d, v18.2d, v7.2d
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
-	ADD R24, R12, R25
-	FMOVD (R12), F8
+	ADD R24, R13, R25
+	FMOVD (R13), F8
 	VLD1 (R25), V8.D[1]
 	WORD $0x4e63e5e9 // fcmeq v9.2d, v15.2d, v3.2d
-	FMOVQ 96(R2), F30
+	FMOVQ 112(R2), F30
 	WORD $0x6eefe7cb // fcmgt v11.2d, v30.2d, v15.2d
 	VAND V11.B16, V9.B16, V11.B16
 	WORD $0x6e63fc23 // fdiv v3.2d, v1.2d, v3.2d
-	FMOVQ 112(R2), F30
+	FMOVQ 128(R2), F30
 	VBIT V9.B16, V30.B16, V3.B16
 	WORD $0x6e63de63 // fmul v3.2d, v19.2d, v3.2d
 	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
-	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
+	WORD $0x6e62de2b // fmul v11.2d, v17.2d, v2.2d
 	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	ADD R24, R13, R25
-	FMOVD (R13), F11
+	ADD R24, R14, R25
+	FMOVD (R14), F11
 	VLD1 (R25), V11.D[1]
-	FMOVQ 1664(R23), F30
+	FMOVQ 1712(R23), F30
 	WORD $0x6e7edd6b // fmul v11.2d, v11.2d, v30.2d
 	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed445 // fadd v5.2d, v2.2d, v30.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
+	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
 	WORD $0x6ee5e5eb // fcmgt v11.2d, v15.2d, v5.2d
-	ADD R24, R14, R25
-	FMOVD (R14), F12
-	VLD1 (R25), V12.D[1]
-	VBSL V14.B16, V12.B16, V11.B16
-	WORD $0x4e6cd5cd // fadd v13.2d, v14.2d, v12.2d
-	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
-	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	VEOR V17.B16, V5.B16, V5.B16
-	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
-	VBSL V14.B16, V12.B16, V5.B16
-	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
-	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ 128(R2), F30
-	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
-	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
-	WORD $0x6ee2e5eb // fcmgt v11.2d, v15.2d, v2.2d
 	ADD R24, R15, R25
 	FMOVD (R15), F12
 	VLD1 (R25), V12.D[1]
@@ -2689,7 +3348,24 @@ tail:
 	WORD $0x4e6cd5cd // fadd v13.2d, v14.2d, v12.2d
 	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
 	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	VEOR V17.B16, V2.B16, V2.B16
+	VEOR V16.B16, V5.B16, V5.B16
+	WORD $0x6ee5e5e5 // fcmgt v5.2d, v15.2d, v5.2d
+	VBSL V14.B16, V12.B16, V5.B16
+	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
+	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ 144(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD $0x6ee2e5eb // fcmgt v11.2d, v15.2d, v2.2d
+	ADD R24, R16, R25
+	FMOVD (R16), F12
+	VLD1 (R25), V12.D[1]
+	VBSL V14.B16, V12.B16, V11.B16
+	WORD $0x4e6cd5cd // fadd v13.2d, v14.2d, v12.2d
+	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
+	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
+	VEOR V16.B16, V2.B16, V2.B16
 	WORD $0x6ee2e5e2 // fcmgt v2.2d, v15.2d, v2.2d
 	VBSL V14.B16, V12.B16, V2.B16
 	WORD $0x6e6dfc42 // fdiv v2.2d, v2.2d, v13.2d
@@ -2698,21 +3374,21 @@ tail:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
 	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	ADD R24, R12, R25
+	ADD R24, R13, R25
 	VST1 V3.D[1], (R25)
-	FMOVD F3, (R12)
+	FMOVD F3, (R13)
 	VMOV V6.B16, V3.B16
 	VBIT V4.B16, V10.B16, V3.B16
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x4e691c21 // bic v1.16b, v1.16b, v9.16b
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	WORD $0x6e70dca3 // fmul v3.2d, v5.2d, v16.2d
+	WORD $0x6e71dca3 // fmul v3.2d, v5.2d, v17.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7edc41 // fmul v1.2d, v2.2d, v30.2d
 	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
 	VAND V1.B16, V0.B16, V0.B16
@@ -2729,6 +3405,7 @@ tail:
 	ADD $16, R13
 	ADD $16, R14
 	ADD $16, R15
+	ADD $16, R16
 	ADD $2, R0
 	VMOV V22.B16, V1.B16
 	VMOV V23.B16, V22.B16
@@ -2749,22 +3426,22 @@ done:
 	WORD $0x4e77d6c0 // fadd v0.2d, v22.2d, v23.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+192(FP)
+	FMOVD F0, r0+208(FP)
 	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r1+200(FP)
+	FMOVD F0, r1+216(FP)
 	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r2+208(FP)
+	FMOVD F0, r2+224(FP)
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r3+216(FP)
+	FMOVD F0, r3+232(FP)
 	RET
 
-TEXT ·blocksEvalPart2NEON(SB), NOSPLIT, $0-80
+TEXT ·blocksEvalPart3NEON(SB), NOSPLIT, $0-80
 	MOVD $constants<>(SB), R23
 	FLDPQ 48(R23), (F23, F24)
 	FLDPQ 80(R23), (F25, F26)
@@ -3110,7 +3787,7 @@ done:
 	FMOVD F0, r0+72(FP)
 	RET
 
-TEXT ·blocksEvalPart3NEON(SB), NOSPLIT, $0-88
+TEXT ·blocksEvalPart4NEON(SB), NOSPLIT, $0-88
 	MOVD $constants<>(SB), R23
 	FMOVD s2+72(FP), F22
 	VDUP V22.D[0], V22.D2
@@ -3303,13 +3980,13 @@ tail:
 done:
 	RET
 
-TEXT ·blocksEvalPart4NEON(SB), NOSPLIT, $0-104
+TEXT ·blocksEvalPart5NEON(SB), NOSPLIT, $0-104
 	MOVD $constants<>(SB), R23
 	FMOVD s0+80(FP), F21
 	VDUP V21.D[0], V21.D2
 	FMOVQ 16(R23), F22
 	VMOVI $0, V23.B16
-	FMOVQ 1216(R23), F24
+	FMOVQ 1232(R23), F24
 	FMOVQ 0(R23), F25
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
@@ -3462,7 +4139,7 @@ done:
 	FMOVD F0, r1+96(FP)
 	RET
 
-TEXT ·blocksEvalPart5NEON(SB), NOSPLIT, $0-128
+TEXT ·blocksEvalPart6NEON(SB), NOSPLIT, $0-128
 	MOVD $constants<>(SB), R23
 	FMOVQ 0(R23), F16
 	FMOVD s2+80(FP), F17
@@ -3474,7 +4151,7 @@ TEXT ·blocksEvalPart5NEON(SB), NOSPLIT, $0-128
 	FMOVD s3+88(FP), F20
 	VDUP V20.D[0], V20.D2
 	FMOVQ 48(R23), F21
-	FMOVQ 1680(R23), F22
+	FMOVQ 1728(R23), F22
 	FMOVD s4+96(FP), F23
 	VDUP V23.D[0], V23.D2
 	MOVD $0, R0
@@ -3692,30 +4369,247 @@ tail:
 done:
 	RET
 
-TEXT ·blocksHessianProductScratchNEON(SB), $64-80
-	ADD $16, RSP, R2
+TEXT ·blocksHessianProductScratchNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F13
-	FMOVQ 48(R23), F14
-	FMOVQ 0(R23), F15
-	FMOVQ 96(R23), F16
-	FMOVQ 432(R23), F17
+	FMOVQ 432(R23), F15
+	FMOVQ 1664(R23), F16
+	FMOVQ 1680(R23), F17
 	FLDPQ 464(R23), (F18, F19)
 	FLDPQ 496(R23), (F20, F21)
 	FLDPQ 528(R23), (F22, F23)
 	FLDPQ 560(R23), (F24, F25)
 	FLDPQ 592(R23), (F26, F27)
 	FMOVQ 624(R23), F28
-	FMOVQ 1136(R23), F29
-	FMOVD s0+56(FP), F0
+	FMOVQ 960(R23), F29
+	MOVD $0, R0
+	MOVD a0+8(FP), R4
+	MOVD a1+16(FP), R5
+	MOVD a2+24(FP), R6
+	MOVD a3+32(FP), R7
+	MOVD a4+40(FP), R8
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FLDPQ.P 32(R4), (F0, F1)
+	WORD $0x6ef0e400 // fcmgt v0.2d, v0.2d, v16.2d
+	WORD $0x6ef0e421 // fcmgt v1.2d, v1.2d, v16.2d
+	FLDPQ.P 32(R5), (F2, F3)
+	WORD $0x4e62e622 // fcmeq v2.2d, v17.2d, v2.2d
+	WORD $0x4e63e623 // fcmeq v3.2d, v17.2d, v3.2d
+	VORR V2.B16, V0.B16, V0.B16
+	VORR V3.B16, V1.B16, V1.B16
+	FLDPQ.P 32(R6), (F2, F3)
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ee3e65f // fcmgt v31.2d, v18.2d, v3.2d
+	VBIT V31.B16, V18.B16, V3.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6ef3e47f // fcmgt v31.2d, v3.2d, v19.2d
+	VBIT V31.B16, V19.B16, V3.B16
+	WORD $0x6e74dc44 // fmul v4.2d, v2.2d, v20.2d
+	WORD $0x6e74dc65 // fmul v5.2d, v3.2d, v20.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
+	WORD $0x4eefd486 // fsub v6.2d, v4.2d, v15.2d
+	WORD $0x4eefd4a7 // fsub v7.2d, v5.2d, v15.2d
+	WORD $0x6e75dcc8 // fmul v8.2d, v6.2d, v21.2d
+	WORD $0x6e75dce9 // fmul v9.2d, v7.2d, v21.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e76dcc6 // fmul v6.2d, v6.2d, v22.2d
+	WORD $0x6e76dce7 // fmul v7.2d, v7.2d, v22.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e62dee8 // fmul v8.2d, v23.2d, v2.2d
+	WORD $0x6e63dee9 // fmul v9.2d, v23.2d, v3.2d
+	WORD $0x4e68d708 // fadd v8.2d, v24.2d, v8.2d
+	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
+	WORD $0x6e62df2a // fmul v10.2d, v25.2d, v2.2d
+	WORD $0x6e63df2b // fmul v11.2d, v25.2d, v3.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e62df6a // fmul v10.2d, v27.2d, v2.2d
+	WORD $0x6e63df6b // fmul v11.2d, v27.2d, v3.2d
+	WORD $0x4e6ad78a // fadd v10.2d, v28.2d, v10.2d
+	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
+	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
+	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
+	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VUSHR $1, V4.D2, V6.D2
+	VUSHR $1, V5.D2, V7.D2
+	VSHL $52, V6.D2, V8.D2
+	VSHL $52, V7.D2, V9.D2
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	VSUB V6.D2, V4.D2, V4.D2
+	VSUB V7.D2, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	VSHL $52, V5.D2, V5.D2
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FLDPQ.P 32(R7), (F4, F5)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	FSTPQ.P (F0, F1), 32(R8)
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
+
+tail:
+	MOVD n0+0(FP), R1
+	SUB R0, R1
+	CMP $0, R1
+	BLE done
+	CMP $1, R1
+	CSETM GT, R25
+	AND $8, R25, R24
+	VMOVI $255, V0.B16
+	VMOV R25, V0.D[1]
+	ADD R24, R4, R25
+	FMOVD (R4), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6ef0e421 // fcmgt v1.2d, v1.2d, v16.2d
+	ADD R24, R5, R25
+	FMOVD (R5), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x4e62e622 // fcmeq v2.2d, v17.2d, v2.2d
+	VORR V2.B16, V1.B16, V1.B16
+	ADD R24, R6, R25
+	FMOVD (R6), F2
+	VLD1 (R25), V2.D[1]
+	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
+	VBIT V31.B16, V18.B16, V2.B16
+	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
+	VBIT V31.B16, V19.B16, V2.B16
+	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4eefd464 // fsub v4.2d, v3.2d, v15.2d
+	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
+	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 48(R23), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	ADD R24, R7, R25
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R24, R8, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R8)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $2, R0
+	TST $3, R0
+	BNE tail
+
+done:
+	RET
+
+TEXT ·blocksHessianProductScratch2NEON(SB), $80-104
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R23
+	FMOVQ 432(R23), F13
+	FMOVQ 48(R23), F14
+	FLDPQ 448(R23), (F15, F16)
+	FLDPQ 480(R23), (F17, F18)
+	FLDPQ 512(R23), (F19, F20)
+	FLDPQ 544(R23), (F21, F22)
+	FLDPQ 576(R23), (F23, F24)
+	FLDPQ 608(R23), (F25, F26)
+	FLDPQ 960(R23), (F27, F28)
+	FMOVQ 992(R23), F29
+	FMOVD s0+72(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s1+64(FP), F0
+	FMOVD s1+80(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s2+72(FP), F0
+	FMOVD s2+88(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
+	FMOVD s3+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 48(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -3723,6 +4617,8 @@ TEXT ·blocksHessianProductScratchNEON(SB), $64-80
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
 	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
+	MOVD a7+64(FP), R11
 
 tail:
 	MOVD n0+0(FP), R1
@@ -3739,40 +4635,40 @@ tail:
 	VLD1 (R25), V1.D[1]
 	FMOVQ 0(R2), F30
 	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
-	VAND V16.B16, V2.B16, V2.B16
-	VEOR V17.B16, V2.B16, V2.B16
-	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
-	VBIT V31.B16, V18.B16, V2.B16
-	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 96(R23), F30
+	VAND V30.B16, V2.B16, V2.B16
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e61f // fcmgt v31.2d, v16.2d, v2.2d
+	VBIT V31.B16, V16.B16, V2.B16
+	WORD $0x6ef1e45f // fcmgt v31.2d, v2.2d, v17.2d
+	VBIT V31.B16, V17.B16, V2.B16
+	WORD $0x6e72dc43 // fmul v3.2d, v2.2d, v18.2d
 	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
 	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
-	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
+	WORD $0x6e73dc85 // fmul v5.2d, v4.2d, v19.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e62dea5 // fmul v5.2d, v21.2d, v2.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
+	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
-	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -3791,7 +4687,8 @@ tail:
 	FMOVD F2, (R5)
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	WORD $0x4e62d5c3 // fadd v3.2d, v14.2d, v2.2d
-	VAND V16.B16, V3.B16, V3.B16
+	FMOVQ 96(R23), F30
+	VAND V30.B16, V3.B16, V3.B16
 	FMOVQ 640(R23), F30
 	WORD $0x6ee3e7c4 // fcmgt v4.2d, v30.2d, v3.2d
 	FMOVQ 656(R23), F30
@@ -3806,7 +4703,8 @@ tail:
 	FMOVQ 720(R23), F30
 	VADD V30.D2, V6.D2, V6.D2
 	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4c7 // fadd v7.2d, v6.2d, v15.2d
+	FMOVQ 0(R23), F30
+	WORD $0x4e7ed4c7 // fadd v7.2d, v6.2d, v30.2d
 	WORD $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
 	VUSHR $52, V5.D2, V5.D2
 	FMOVQ 736(R23), F30
@@ -3816,7 +4714,7 @@ tail:
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	FMOVQ 768(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 1696(R23), F30
+	FMOVQ 1744(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
@@ -3855,100 +4753,98 @@ tail:
 	FMOVQ 912(R23), F30
 	WORD $0x6ee3e7c5 // fcmgt v5.2d, v30.2d, v3.2d
 	VBIF V5.B16, V3.B16, V4.B16
-	FMOVQ 1696(R23), F30
+	FMOVQ 1744(R23), F30
 	WORD $0x4e63e7c5 // fcmeq v5.2d, v30.2d, v3.2d
 	FMOVQ 928(R23), F30
 	VBIT V5.B16, V30.B16, V4.B16
-	FMOVQ 1696(R23), F30
+	FMOVQ 1744(R23), F30
 	WORD $0x6ee3e7c3 // fcmgt v3.2d, v30.2d, v3.2d
 	VORR V3.B16, V4.B16, V3.B16
 	ADD R24, R6, R25
 	VST1 V3.D[1], (R25)
 	FMOVD F3, (R6)
-	VEOR V17.B16, V2.B16, V2.B16
-	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
-	VBIT V31.B16, V18.B16, V2.B16
-	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
-	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
-	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	VUSHR $1, V3.D2, V4.D2
-	VSHL $52, V4.D2, V5.D2
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	VSUB V4.D2, V3.D2, V3.D2
-	VSHL $52, V3.D2, V3.D2
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	ADD R24, R7, R25
-	VST1 V2.D[1], (R25)
-	FMOVD F2, (R7)
+	FMOVD (R7), F3
+	VLD1 (R25), V3.D[1]
 	FMOVQ 16(R2), F30
-	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
-	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
-	VAND V16.B16, V2.B16, V2.B16
-	VEOR V17.B16, V2.B16, V2.B16
-	WORD $0x6ee2e65f // fcmgt v31.2d, v18.2d, v2.2d
-	VBIT V31.B16, V18.B16, V2.B16
-	WORD $0x6ef3e45f // fcmgt v31.2d, v2.2d, v19.2d
-	VBIT V31.B16, V19.B16, V2.B16
-	WORD $0x6e74dc43 // fmul v3.2d, v2.2d, v20.2d
+	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
+	VEOR V15.B16, V3.B16, V3.B16
+	FMOVQ 944(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6ee3e61f // fcmgt v31.2d, v16.2d, v3.2d
+	VBIT V31.B16, V16.B16, V3.B16
+	WORD $0x6ef1e47f // fcmgt v31.2d, v3.2d, v17.2d
+	VBIT V31.B16, V17.B16, V3.B16
+	WORD $0x6e72dc64 // fmul v4.2d, v3.2d, v18.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4eedd485 // fsub v5.2d, v4.2d, v13.2d
+	WORD $0x6e73dca6 // fmul v6.2d, v5.2d, v19.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e63dea6 // fmul v6.2d, v21.2d, v3.2d
+	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	WORD $0x6e63dee7 // fmul v7.2d, v23.2d, v3.2d
+	WORD $0x4e67d707 // fadd v7.2d, v24.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e63df27 // fmul v7.2d, v25.2d, v3.2d
+	WORD $0x4e67d747 // fadd v7.2d, v26.2d, v7.2d
+	WORD $0x6e63df68 // fmul v8.2d, v27.2d, v3.2d
+	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e63dfa7 // fmul v7.2d, v29.2d, v3.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	VUSHR $1, V4.D2, V5.D2
+	VSHL $52, V5.D2, V6.D2
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	VSUB V5.D2, V4.D2, V4.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	ADD R24, R8, R25
+	VST1 V3.D[1], (R25)
+	FMOVD F3, (R8)
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e61f // fcmgt v31.2d, v16.2d, v2.2d
+	VBIT V31.B16, V16.B16, V2.B16
+	WORD $0x6ef1e45f // fcmgt v31.2d, v2.2d, v17.2d
+	VBIT V31.B16, V17.B16, V2.B16
+	WORD $0x6e72dc43 // fmul v3.2d, v2.2d, v18.2d
 	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
 	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
-	WORD $0x6e75dc85 // fmul v5.2d, v4.2d, v21.2d
+	WORD $0x6e73dc85 // fmul v5.2d, v4.2d, v19.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e76dc84 // fmul v4.2d, v4.2d, v22.2d
+	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	WORD $0x6e62dee5 // fmul v5.2d, v23.2d, v2.2d
-	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e62dea5 // fmul v5.2d, v21.2d, v2.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
+	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
-	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
-	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -3962,45 +4858,97 @@ tail:
 	VSUB V4.D2, V3.D2, V3.D2
 	VSHL $52, V3.D2, V3.D2
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	ADD R24, R8, R25
+	ADD R24, R9, R25
 	VST1 V2.D[1], (R25)
-	FMOVD F2, (R8)
+	FMOVD F2, (R9)
 	FMOVQ 32(R2), F30
+	WORD $0x4e7ed422 // fadd v2.2d, v1.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 96(R23), F30
+	VAND V30.B16, V2.B16, V2.B16
+	VEOR V15.B16, V2.B16, V2.B16
+	WORD $0x6ee2e61f // fcmgt v31.2d, v16.2d, v2.2d
+	VBIT V31.B16, V16.B16, V2.B16
+	WORD $0x6ef1e45f // fcmgt v31.2d, v2.2d, v17.2d
+	VBIT V31.B16, V17.B16, V2.B16
+	WORD $0x6e72dc43 // fmul v3.2d, v2.2d, v18.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4eedd464 // fsub v4.2d, v3.2d, v13.2d
+	WORD $0x6e73dc85 // fmul v5.2d, v4.2d, v19.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e62dea5 // fmul v5.2d, v21.2d, v2.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
+	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62df26 // fmul v6.2d, v25.2d, v2.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62dfa6 // fmul v6.2d, v29.2d, v2.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	VUSHR $1, V3.D2, V4.D2
+	VSHL $52, V4.D2, V5.D2
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	VSUB V4.D2, V3.D2, V3.D2
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	ADD R24, R10, R25
+	VST1 V2.D[1], (R25)
+	FMOVD F2, (R10)
+	FMOVQ 48(R2), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
-	VAND V16.B16, V1.B16, V1.B16
-	VEOR V17.B16, V1.B16, V1.B16
-	WORD $0x6ee1e65f // fcmgt v31.2d, v18.2d, v1.2d
-	VBIT V31.B16, V18.B16, V1.B16
-	WORD $0x6ef3e43f // fcmgt v31.2d, v1.2d, v19.2d
-	VBIT V31.B16, V19.B16, V1.B16
-	WORD $0x6e74dc22 // fmul v2.2d, v1.2d, v20.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	FMOVQ 96(R23), F30
+	VAND V30.B16, V1.B16, V1.B16
+	VEOR V15.B16, V1.B16, V1.B16
+	WORD $0x6ee1e61f // fcmgt v31.2d, v16.2d, v1.2d
+	VBIT V31.B16, V16.B16, V1.B16
+	WORD $0x6ef1e43f // fcmgt v31.2d, v1.2d, v17.2d
+	VBIT V31.B16, V17.B16, V1.B16
+	WORD $0x6e72dc22 // fmul v2.2d, v1.2d, v18.2d
 	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
 	WORD $0x4eedd443 // fsub v3.2d, v2.2d, v13.2d
-	WORD $0x6e75dc64 // fmul v4.2d, v3.2d, v21.2d
+	WORD $0x6e73dc64 // fmul v4.2d, v3.2d, v19.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x6e61dee4 // fmul v4.2d, v23.2d, v1.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e61dea4 // fmul v4.2d, v21.2d, v1.2d
+	WORD $0x4e64d6c4 // fadd v4.2d, v22.2d, v4.2d
+	WORD $0x6e61dee5 // fmul v5.2d, v23.2d, v1.2d
+	WORD $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x6e61df65 // fmul v5.2d, v27.2d, v1.2d
-	WORD $0x4e65d785 // fadd v5.2d, v28.2d, v5.2d
-	WORD $0x6e61dfa6 // fmul v6.2d, v29.2d, v1.2d
-	FMOVQ 1152(R23), F30
-	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6e61df66 // fmul v6.2d, v27.2d, v1.2d
+	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R23), F30
-	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	WORD $0x6e61dfa5 // fmul v5.2d, v29.2d, v1.2d
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -4014,80 +4962,85 @@ tail:
 	VSUB V3.D2, V2.D2, V2.D2
 	VSHL $52, V2.D2, V2.D2
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	ADD R24, R9, R25
+	ADD R24, R11, R25
 	VST1 V1.D[1], (R25)
-	FMOVD F1, (R9)
+	FMOVD F1, (R11)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
 	ADD $16, R7
 	ADD $16, R8
 	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
 	ADD $2, R0
 	B tail
 
 done:
 	RET
 
-TEXT ·blocksHessianProductPartNEON(SB), $304-248
+TEXT ·blocksHessianProductPartNEON(SB), $320-264
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F22
 	VMOVI $0, V23.B16
-	FMOVD s4+112(FP), F0
+	FMOVD s4+120(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
-	FMOVD s0+80(FP), F0
+	FMOVD s0+88(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 16(R2)
-	FMOVD s15+200(FP), F0
+	FMOVD s16+216(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 32(R2)
-	FMOVD s13+184(FP), F0
+	FMOVD s13+192(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 48(R2)
-	FMOVD s14+192(FP), F0
+	FMOVD s15+208(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 64(R2)
-	FMOVD s1+88(FP), F0
+	FMOVD s1+96(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 80(R2)
-	FMOVD s2+96(FP), F0
+	FMOVD s2+104(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 96(R2)
-	FMOVD s3+104(FP), F0
+	FMOVD s3+112(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 112(R2)
-	FMOVD s5+120(FP), F0
+	FMOVD s5+128(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 128(R2)
-	FMOVD s9+152(FP), F0
+	FMOVD s9+160(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 144(R2)
-	FMOVD s10+160(FP), F0
+	FMOVD s10+168(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 160(R2)
-	FMOVD s11+168(FP), F0
+	FMOVD s11+176(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 176(R2)
-	FMOVD s12+176(FP), F0
+	FMOVD s12+184(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 192(R2)
-	FMOVD s8+144(FP), F0
+	FMOVD s8+152(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 208(R2)
-	FMOVD s7+136(FP), F0
+	FMOVD s7+144(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 224(R2)
-	FMOVD s6+128(FP), F0
+	FMOVD s6+136(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 240(R2)
-	FMOVD s16+208(FP), F0
+	FMOVD s14+200(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 256(R2)
-	FMOVD s17+216(FP), F0
+	FMOVD s17+224(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 272(R2)
+	FMOVD s18+232(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVQ F0, 288(R2)
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -4098,12 +5051,567 @@ TEXT ·blocksHessianProductPartNEON(SB), $304-248
 	MOVD a6+56(FP), R10
 	MOVD a7+64(FP), R11
 	MOVD a8+72(FP), R12
+	MOVD a9+80(FP), R13
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
+	MOVD n0+0(FP), R1
+	SUB $4, R1
+	CMP R1, R0
+	BGT tail
+
+loop:
+	FMOVQ.P 32(R4), F0
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
+	FMOVQ.P 32(R5), F2
+	FMOVQ 96(R2), F30
+	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V3.B16, V4.B16
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	FMOVQ.P 32(R6), F5
+	VBSL V22.B16, V5.B16, V4.B16
+	WORD $0x4e65d6c6 // fadd v6.2d, v22.2d, v5.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	VBSL V22.B16, V5.B16, V3.B16
+	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4e78d478 // fadd v24.2d, v3.2d, v24.2d
+	FMOVQ.P 32(R7), F3
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	WORD $0x4e66e6e7 // fcmeq v7.2d, v23.2d, v6.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6ef7e7c8 // fcmgt v8.2d, v30.2d, v23.2d
+	VAND V8.B16, V7.B16, V8.B16
+	FMOVQ 128(R2), F30
+	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
+	VAND V9.B16, V7.B16, V9.B16
+	FMOVQ 0(R2), F10
+	WORD $0x4e6ae6eb // fcmeq v11.2d, v23.2d, v10.2d
+	WORD $0x6ee6e6ec // fcmgt v12.2d, v23.2d, v6.2d
+	FLDPQ 144(R2), (F13, F30)
+	WORD $0x4e6de7ce // fcmeq v14.2d, v30.2d, v13.2d
+	FMOVQ.P 32(R8), F15
+	WORD $0x6e6fdd50 // fmul v16.2d, v10.2d, v15.2d
+	FMOVQ 464(R23), F17
+	WORD $0x6ef0e63f // fcmgt v31.2d, v17.2d, v16.2d
+	VBIT V31.B16, V17.B16, V16.B16
+	FMOVQ 480(R23), F18
+	WORD $0x6ef2e61f // fcmgt v31.2d, v16.2d, v18.2d
+	VBIT V31.B16, V18.B16, V16.B16
+	FMOVQ 496(R23), F30
+	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
+	FMOVQ 432(R23), F30
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	WORD $0x4efed674 // fsub v20.2d, v19.2d, v30.2d
+	FMOVQ 512(R23), F30
+	WORD $0x6e7ede95 // fmul v21.2d, v20.2d, v30.2d
+	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	VUSHR $1, V19.D2, V17.D2
+	VSHL $52, V17.D2, V18.D2
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	VSUB V17.D2, V19.D2, V17.D2
+	VSHL $52, V17.D2, V17.D2
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	FLDPQ 176(R2), (F17, F30)
+	WORD $0x4e71e7d2 // fcmeq v18.2d, v30.2d, v17.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V16.B16, V19.B16
+	FMOVQ 1648(R23), F20
+	VBSL V20.B16, V19.B16, V18.B16
+	VBSL V18.B16, V16.B16, V14.B16
+	VBIF V12.B16, V16.B16, V14.B16
+	VBSL V14.B16, V22.B16, V11.B16
+	WORD $0x6e66fd6e // fdiv v14.2d, v11.2d, v6.2d
+	FMOVQ 208(R2), F30
+	VBIT V7.B16, V30.B16, V14.B16
+	WORD $0x6e66fdd0 // fdiv v16.2d, v14.2d, v6.2d
+	FMOVQ 224(R2), F30
+	VBIT V7.B16, V30.B16, V16.B16
+	FMOVQ 240(R2), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x4e691e09 // bic v9.16b, v16.16b, v9.16b
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	WORD $0x6e6edd50 // fmul v16.2d, v10.2d, v14.2d
+	WORD $0x4e681e10 // bic v16.16b, v16.16b, v8.16b
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc12 // fmul v18.2d, v0.2d, v30.2d
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	VBSL V15.B16, V20.B16, V12.B16
+	WORD $0x6e64de0f // fmul v15.2d, v16.2d, v4.2d
+	WORD $0x6e6fdd8f // fmul v15.2d, v12.2d, v15.2d
+	WORD $0x6e66fec6 // fdiv v6.2d, v22.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	FMOVQ.P 32(R9), F9
+	FMOVQ 256(R2), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V9.B16, V9.B16
+	WORD $0x4e69e6e9 // fcmeq v9.2d, v23.2d, v9.2d
+	FMOVQ.P 32(R10), F15
+	VBSL V15.B16, V22.B16, V9.B16
+	FMOVQ.P 32(R11), F15
+	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
+	FMOVQ 1712(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed449 // fadd v9.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V9.B16, V15.B16
+	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
+	FMOVQ.P 32(R12), F16
+	VBSL V22.B16, V16.B16, V15.B16
+	WORD $0x4e70d6d2 // fadd v18.2d, v22.2d, v16.2d
+	WORD $0x6e72fdef // fdiv v15.2d, v15.2d, v18.2d
+	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
+	VBSL V22.B16, V16.B16, V9.B16
+	WORD $0x6e72fd29 // fdiv v9.2d, v9.2d, v18.2d
+	WORD $0x6e6fdd30 // fmul v16.2d, v9.2d, v15.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7ede13 // fmul v19.2d, v16.2d, v30.2d
+	WORD $0x6e73dd33 // fmul v19.2d, v9.2d, v19.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	FMOVQ 272(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 288(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V2.B16, V18.B16
+	WORD $0x6ef2e6f2 // fcmgt v18.2d, v23.2d, v18.2d
+	FMOVQ.P 32(R13), F19
+	VBSL V22.B16, V19.B16, V18.B16
+	WORD $0x4e73d6d5 // fadd v21.2d, v22.2d, v19.2d
+	WORD $0x6e75fe52 // fdiv v18.2d, v18.2d, v21.2d
+	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
+	VBSL V22.B16, V19.B16, V2.B16
+	WORD $0x6e75fc42 // fdiv v2.2d, v2.2d, v21.2d
+	WORD $0x6e72dc53 // fmul v19.2d, v2.2d, v18.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede75 // fmul v21.2d, v19.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
+	WORD $0x6e75de55 // fmul v21.2d, v18.2d, v21.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7ede74 // fmul v20.2d, v19.2d, v30.2d
+	WORD $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
+	WORD $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
+	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVQ F1, -32(R7)
+	FMOVQ 32(R2), F30
+	WORD $0x6e7eddc1 // fmul v1.2d, v14.2d, v30.2d
+	WORD $0x6e6cddc3 // fmul v3.2d, v14.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e681c21 // bic v1.16b, v1.16b, v8.16b
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e6cdd63 // fmul v3.2d, v11.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede03 // fmul v3.2d, v16.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
+	FMOVQ 1760(R23), F30
+	WORD $0x6e7ede04 // fmul v4.2d, v16.2d, v30.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
+	FMOVQ 1216(R23), F30
+	WORD $0x6e7ede61 // fmul v1.2d, v19.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	FMOVQ 1776(R23), F30
+	WORD $0x6e7ede63 // fmul v3.2d, v19.2d, v30.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
+	FMOVQ -16(R4), F0
+	FMOVQ 80(R2), F30
+	WORD $0x4e7ed401 // fadd v1.2d, v0.2d, v30.2d
+	FMOVQ -16(R5), F2
+	FMOVQ 96(R2), F30
+	WORD $0x4e7ed443 // fadd v3.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V3.B16, V4.B16
+	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
+	FMOVQ -16(R6), F5
+	VBSL V22.B16, V5.B16, V4.B16
+	WORD $0x4e65d6c6 // fadd v6.2d, v22.2d, v5.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	VBSL V22.B16, V5.B16, V3.B16
+	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
+	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc23 // fmul v3.2d, v1.2d, v30.2d
+	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
+	FMOVQ -16(R7), F3
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
+	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	WORD $0x4e66e6e7 // fcmeq v7.2d, v23.2d, v6.2d
+	FMOVQ 112(R2), F30
+	WORD $0x6ef7e7c8 // fcmgt v8.2d, v30.2d, v23.2d
+	VAND V8.B16, V7.B16, V8.B16
+	FMOVQ 128(R2), F30
+	WORD $0x6ef7e7c9 // fcmgt v9.2d, v30.2d, v23.2d
+	VAND V9.B16, V7.B16, V9.B16
+	WORD $0x4e6ae6eb // fcmeq v11.2d, v23.2d, v10.2d
+	WORD $0x6ee6e6ec // fcmgt v12.2d, v23.2d, v6.2d
+	FMOVQ 160(R2), F30
+	WORD $0x4e6de7cd // fcmeq v13.2d, v30.2d, v13.2d
+	FMOVQ -16(R8), F14
+	WORD $0x6e6edd4f // fmul v15.2d, v10.2d, v14.2d
+	FMOVQ 464(R23), F16
+	WORD $0x6eefe61f // fcmgt v31.2d, v16.2d, v15.2d
+	VBIT V31.B16, V16.B16, V15.B16
+	FMOVQ 480(R23), F16
+	WORD $0x6ef0e5ff // fcmgt v31.2d, v15.2d, v16.2d
+	VBIT V31.B16, V16.B16, V15.B16
+	FMOVQ 496(R23), F30
+	WORD $0x6e7eddf0 // fmul v16.2d, v15.2d, v30.2d
+	FMOVQ 432(R23), F30
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4efed612 // fsub v18.2d, v16.2d, v30.2d
+	FMOVQ 512(R23), F30
+	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	FMOVQ 528(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	WORD $0x6e6fddf2 // fmul v18.2d, v15.2d, v15.2d
+	FMOVQ 544(R23), F30
+	WORD $0x6e7eddf3 // fmul v19.2d, v15.2d, v30.2d
+	FMOVQ 560(R23), F30
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
+	FMOVQ 576(R23), F30
+	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
+	FMOVQ 592(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 608(R23), F30
+	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
+	FMOVQ 624(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	FMOVQ 960(R23), F30
+	WORD $0x6e7eddf5 // fmul v21.2d, v15.2d, v30.2d
+	FMOVQ 976(R23), F30
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 992(R23), F30
+	WORD $0x6e7eddf4 // fmul v20.2d, v15.2d, v30.2d
+	FMOVQ 1008(R23), F30
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	VUSHR $1, V16.D2, V18.D2
+	VSHL $52, V18.D2, V19.D2
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	VSUB V18.D2, V16.D2, V16.D2
+	VSHL $52, V16.D2, V16.D2
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	FMOVQ 192(R2), F30
+	WORD $0x4e71e7d0 // fcmeq v16.2d, v30.2d, v17.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V15.B16, V17.B16
+	FMOVQ 1648(R23), F18
+	VBSL V18.B16, V17.B16, V16.B16
+	VBSL V16.B16, V15.B16, V13.B16
+	VBIF V12.B16, V15.B16, V13.B16
+	VBSL V13.B16, V22.B16, V11.B16
+	WORD $0x6e66fd6d // fdiv v13.2d, v11.2d, v6.2d
+	FMOVQ 208(R2), F30
+	VBIT V7.B16, V30.B16, V13.B16
+	WORD $0x6e66fdaf // fdiv v15.2d, v13.2d, v6.2d
+	FMOVQ 224(R2), F30
+	VBIT V7.B16, V30.B16, V15.B16
+	FMOVQ 240(R2), F30
+	WORD $0x6e7eddef // fmul v15.2d, v15.2d, v30.2d
+	WORD $0x4e691de9 // bic v9.16b, v15.16b, v9.16b
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	WORD $0x6e6ddd4f // fmul v15.2d, v10.2d, v13.2d
+	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc10 // fmul v16.2d, v0.2d, v30.2d
+	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	VBSL V14.B16, V18.B16, V12.B16
+	WORD $0x6e64ddee // fmul v14.2d, v15.2d, v4.2d
+	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
+	WORD $0x6e66fec6 // fdiv v6.2d, v22.2d, v6.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	FMOVQ -16(R9), F9
+	FMOVQ 256(R2), F30
+	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V9.B16, V9.B16
+	WORD $0x4e69e6e9 // fcmeq v9.2d, v23.2d, v9.2d
+	FMOVQ -16(R10), F14
+	VBSL V14.B16, V22.B16, V9.B16
+	FMOVQ -16(R11), F14
+	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
+	FMOVQ 1712(R23), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	FMOVQ 64(R2), F30
+	WORD $0x4e7ed406 // fadd v6.2d, v0.2d, v30.2d
+	FMOVQ 32(R2), F30
+	WORD $0x4e7ed449 // fadd v9.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V9.B16, V14.B16
+	WORD $0x6eeee6ee // fcmgt v14.2d, v23.2d, v14.2d
+	FMOVQ -16(R12), F15
+	VBSL V22.B16, V15.B16, V14.B16
+	WORD $0x4e6fd6d0 // fadd v16.2d, v22.2d, v15.2d
+	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
+	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
+	VBSL V22.B16, V15.B16, V9.B16
+	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
+	WORD $0x6e6edd2f // fmul v15.2d, v9.2d, v14.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7eddf0 // fmul v16.2d, v15.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede10 // fmul v16.2d, v16.2d, v30.2d
+	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
+	WORD $0x6e7edd29 // fmul v9.2d, v9.2d, v30.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7eddf1 // fmul v17.2d, v15.2d, v30.2d
+	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	FMOVQ 272(R2), F30
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	FMOVQ 288(R2), F30
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V2.B16, V16.B16
+	WORD $0x6ef0e6f0 // fcmgt v16.2d, v23.2d, v16.2d
+	FMOVQ -16(R13), F17
+	VBSL V22.B16, V17.B16, V16.B16
+	WORD $0x4e71d6d2 // fadd v18.2d, v22.2d, v17.2d
+	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
+	VBSL V22.B16, V17.B16, V2.B16
+	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
+	WORD $0x6e70dc51 // fmul v17.2d, v2.2d, v16.2d
+	FMOVQ 0(R23), F30
+	WORD $0x6e7ede32 // fmul v18.2d, v17.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7ede52 // fmul v18.2d, v18.2d, v30.2d
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
+	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
+	FMOVQ 1728(R23), F30
+	WORD $0x6e7ede33 // fmul v19.2d, v17.2d, v30.2d
+	WORD $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e72dc12 // fmul v18.2d, v0.2d, v18.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVQ F1, -16(R7)
+	FMOVQ 32(R2), F30
+	WORD $0x6e7edda1 // fmul v1.2d, v13.2d, v30.2d
+	WORD $0x6e6cdda3 // fmul v3.2d, v13.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e681c21 // bic v1.16b, v1.16b, v8.16b
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e6cdd63 // fmul v3.2d, v11.2d, v12.2d
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4e671c84 // bic v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R2), F30
+	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
+	FMOVQ 64(R2), F30
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edde3 // fmul v3.2d, v15.2d, v30.2d
+	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
+	WORD $0x6e63ddc3 // fmul v3.2d, v14.2d, v3.2d
+	FMOVQ 1760(R23), F30
+	WORD $0x6e7edde4 // fmul v4.2d, v15.2d, v30.2d
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x4e7bd43b // fadd v27.2d, v1.2d, v27.2d
+	FMOVQ 1216(R23), F30
+	WORD $0x6e7ede21 // fmul v1.2d, v17.2d, v30.2d
+	FMOVQ 1696(R23), F30
+	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	FMOVQ 1776(R23), F30
+	WORD $0x6e7ede23 // fmul v3.2d, v17.2d, v30.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R2), F30
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	ADD $4, R0
+	CMP R1, R0
+	BLE loop
 
 tail:
 	MOVD n0+0(FP), R1
@@ -4127,7 +5635,7 @@ tail:
 	WORD $0x4e7ed464 // fadd v4.2d, v3.2d, v30.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V4.B16, V5.B16
 	WORD $0x6ee5e6e5 // fcmgt v5.2d, v23.2d, v5.2d
 	ADD R24, R6, R25
@@ -4142,11 +5650,11 @@ tail:
 	WORD $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 1648(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edce7 // fmul v7.2d, v7.2d, v30.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
@@ -4187,7 +5695,7 @@ tail:
 	VBIT V31.B16, V17.B16, V16.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x4efed632 // fsub v18.2d, v17.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -4211,18 +5719,18 @@ tail:
 	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7ede15 // fmul v21.2d, v16.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
 	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
 	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7ede14 // fmul v20.2d, v16.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
 	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
@@ -4238,9 +5746,9 @@ tail:
 	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
 	FLDPQ 176(R2), (F17, F30)
 	WORD $0x4e71e7d1 // fcmeq v17.2d, v30.2d, v17.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V16.B16, V18.B16
-	FMOVQ 1632(R23), F19
+	FMOVQ 1648(R23), F19
 	VBSL V19.B16, V18.B16, V17.B16
 	VBSL V17.B16, V16.B16, V14.B16
 	VBIF V13.B16, V16.B16, V14.B16
@@ -4278,11 +5786,20 @@ tail:
 	ADD R24, R9, R25
 	FMOVD (R9), F10
 	VLD1 (R25), V10.D[1]
+	FMOVQ 256(R2), F30
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVQ 448(R23), F30
+	VEOR V30.B16, V10.B16, V10.B16
+	WORD $0x4e6ae6ea // fcmeq v10.2d, v23.2d, v10.2d
 	ADD R24, R10, R25
 	FMOVD (R10), F15
 	VLD1 (R25), V15.D[1]
+	VBSL V15.B16, V22.B16, V10.B16
+	ADD R24, R11, R25
+	FMOVD (R11), F15
+	VLD1 (R25), V15.D[1]
 	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
-	FMOVQ 1664(R23), F30
+	FMOVQ 1712(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
@@ -4293,11 +5810,11 @@ tail:
 	WORD $0x4e7ed46a // fadd v10.2d, v3.2d, v30.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V10.B16, V15.B16
 	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
-	ADD R24, R11, R25
-	FMOVD (R11), F16
+	ADD R24, R12, R25
+	FMOVD (R12), F16
 	VLD1 (R25), V16.D[1]
 	VBSL V22.B16, V16.B16, V15.B16
 	WORD $0x4e70d6d1 // fadd v17.2d, v22.2d, v16.2d
@@ -4308,27 +5825,27 @@ tail:
 	WORD $0x6e6fdd50 // fmul v16.2d, v10.2d, v15.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7ede11 // fmul v17.2d, v16.2d, v30.2d
-	FMOVQ 1648(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x6e7edd4a // fmul v10.2d, v10.2d, v30.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7ede12 // fmul v18.2d, v16.2d, v30.2d
 	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
 	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	FMOVQ 256(R2), F30
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FMOVQ 272(R2), F30
+	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
+	FMOVQ 288(R2), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V17.B16
 	WORD $0x6ef1e6f1 // fcmgt v17.2d, v23.2d, v17.2d
-	ADD R24, R12, R25
-	FMOVD (R12), F18
+	ADD R24, R13, R25
+	FMOVD (R13), F18
 	VLD1 (R25), V18.D[1]
 	VBSL V22.B16, V18.B16, V17.B16
 	WORD $0x4e72d6d3 // fadd v19.2d, v22.2d, v18.2d
@@ -4339,11 +5856,11 @@ tail:
 	WORD $0x6e71dc72 // fmul v18.2d, v3.2d, v17.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7ede53 // fmul v19.2d, v18.2d, v30.2d
-	FMOVQ 1648(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7ede54 // fmul v20.2d, v18.2d, v30.2d
 	WORD $0x6e74dc74 // fmul v20.2d, v3.2d, v20.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
@@ -4376,11 +5893,11 @@ tail:
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 1648(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7ede04 // fmul v4.2d, v16.2d, v30.2d
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
-	FMOVQ 1712(R23), F30
+	FMOVQ 1760(R23), F30
 	WORD $0x6e7ede05 // fmul v5.2d, v16.2d, v30.2d
 	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
@@ -4390,12 +5907,12 @@ tail:
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
-	FMOVQ 1200(R23), F30
+	FMOVQ 1216(R23), F30
 	WORD $0x6e7ede42 // fmul v2.2d, v18.2d, v30.2d
-	FMOVQ 1648(R23), F30
+	FMOVQ 1696(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	FMOVQ 1728(R23), F30
+	FMOVQ 1776(R23), F30
 	WORD $0x6e7ede44 // fmul v4.2d, v18.2d, v30.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -4413,6 +5930,7 @@ tail:
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
+	ADD $16, R13
 	ADD $2, R0
 	VMOV V24.B16, V1.B16
 	VMOV V25.B16, V24.B16
@@ -4423,24 +5941,25 @@ tail:
 	VMOV V28.B16, V1.B16
 	VMOV V29.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	B tail
+	TST $3, R0
+	BNE tail
 
 done:
 	WORD $0x4e79d700 // fadd v0.2d, v24.2d, v25.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r0+224(FP)
+	FMOVD F0, r0+240(FP)
 	WORD $0x4e7bd740 // fadd v0.2d, v26.2d, v27.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r1+232(FP)
+	FMOVD F0, r1+248(FP)
 	WORD $0x4e7dd780 // fadd v0.2d, v28.2d, v29.2d
 	VDUP V0.D[1], V1.D2
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, r2+240(FP)
+	FMOVD F0, r2+256(FP)
 	RET
 
-TEXT ·blocksHessianProductScratch2NEON(SB), NOSPLIT, $0-96
+TEXT ·blocksHessianProductScratch3NEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R23
 	FLDPQ 48(R23), (F27, F28)
 	FMOVQ 80(R23), F29
@@ -5023,7 +6542,7 @@ TEXT ·blocksHessianProductPart2NEON(SB), NOSPLIT, $0-104
 	FMOVD s0+88(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVQ 16(R23), F26
-	FMOVQ 1216(R23), F27
+	FMOVQ 1232(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -5165,7 +6684,7 @@ TEXT ·blocksHessianProductPart3NEON(SB), NOSPLIT, $0-144
 	FMOVD s3+96(FP), F20
 	VDUP V20.D[0], V20.D2
 	FMOVQ 48(R23), F21
-	FMOVQ 1712(R23), F22
+	FMOVQ 1760(R23), F22
 	FMOVD s4+104(FP), F23
 	VDUP V23.D[0], V23.D2
 	FMOVD s5+112(FP), F24
@@ -5338,16 +6857,15 @@ done:
 TEXT ·decayValuePartNEON(SB), $32-48
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F15
+	FMOVQ 432(R23), F15
 	FMOVQ 48(R23), F16
 	FMOVD s1+32(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 432(R23), F18
-	FLDPQ 464(R23), (F19, F20)
-	FLDPQ 496(R23), (F21, F22)
-	FLDPQ 528(R23), (F23, F24)
-	FLDPQ 560(R23), (F25, F26)
-	FMOVQ 592(R23), F27
+	FLDPQ 448(R23), (F18, F19)
+	FLDPQ 480(R23), (F20, F21)
+	FLDPQ 512(R23), (F22, F23)
+	FLDPQ 544(R23), (F24, F25)
+	FLDPQ 576(R23), (F26, F27)
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -5410,10 +6928,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -5426,10 +6944,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -5511,18 +7029,18 @@ tail:
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -5561,7 +7079,8 @@ done:
 
 TEXT ·decayEvalPartNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FLDPQ 432(R23), (F17, F18)
+	FMOVQ 448(R23), F17
+	FMOVQ 432(R23), F18
 	FMOVQ 48(R23), F19
 	FMOVD s0+24(FP), F20
 	VDUP V20.D[0], V20.D2
@@ -5638,10 +7157,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -5654,10 +7173,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -5764,18 +7283,18 @@ tail:
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -5839,11 +7358,11 @@ done:
 
 TEXT ·decayHessianPartNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FMOVQ 432(R23), F15
+	FMOVQ 448(R23), F15
 	FMOVQ 0(R23), F16
 	FMOVD s1+32(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 448(R23), F18
+	FMOVQ 432(R23), F18
 	FMOVQ 48(R23), F19
 	FMOVD s0+24(FP), F20
 	VDUP V20.D[0], V20.D2
@@ -5917,10 +7436,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -5933,10 +7452,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -6057,18 +7576,18 @@ tail:
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -6144,17 +7663,16 @@ done:
 TEXT ·decayResidualsRNEON(SB), $32-48
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F15
+	FMOVQ 432(R23), F15
 	FMOVQ 48(R23), F16
 	FMOVD s1+40(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 432(R23), F18
-	FLDPQ 464(R23), (F19, F20)
-	FLDPQ 496(R23), (F21, F22)
-	FLDPQ 528(R23), (F23, F24)
-	FLDPQ 560(R23), (F25, F26)
-	FLDPQ 592(R23), (F27, F28)
-	FMOVQ 624(R23), F29
+	FLDPQ 448(R23), (F18, F19)
+	FLDPQ 480(R23), (F20, F21)
+	FLDPQ 512(R23), (F22, F23)
+	FLDPQ 544(R23), (F24, F25)
+	FLDPQ 576(R23), (F26, F27)
+	FLDPQ 608(R23), (F28, F29)
 	FMOVD s0+32(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -6214,10 +7732,10 @@ loop:
 	WORD $0x6e63df8b // fmul v11.2d, v28.2d, v3.2d
 	WORD $0x4e6ad7aa // fadd v10.2d, v29.2d, v10.2d
 	WORD $0x4e6bd7ab // fadd v11.2d, v29.2d, v11.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -6230,10 +7748,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -6310,18 +7828,18 @@ tail:
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62df86 // fmul v6.2d, v28.2d, v2.2d
 	WORD $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -6354,7 +7872,8 @@ done:
 
 TEXT ·decayLineariseRNEON(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R23
-	FLDPQ 432(R23), (F17, F18)
+	FMOVQ 448(R23), F17
+	FMOVQ 432(R23), F18
 	FMOVQ 48(R23), F19
 	FMOVD s0+48(FP), F20
 	VDUP V20.D[0], V20.D2
@@ -6425,10 +7944,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -6441,10 +7960,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -6533,18 +8052,18 @@ tail:
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -6678,7 +8197,7 @@ done:
 TEXT ·growthEvalPartNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F17
-	FMOVQ 432(R23), F18
+	FMOVQ 448(R23), F18
 	FMOVD s0+32(FP), F19
 	VDUP V19.D[0], V19.D2
 	VMOVI $0, V20.B16
@@ -6832,7 +8351,7 @@ TEXT ·growthHessianPartNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
 	FMOVQ 0(R23), F17
 	FMOVQ 48(R23), F18
-	FMOVQ 432(R23), F19
+	FMOVQ 448(R23), F19
 	FMOVD s0+32(FP), F20
 	VDUP V20.D[0], V20.D2
 	VMOVI $0, V21.B16
@@ -7108,7 +8627,7 @@ done:
 TEXT ·growthLineariseRNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F24
-	FMOVQ 432(R23), F25
+	FMOVQ 448(R23), F25
 	FMOVD s0+56(FP), F26
 	VDUP V26.D[0], V26.D2
 	VMOVI $0, V27.B16
@@ -7811,7 +9330,7 @@ done:
 TEXT ·nestedValuePart2NEON(SB), $32-40
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F13
+	FMOVQ 432(R23), F13
 	FMOVD s0+16(FP), F14
 	VDUP V14.D[0], V14.D2
 	FLDPQ 464(R23), (F15, F16)
@@ -7820,8 +9339,7 @@ TEXT ·nestedValuePart2NEON(SB), $32-40
 	FLDPQ 560(R23), (F21, F22)
 	FLDPQ 592(R23), (F23, F24)
 	FMOVQ 624(R23), F25
-	FMOVQ 1136(R23), F26
-	FMOVQ 1152(R23), F27
+	FLDPQ 960(R23), (F26, F27)
 	FMOVD s1+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -7892,10 +9410,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -7973,9 +9491,9 @@ tail:
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -8701,7 +10219,7 @@ TEXT ·nestedEvalPart4NEON(SB), $32-72
 	MOVD $constants<>(SB), R23
 	FMOVD s0+24(FP), F13
 	VDUP V13.D[0], V13.D2
-	FMOVQ 448(R23), F14
+	FMOVQ 432(R23), F14
 	FMOVD s1+32(FP), F15
 	VDUP V15.D[0], V15.D2
 	FMOVD s2+40(FP), F16
@@ -8772,10 +10290,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
@@ -8788,10 +10306,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -8826,7 +10344,7 @@ loop:
 	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
 	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
 	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
@@ -8883,18 +10401,18 @@ tail:
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -8913,7 +10431,7 @@ tail:
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
 	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
 	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
@@ -8961,7 +10479,7 @@ TEXT ·nestedEvalPart5NEON(SB), NOSPLIT, $0-56
 	FMOVQ 0(R23), F25
 	FMOVD s2+40(FP), F26
 	VDUP V26.D[0], V26.D2
-	FMOVQ 432(R23), F27
+	FMOVQ 448(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -9868,7 +11386,7 @@ TEXT ·nestedHessianProductProduct3NEON(SB), NOSPLIT, $0-64
 	FMOVD s1+48(FP), F26
 	VDUP V26.D[0], V26.D2
 	VMOVI $0, V27.B16
-	FMOVQ 432(R23), F28
+	FMOVQ 448(R23), F28
 	FMOVD s0+40(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -11774,7 +13292,7 @@ TEXT ·nestedHessianProductProduct13NEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
 	FMOVQ 48(R23), F26
 	VMOVI $0, V27.B16
-	FMOVQ 432(R23), F28
+	FMOVQ 448(R23), F28
 	FMOVD s0+32(FP), F29
 	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
@@ -12036,7 +13554,7 @@ TEXT ·nestedHessianProductPart18NEON(SB), $32-104
 	MOVD $constants<>(SB), R23
 	FMOVD s0+32(FP), F15
 	VDUP V15.D[0], V15.D2
-	FMOVQ 448(R23), F16
+	FMOVQ 432(R23), F16
 	FMOVD s1+40(FP), F17
 	VDUP V17.D[0], V17.D2
 	FMOVD s5+72(FP), F18
@@ -12120,10 +13638,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -12136,10 +13654,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -12174,7 +13692,7 @@ loop:
 	WORD $0x6e65dc27 // fmul v7.2d, v1.2d, v5.2d
 	WORD $0x6e66de26 // fmul v6.2d, v17.2d, v6.2d
 	WORD $0x6e67de27 // fmul v7.2d, v17.2d, v7.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	VEOR V30.B16, V7.B16, V7.B16
 	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
@@ -12257,18 +13775,18 @@ tail:
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -12287,7 +13805,7 @@ tail:
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
 	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
 	WORD $0x6e64de24 // fmul v4.2d, v17.2d, v4.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
@@ -12351,7 +13869,7 @@ TEXT ·nestedHessianProductPart19NEON(SB), NOSPLIT, $0-56
 	VDUP V24.D[0], V24.D2
 	FMOVD s2+40(FP), F25
 	VDUP V25.D[0], V25.D2
-	FMOVQ 432(R23), F26
+	FMOVQ 448(R23), F26
 	FMOVQ 0(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
@@ -12434,7 +13952,7 @@ done:
 TEXT ·nestedHessianProductPart20NEON(SB), $64-64
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F13
+	FMOVQ 432(R23), F13
 	FMOVD s1+32(FP), F14
 	VDUP V14.D[0], V14.D2
 	FLDPQ 464(R23), (F15, F16)
@@ -12443,8 +13961,7 @@ TEXT ·nestedHessianProductPart20NEON(SB), $64-64
 	FLDPQ 560(R23), (F21, F22)
 	FLDPQ 592(R23), (F23, F24)
 	FMOVQ 624(R23), F25
-	FMOVQ 1136(R23), F26
-	FMOVQ 1152(R23), F27
+	FLDPQ 960(R23), (F26, F27)
 	FMOVD s2+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -12522,10 +14039,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -12614,9 +14131,9 @@ tail:
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -12665,7 +14182,7 @@ TEXT ·nestedHessianProductPart21NEON(SB), $32-72
 	MOVD $constants<>(SB), R23
 	FMOVD s0+24(FP), F13
 	VDUP V13.D[0], V13.D2
-	FMOVQ 448(R23), F14
+	FMOVQ 432(R23), F14
 	FMOVD s1+32(FP), F15
 	VDUP V15.D[0], V15.D2
 	FMOVD s2+40(FP), F16
@@ -12736,10 +14253,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
@@ -12752,10 +14269,10 @@ loop:
 	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e7edc29 // fmul v9.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
@@ -12794,7 +14311,7 @@ loop:
 	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
 	WORD $0x6e60dda2 // fmul v2.2d, v13.2d, v0.2d
 	WORD $0x6e61dda3 // fmul v3.2d, v13.2d, v1.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
@@ -12847,18 +14364,18 @@ tail:
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -12880,7 +14397,7 @@ tail:
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x6e61dda2 // fmul v2.2d, v13.2d, v1.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
@@ -13132,7 +14649,7 @@ TEXT ·chainEvalPart2NEON(SB), NOSPLIT, $0-56
 	FMOVD s0+40(FP), F25
 	VDUP V25.D[0], V25.D2
 	FMOVQ 0(R23), F26
-	FMOVQ 432(R23), F27
+	FMOVQ 448(R23), F27
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -13348,7 +14865,7 @@ TEXT ·chainHessianProductProduct2NEON(SB), NOSPLIT, $0-48
 	FMOVD s0+40(FP), F27
 	VDUP V27.D[0], V27.D2
 	FMOVQ 0(R23), F28
-	FMOVQ 1680(R23), F29
+	FMOVQ 1728(R23), F29
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -13442,14 +14959,14 @@ done:
 
 TEXT ·oddUnitsValuePartNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F15
+	FMOVQ 432(R23), F15
 	FMOVQ 48(R23), F16
 	FMOVD s0+24(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 1744(R23), F18
-	FMOVQ 432(R23), F19
+	FMOVQ 1792(R23), F18
+	FMOVQ 448(R23), F19
 	VMOVI $0, V20.B16
-	FMOVQ 1760(R23), F21
+	FMOVQ 1808(R23), F21
 	FLDPQ 464(R23), (F22, F23)
 	FLDPQ 496(R23), (F24, F25)
 	FLDPQ 528(R23), (F26, F27)
@@ -13520,10 +15037,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -13536,10 +15053,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -13623,18 +15140,18 @@ tail:
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -13676,14 +15193,14 @@ done:
 TEXT ·oddUnitsEvalGNEON(SB), $32-40
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F17
+	FMOVQ 432(R23), F17
 	FMOVQ 48(R23), F18
 	FMOVD s1+32(FP), F19
 	VDUP V19.D[0], V19.D2
-	FMOVQ 1744(R23), F20
-	FMOVQ 432(R23), F21
+	FMOVQ 1792(R23), F20
+	FMOVQ 448(R23), F21
 	VMOVI $0, V22.B16
-	FMOVQ 1760(R23), F23
+	FMOVQ 1808(R23), F23
 	FLDPQ 464(R23), (F24, F25)
 	FLDPQ 496(R23), (F26, F27)
 	FLDPQ 528(R23), (F28, F29)
@@ -13756,10 +15273,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4e // fmul v14.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6f // fmul v15.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -13772,10 +15289,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -13860,18 +15377,18 @@ tail:
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -13903,14 +15420,14 @@ done:
 
 TEXT ·oddUnitsHessianProductPartNEON(SB), NOSPLIT, $0-40
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F15
+	FMOVQ 432(R23), F15
 	FMOVQ 48(R23), F16
 	FMOVD s0+24(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 1744(R23), F18
-	FMOVQ 432(R23), F19
+	FMOVQ 1792(R23), F18
+	FMOVQ 448(R23), F19
 	VMOVI $0, V20.B16
-	FMOVQ 1760(R23), F21
+	FMOVQ 1808(R23), F21
 	FLDPQ 464(R23), (F22, F23)
 	FLDPQ 496(R23), (F24, F25)
 	FLDPQ 528(R23), (F26, F27)
@@ -13981,10 +15498,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc0c // fmul v12.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2d // fmul v13.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -13997,10 +15514,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc0a // fmul v10.2d, v0.2d, v30.2d
 	WORD $0x6e7edc2b // fmul v11.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -14081,18 +15598,18 @@ tail:
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -14356,7 +15873,7 @@ TEXT ·powerValuePartNEON(SB), $80-96
 	FMOVD s1+40(FP), F21
 	VDUP V21.D[0], V21.D2
 	VMOVI $0, V22.B16
-	FMOVQ 448(R23), F23
+	FMOVQ 432(R23), F23
 	FMOVQ 48(R23), F24
 	FMOVD s2+48(FP), F25
 	VDUP V25.D[0], V25.D2
@@ -14448,10 +15965,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edd12 // fmul v18.2d, v8.2d, v30.2d
 	WORD $0x6e7edd33 // fmul v19.2d, v9.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
 	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
@@ -14464,10 +15981,10 @@ loop:
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
@@ -14497,10 +16014,10 @@ loop:
 	FLDPQ 0(R2), (F10, F30)
 	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
 	WORD $0x4e6ae7ca // fcmeq v10.2d, v30.2d, v10.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V8.B16, V12.B16
 	VEOR V30.B16, V9.B16, V13.B16
-	FMOVQ 1632(R23), F14
+	FMOVQ 1648(R23), F14
 	VBSL V14.B16, V12.B16, V11.B16
 	VBSL V14.B16, V13.B16, V10.B16
 	VBSL V11.B16, V8.B16, V6.B16
@@ -14578,18 +16095,18 @@ tail:
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
@@ -14605,9 +16122,9 @@ tail:
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	FLDPQ 0(R2), (F6, F30)
 	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V5.B16, V7.B16
-	FMOVQ 1632(R23), F8
+	FMOVQ 1648(R23), F8
 	VBSL V8.B16, V7.B16, V6.B16
 	VBSL V6.B16, V5.B16, V4.B16
 	VBSL V5.B16, V4.B16, V3.B16
@@ -14640,13 +16157,13 @@ done:
 TEXT ·powerEvalPartNEON(SB), $80-120
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 432(R23), F14
+	FMOVQ 448(R23), F14
 	VMOVI $0, V15.B16
 	FMOVD s1+40(FP), F16
 	VDUP V16.D[0], V16.D2
-	FMOVQ 448(R23), F17
+	FMOVQ 432(R23), F17
 	FMOVQ 48(R23), F18
-	FMOVQ 1632(R23), F19
+	FMOVQ 1648(R23), F19
 	FMOVD s0+32(FP), F20
 	VDUP V20.D[0], V20.D2
 	FMOVD s2+48(FP), F21
@@ -14720,18 +16237,18 @@ loop:
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edccd // fmul v13.2d, v6.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
 	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
 	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
@@ -14810,18 +16327,18 @@ loop:
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -14922,18 +16439,18 @@ tail:
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -15020,7 +16537,7 @@ done:
 TEXT ·powerHessianPartNEON(SB), $96-136
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 432(R23), F13
+	FMOVQ 448(R23), F13
 	FMOVQ 0(R23), F14
 	VMOVI $0, V15.B16
 	FMOVD s5+72(FP), F16
@@ -15079,7 +16596,7 @@ loop:
 	VBIT V31.B16, V8.B16, V6.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed52a // fsub v10.2d, v9.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -15103,18 +16620,18 @@ loop:
 	WORD $0x6e7edccc // fmul v12.2d, v6.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
 	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -15132,7 +16649,7 @@ loop:
 	FLDPQ 32(R2), (F8, F30)
 	WORD $0x4e68e7c9 // fcmeq v9.2d, v30.2d, v8.2d
 	VEOR V13.B16, V6.B16, V10.B16
-	FMOVQ 1632(R23), F11
+	FMOVQ 1648(R23), F11
 	VBSL V11.B16, V10.B16, V9.B16
 	VBSL V9.B16, V6.B16, V4.B16
 	VBIF V2.B16, V6.B16, V4.B16
@@ -15158,7 +16675,7 @@ loop:
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	VEOR V13.B16, V6.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
@@ -15188,7 +16705,7 @@ loop:
 	VBIT V31.B16, V6.B16, V5.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -15212,18 +16729,18 @@ loop:
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcac // fmul v12.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
@@ -15266,7 +16783,7 @@ loop:
 	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
 	VEOR V13.B16, V5.B16, V5.B16
 	WORD $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	VEOR V13.B16, V0.B16, V0.B16
 	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
@@ -15315,7 +16832,7 @@ tail:
 	VBIT V31.B16, V7.B16, V6.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4efed4e8 // fsub v8.2d, v7.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -15339,18 +16856,18 @@ tail:
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edccb // fmul v11.2d, v6.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edcca // fmul v10.2d, v6.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
@@ -15368,7 +16885,7 @@ tail:
 	FLDPQ 32(R2), (F7, F30)
 	WORD $0x4e67e7c7 // fcmeq v7.2d, v30.2d, v7.2d
 	VEOR V13.B16, V6.B16, V8.B16
-	FMOVQ 1632(R23), F9
+	FMOVQ 1648(R23), F9
 	VBSL V9.B16, V8.B16, V7.B16
 	VBSL V7.B16, V6.B16, V4.B16
 	VBIF V3.B16, V6.B16, V4.B16
@@ -15398,7 +16915,7 @@ tail:
 	VEOR V13.B16, V6.B16, V6.B16
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	VEOR V13.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
@@ -15476,7 +16993,7 @@ TEXT ·powerResidualsRNEON(SB), $80-96
 	FMOVD s1+48(FP), F21
 	VDUP V21.D[0], V21.D2
 	VMOVI $0, V22.B16
-	FMOVQ 448(R23), F23
+	FMOVQ 432(R23), F23
 	FMOVQ 48(R23), F24
 	FMOVD s2+56(FP), F25
 	VDUP V25.D[0], V25.D2
@@ -15566,10 +17083,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edd12 // fmul v18.2d, v8.2d, v30.2d
 	WORD $0x6e7edd33 // fmul v19.2d, v9.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
 	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
@@ -15582,10 +17099,10 @@ loop:
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edd31 // fmul v17.2d, v9.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
@@ -15615,10 +17132,10 @@ loop:
 	FLDPQ 0(R2), (F10, F30)
 	WORD $0x4e6ae7cb // fcmeq v11.2d, v30.2d, v10.2d
 	WORD $0x4e6ae7ca // fcmeq v10.2d, v30.2d, v10.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V8.B16, V12.B16
 	VEOR V30.B16, V9.B16, V13.B16
-	FMOVQ 1632(R23), F14
+	FMOVQ 1648(R23), F14
 	VBSL V14.B16, V12.B16, V11.B16
 	VBSL V14.B16, V13.B16, V10.B16
 	VBSL V11.B16, V8.B16, V6.B16
@@ -15691,18 +17208,18 @@ tail:
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcaa // fmul v10.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
@@ -15718,9 +17235,9 @@ tail:
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	FLDPQ 0(R2), (F6, F30)
 	WORD $0x4e66e7c6 // fcmeq v6.2d, v30.2d, v6.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V5.B16, V7.B16
-	FMOVQ 1632(R23), F8
+	FMOVQ 1648(R23), F8
 	VBSL V8.B16, V7.B16, V6.B16
 	VBSL V6.B16, V5.B16, V4.B16
 	VBSL V5.B16, V4.B16, V3.B16
@@ -15750,9 +17267,9 @@ TEXT ·powerJacobianColumns0NEON(SB), $96-96
 	VMOVI $0, V25.B16
 	FMOVD s0+48(FP), F26
 	VDUP V26.D[0], V26.D2
-	FMOVQ 448(R23), F27
+	FMOVQ 432(R23), F27
 	FMOVQ 48(R23), F28
-	FMOVQ 1632(R23), F29
+	FMOVQ 1648(R23), F29
 	FMOVD s1+56(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -15843,10 +17360,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edd96 // fmul v22.2d, v12.2d, v30.2d
 	WORD $0x6e7eddb7 // fmul v23.2d, v13.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
 	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
@@ -15859,10 +17376,10 @@ loop:
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edd94 // fmul v20.2d, v12.2d, v30.2d
 	WORD $0x6e7eddb5 // fmul v21.2d, v13.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
 	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
@@ -15892,7 +17409,7 @@ loop:
 	FLDPQ 32(R2), (F14, F30)
 	WORD $0x4e6ee7cf // fcmeq v15.2d, v30.2d, v14.2d
 	WORD $0x4e6ee7ce // fcmeq v14.2d, v30.2d, v14.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V12.B16, V16.B16
 	VEOR V30.B16, V13.B16, V17.B16
 	VBSL V29.B16, V16.B16, V15.B16
@@ -15922,7 +17439,7 @@ loop:
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FSTPQ (F0, F1), -32(R7)
 	FLDPQ.P 32(R8), (F0, F1)
-	FMOVQ 1776(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FSTPQ (F0, F1), -32(R8)
@@ -15985,18 +17502,18 @@ tail:
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edcec // fmul v12.2d, v7.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edceb // fmul v11.2d, v7.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
@@ -16012,7 +17529,7 @@ tail:
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	FLDPQ 32(R2), (F8, F30)
 	WORD $0x4e68e7c8 // fcmeq v8.2d, v30.2d, v8.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V7.B16, V9.B16
 	VBSL V29.B16, V9.B16, V8.B16
 	VBSL V8.B16, V7.B16, V5.B16
@@ -16038,7 +17555,7 @@ tail:
 	ADD R24, R8, R25
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 1776(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
@@ -16058,7 +17575,7 @@ done:
 TEXT ·redundantValuePartNEON(SB), $64-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F15
+	FMOVQ 432(R23), F15
 	FMOVD s2+56(FP), F16
 	VDUP V16.D[0], V16.D2
 	FMOVD s1+48(FP), F17
@@ -16137,10 +17654,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc4c // fmul v12.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6d // fmul v13.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -16153,10 +17670,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -16199,7 +17716,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -16251,18 +17768,18 @@ tail:
 	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -16291,7 +17808,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
@@ -16318,7 +17835,7 @@ done:
 TEXT ·redundantEvalPartNEON(SB), $96-128
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 432(R23), F17
+	FMOVQ 448(R23), F17
 	FMOVD s0+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -16378,7 +17895,7 @@ loop:
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc86 // fmul v6.2d, v4.2d, v30.2d
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4efed4c8 // fsub v8.2d, v6.2d, v30.2d
@@ -16417,10 +17934,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -16433,10 +17950,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -16479,7 +17996,7 @@ loop:
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edd0a // fmul v10.2d, v8.2d, v30.2d
 	WORD $0x6e7edd2b // fmul v11.2d, v9.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efd4a // fdiv v10.2d, v10.2d, v30.2d
 	WORD $0x6e7efd6b // fdiv v11.2d, v11.2d, v30.2d
 	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
@@ -16524,7 +18041,7 @@ loop:
 	VEOR V17.B16, V3.B16, V3.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
 	WORD $0x4e7bd47b // fadd v27.2d, v3.2d, v27.2d
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edd02 // fmul v2.2d, v8.2d, v30.2d
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
@@ -16565,7 +18082,7 @@ tail:
 	VBIT V31.B16, V4.B16, V3.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -16589,18 +18106,18 @@ tail:
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -16629,7 +18146,7 @@ tail:
 	VLD1 (R25), V5.D[1]
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
@@ -16659,7 +18176,7 @@ tail:
 	VEOR V17.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e7ad45a // fadd v26.2d, v2.2d, v26.2d
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	VEOR V17.B16, V1.B16, V1.B16
@@ -16800,7 +18317,7 @@ loop:
 	VBIT V31.B16, V3.B16, V1.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -16824,18 +18341,18 @@ loop:
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -16865,7 +18382,7 @@ loop:
 	FMOVQ.P 32(R7), F6
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efce7 // fdiv v7.2d, v7.2d, v30.2d
 	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
 	FMOVQ 0(R23), F30
@@ -16878,7 +18395,7 @@ loop:
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	WORD $0x6e63dc22 // fmul v2.2d, v1.2d, v3.2d
 	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	WORD $0x4e6cd44c // fadd v12.2d, v2.2d, v12.2d
 	FMOVQ 16(R2), F30
@@ -16893,14 +18410,14 @@ loop:
 	FMOVQ F2, 272(R2)
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	WORD $0x4e6ed44e // fadd v14.2d, v2.2d, v14.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edca2 // fmul v2.2d, v5.2d, v30.2d
 	WORD $0x6e62dc28 // fmul v8.2d, v1.2d, v2.2d
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edcc6 // fmul v6.2d, v6.2d, v30.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc8 // fmul v8.2d, v6.2d, v30.2d
@@ -16913,21 +18430,21 @@ loop:
 	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
 	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e74d474 // fadd v20.2d, v3.2d, v20.2d
 	FMOVQ 256(R2), F30
 	WORD $0x6e7edd23 // fmul v3.2d, v9.2d, v30.2d
 	FMOVQ 272(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
 	WORD $0x6e62dd20 // fmul v0.2d, v9.2d, v2.2d
@@ -16947,14 +18464,14 @@ loop:
 	WORD $0x4e7cd41c // fadd v28.2d, v0.2d, v28.2d
 	FMOVQ 240(R2), F30
 	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 80(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ F0, 80(R2)
 	FMOVQ 240(R2), F30
 	WORD $0x6e7edd00 // fmul v0.2d, v8.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 112(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
@@ -16985,7 +18502,7 @@ loop:
 	VBIT V31.B16, V2.B16, V1.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed443 // fsub v3.2d, v2.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -17009,18 +18526,18 @@ loop:
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc26 // fmul v6.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -17050,7 +18567,7 @@ loop:
 	FMOVQ -16(R7), F4
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	FMOVQ 0(R23), F30
@@ -17063,7 +18580,7 @@ loop:
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
 	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
 	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	WORD $0x4e6dd4cd // fadd v13.2d, v6.2d, v13.2d
 	FMOVQ 16(R2), F30
@@ -17078,14 +18595,14 @@ loop:
 	FMOVQ F6, 336(R2)
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	WORD $0x4e6fd4cf // fadd v15.2d, v6.2d, v15.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
 	WORD $0x6e66dc29 // fmul v9.2d, v1.2d, v6.2d
 	WORD $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edc84 // fmul v4.2d, v4.2d, v30.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
@@ -17098,21 +18615,21 @@ loop:
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x6e68dce5 // fmul v5.2d, v7.2d, v8.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e75d495 // fadd v21.2d, v4.2d, v21.2d
 	FMOVQ 320(R2), F30
 	WORD $0x6e7edce4 // fmul v4.2d, v7.2d, v30.2d
 	FMOVQ 336(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e77d417 // fadd v23.2d, v0.2d, v23.2d
 	WORD $0x6e66dce0 // fmul v0.2d, v7.2d, v6.2d
@@ -17132,14 +18649,14 @@ loop:
 	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
 	FMOVQ 304(R2), F30
 	WORD $0x6e7edcc0 // fmul v0.2d, v6.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 96(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ F0, 96(R2)
 	FMOVQ 304(R2), F30
 	WORD $0x6e7edd20 // fmul v0.2d, v9.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	FMOVQ 128(R2), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
@@ -17186,7 +18703,7 @@ tail:
 	VBIT V31.B16, V3.B16, V2.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed463 // fadd v3.2d, v3.2d, v30.2d
 	WORD $0x4efed464 // fsub v4.2d, v3.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -17210,18 +18727,18 @@ tail:
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc47 // fmul v7.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -17258,7 +18775,7 @@ tail:
 	VLD1 (R25), V5.D[1]
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
 	FMOVQ 0(R23), F30
@@ -17272,7 +18789,7 @@ tail:
 	FMOVQ F8, 368(R2)
 	WORD $0x6e69dc48 // fmul v8.2d, v2.2d, v9.2d
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V7.B16, V7.B16
 	VAND V7.B16, V0.B16, V7.B16
 	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
@@ -17288,7 +18805,7 @@ tail:
 	FMOVQ F7, 416(R2)
 	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V7.B16, V7.B16
 	VAND V7.B16, V0.B16, V7.B16
 	WORD $0x4e6ed4ee // fadd v14.2d, v7.2d, v14.2d
@@ -17297,7 +18814,7 @@ tail:
 	WORD $0x6e67dc48 // fmul v8.2d, v2.2d, v7.2d
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edca5 // fmul v5.2d, v5.2d, v30.2d
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edca8 // fmul v8.2d, v5.2d, v30.2d
@@ -17312,7 +18829,7 @@ tail:
 	FMOVQ 368(R2), F30
 	WORD $0x6e7edd26 // fmul v6.2d, v9.2d, v30.2d
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
@@ -17321,14 +18838,14 @@ tail:
 	WORD $0x6e7edca6 // fmul v6.2d, v5.2d, v30.2d
 	FMOVQ 416(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e76d436 // fadd v22.2d, v1.2d, v22.2d
@@ -17352,7 +18869,7 @@ tail:
 	WORD $0x4e7cd43c // fadd v28.2d, v1.2d, v28.2d
 	FMOVQ 384(R2), F30
 	WORD $0x6e7edce1 // fmul v1.2d, v7.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	FMOVQ 80(R2), F30
@@ -17360,7 +18877,7 @@ tail:
 	FMOVQ F1, 80(R2)
 	FMOVQ 384(R2), F30
 	WORD $0x6e7edd01 // fmul v1.2d, v8.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	FMOVQ 112(R2), F30
@@ -17501,7 +19018,7 @@ done:
 TEXT ·redundantResidualsRNEON(SB), $64-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F15
+	FMOVQ 432(R23), F15
 	FMOVD s2+64(FP), F16
 	VDUP V16.D[0], V16.D2
 	FMOVD s1+56(FP), F17
@@ -17512,7 +19029,7 @@ TEXT ·redundantResidualsRNEON(SB), $64-88
 	FLDPQ 560(R23), (F24, F25)
 	FLDPQ 592(R23), (F26, F27)
 	FMOVQ 624(R23), F28
-	FMOVQ 1136(R23), F29
+	FMOVQ 960(R23), F29
 	FMOVD s0+48(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -17582,7 +19099,7 @@ loop:
 	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
 	WORD $0x6e62dfac // fmul v12.2d, v29.2d, v2.2d
 	WORD $0x6e63dfad // fmul v13.2d, v29.2d, v3.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
@@ -17595,10 +19112,10 @@ loop:
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc4a // fmul v10.2d, v2.2d, v30.2d
 	WORD $0x6e7edc6b // fmul v11.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
@@ -17641,7 +19158,7 @@ loop:
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -17690,16 +19207,16 @@ tail:
 	WORD $0x6e62df66 // fmul v6.2d, v27.2d, v2.2d
 	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
 	WORD $0x6e62dfa7 // fmul v7.2d, v29.2d, v2.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -17728,7 +19245,7 @@ tail:
 	VLD1 (R25), V2.D[1]
 	FMOVQ 32(R2), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
-	FMOVQ 1216(R23), F30
+	FMOVQ 1232(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R8, R25
@@ -17750,7 +19267,7 @@ TEXT ·redundantJacobianColumns0NEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R23
 	FMOVD s0+72(FP), F17
 	VDUP V17.D[0], V17.D2
-	FMOVQ 448(R23), F18
+	FMOVQ 432(R23), F18
 	FMOVD s2+88(FP), F19
 	VDUP V19.D[0], V19.D2
 	FMOVD s1+80(FP), F20
@@ -17823,10 +19340,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
@@ -17839,10 +19356,10 @@ loop:
 	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc8c // fmul v12.2d, v4.2d, v30.2d
 	WORD $0x6e7edcad // fmul v13.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
 	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
@@ -17896,7 +19413,7 @@ loop:
 	FSTPQ (F0, F1), -32(R8)
 	FLDPQ.P 32(R10), (F0, F1)
 	FLDPQ.P 32(R11), (F2, F3)
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
@@ -17946,18 +19463,18 @@ tail:
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc68 // fmul v8.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc67 // fmul v7.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -18010,7 +19527,7 @@ tail:
 	ADD R24, R11, R25
 	FMOVD (R11), F2
 	VLD1 (R25), V2.D[1]
-	FMOVQ 1792(R23), F30
+	FMOVQ 1840(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	ADD R24, R10, R25
@@ -18034,19 +19551,16 @@ done:
 TEXT ·twoDecaysValuePartNEON(SB), $96-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F10
-	FMOVQ 1808(R23), F11
-	FMOVQ 432(R23), F12
-	FLDPQ 464(R23), (F13, F14)
-	FLDPQ 496(R23), (F15, F16)
-	FLDPQ 528(R23), (F17, F18)
-	FLDPQ 560(R23), (F19, F20)
-	FLDPQ 592(R23), (F21, F22)
-	FMOVQ 624(R23), F23
-	FMOVQ 1136(R23), F24
-	FMOVQ 1152(R23), F25
-	FMOVQ 1168(R23), F26
-	FMOVQ 1184(R23), F27
+	FMOVQ 432(R23), F10
+	FMOVQ 1856(R23), F11
+	FLDPQ 448(R23), (F12, F13)
+	FLDPQ 480(R23), (F14, F15)
+	FLDPQ 512(R23), (F16, F17)
+	FLDPQ 544(R23), (F18, F19)
+	FLDPQ 576(R23), (F20, F21)
+	FLDPQ 608(R23), (F22, F23)
+	FLDPQ 960(R23), (F24, F25)
+	FLDPQ 992(R23), (F26, F27)
 	FMOVD s2+40(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -18205,7 +19719,7 @@ done:
 TEXT ·twoDecaysEvalPartNEON(SB), $96-104
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 432(R23), F19
+	FMOVQ 448(R23), F19
 	FMOVD s0+24(FP), F0
 	VDUP V0.D[0], V0.D2
 	FMOVQ F0, 0(R2)
@@ -18248,7 +19762,7 @@ loop:
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc84 // fdiv v4.2d, v4.2d, v30.2d
 	WORD $0x6e7efca5 // fdiv v5.2d, v5.2d, v30.2d
 	VEOR V19.B16, V4.B16, V4.B16
@@ -18266,7 +19780,7 @@ loop:
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e7edca9 // fmul v9.2d, v5.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed50a // fsub v10.2d, v8.2d, v30.2d
@@ -18305,10 +19819,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc90 // fmul v16.2d, v4.2d, v30.2d
 	WORD $0x6e7edcb1 // fmul v17.2d, v5.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
@@ -18321,10 +19835,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc8e // fmul v14.2d, v4.2d, v30.2d
 	WORD $0x6e7edcaf // fmul v15.2d, v5.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
@@ -18360,7 +19874,7 @@ loop:
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efd08 // fdiv v8.2d, v8.2d, v30.2d
 	WORD $0x6e7efd29 // fdiv v9.2d, v9.2d, v30.2d
 	VEOR V19.B16, V8.B16, V8.B16
@@ -18376,7 +19890,7 @@ loop:
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edd07 // fmul v7.2d, v8.2d, v30.2d
 	WORD $0x6e7edcc9 // fmul v9.2d, v6.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed4ea // fsub v10.2d, v7.2d, v30.2d
@@ -18415,10 +19929,10 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edd10 // fmul v16.2d, v8.2d, v30.2d
 	WORD $0x6e7edcd1 // fmul v17.2d, v6.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
@@ -18431,10 +19945,10 @@ loop:
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edd0e // fmul v14.2d, v8.2d, v30.2d
 	WORD $0x6e7edccf // fmul v15.2d, v6.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	WORD $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
@@ -18480,7 +19994,7 @@ loop:
 	VEOR V19.B16, V9.B16, V9.B16
 	WORD $0x4e76d516 // fadd v22.2d, v8.2d, v22.2d
 	WORD $0x4e77d537 // fadd v23.2d, v9.2d, v23.2d
-	FMOVQ 1824(R23), F30
+	FMOVQ 1872(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
@@ -18531,7 +20045,7 @@ tail:
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc43 // fmul v3.2d, v2.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc63 // fdiv v3.2d, v3.2d, v30.2d
 	VEOR V19.B16, V3.B16, V3.B16
 	FMOVQ 464(R23), F4
@@ -18542,7 +20056,7 @@ tail:
 	VBIT V31.B16, V5.B16, V3.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x4efed4c7 // fsub v7.2d, v6.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -18566,18 +20080,18 @@ tail:
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc6a // fmul v10.2d, v3.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc69 // fmul v9.2d, v3.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
@@ -18597,7 +20111,7 @@ tail:
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc46 // fmul v6.2d, v2.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efcc6 // fdiv v6.2d, v6.2d, v30.2d
 	VEOR V19.B16, V6.B16, V6.B16
 	WORD $0x6ee6e49f // fcmgt v31.2d, v4.2d, v6.2d
@@ -18606,7 +20120,7 @@ tail:
 	VBIT V31.B16, V5.B16, V4.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc85 // fmul v5.2d, v4.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -18630,18 +20144,18 @@ tail:
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc89 // fmul v9.2d, v4.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
@@ -18668,7 +20182,7 @@ tail:
 	VEOR V19.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e76d4b6 // fadd v22.2d, v5.2d, v22.2d
-	FMOVQ 1824(R23), F30
+	FMOVQ 1872(R23), F30
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	FMOVQ 0(R2), F30
@@ -18782,9 +20296,9 @@ loop:
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	FMOVQ 464(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
@@ -18794,7 +20308,7 @@ loop:
 	VBIT V31.B16, V3.B16, V1.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -18818,18 +20332,18 @@ loop:
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -18848,7 +20362,7 @@ loop:
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6ad48a // fadd v10.2d, v4.2d, v10.2d
-	FMOVQ 1824(R23), F30
+	FMOVQ 1872(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R2), F30
@@ -18862,9 +20376,9 @@ loop:
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIT V31.B16, V2.B16, V0.B16
@@ -18873,7 +20387,7 @@ loop:
 	VBIT V31.B16, V9.B16, V0.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc09 // fmul v9.2d, v0.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x4efed522 // fsub v2.2d, v9.2d, v30.2d
 	FMOVQ F6, 80(R2)
@@ -18900,18 +20414,18 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	FMOVQ F4, 112(R2)
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
 	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
 	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc06 // fmul v6.2d, v0.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
@@ -18933,7 +20447,7 @@ loop:
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e65dc43 // fmul v3.2d, v2.2d, v5.2d
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
 	FMOVQ 0(R23), F30
@@ -18947,7 +20461,7 @@ loop:
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e70d430 // fadd v16.2d, v1.2d, v16.2d
 	FMOVQ 96(R2), F1
@@ -18962,7 +20476,7 @@ loop:
 	WORD $0x4e72d432 // fadd v18.2d, v1.2d, v18.2d
 	FMOVQ 80(R2), F30
 	WORD $0x6e7edc61 // fmul v1.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e74d434 // fadd v20.2d, v1.2d, v20.2d
 	FMOVQ 80(R2), F30
@@ -18973,7 +20487,7 @@ loop:
 	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
 	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
@@ -18989,9 +20503,9 @@ loop:
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc01 // fmul v1.2d, v0.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	FMOVQ 464(R23), F2
 	WORD $0x6ee1e45f // fcmgt v31.2d, v2.2d, v1.2d
@@ -19001,7 +20515,7 @@ loop:
 	VBIT V31.B16, V3.B16, V1.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x4efed485 // fsub v5.2d, v4.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -19025,18 +20539,18 @@ loop:
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc27 // fmul v7.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
@@ -19055,7 +20569,7 @@ loop:
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
-	FMOVQ 1824(R23), F30
+	FMOVQ 1872(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R2), F30
@@ -19069,9 +20583,9 @@ loop:
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc00 // fdiv v0.2d, v0.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x6ee0e45f // fcmgt v31.2d, v2.2d, v0.2d
 	VBIT V31.B16, V2.B16, V0.B16
@@ -19080,7 +20594,7 @@ loop:
 	VBIT V31.B16, V2.B16, V0.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc02 // fmul v2.2d, v0.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x4efed449 // fsub v9.2d, v2.2d, v30.2d
 	FMOVQ F6, 128(R2)
@@ -19107,18 +20621,18 @@ loop:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	FMOVQ F4, 160(R2)
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc04 // fmul v4.2d, v0.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
 	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc07 // fmul v7.2d, v0.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
@@ -19140,7 +20654,7 @@ loop:
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e65dc43 // fmul v3.2d, v2.2d, v5.2d
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6dd46d // fadd v13.2d, v3.2d, v13.2d
 	FMOVQ 0(R23), F30
@@ -19154,7 +20668,7 @@ loop:
 	FMOVQ 0(R23), F30
 	WORD $0x6e7edcc7 // fmul v7.2d, v6.2d, v30.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e71d431 // fadd v17.2d, v1.2d, v17.2d
 	FMOVQ 144(R2), F1
@@ -19169,7 +20683,7 @@ loop:
 	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
 	FMOVQ 128(R2), F30
 	WORD $0x6e7edc61 // fmul v1.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
 	FMOVQ 128(R2), F30
@@ -19180,7 +20694,7 @@ loop:
 	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD $0x6e64dc41 // fmul v1.2d, v2.2d, v4.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
 	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
@@ -19212,9 +20726,9 @@ tail:
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FMOVQ 48(R2), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc42 // fdiv v2.2d, v2.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	FMOVQ 464(R23), F3
 	WORD $0x6ee2e47f // fcmgt v31.2d, v3.2d, v2.2d
@@ -19224,7 +20738,7 @@ tail:
 	VBIT V31.B16, V4.B16, V2.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x4efed4a6 // fsub v6.2d, v5.2d, v30.2d
 	FMOVQ 512(R23), F30
@@ -19248,18 +20762,18 @@ tail:
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc49 // fmul v9.2d, v2.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc48 // fmul v8.2d, v2.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
@@ -19279,7 +20793,7 @@ tail:
 	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6ad4aa // fadd v10.2d, v5.2d, v10.2d
-	FMOVQ 1824(R23), F30
+	FMOVQ 1872(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
 	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
 	FMOVQ 0(R2), F30
@@ -19295,9 +20809,9 @@ tail:
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
 	FMOVQ 64(R2), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 1808(R23), F30
+	FMOVQ 1856(R23), F30
 	WORD $0x6e7efc21 // fdiv v1.2d, v1.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	FMOVQ 464(R23), F4
 	WORD $0x6ee1e49f // fcmgt v31.2d, v4.2d, v1.2d
@@ -19307,10 +20821,10 @@ tail:
 	VBIT V31.B16, V4.B16, V1.B16
 	FMOVQ 496(R23), F30
 	WORD $0x6e7edc24 // fmul v4.2d, v1.2d, v30.2d
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
 	FMOVQ F7, 176(R2)
-	FMOVQ 448(R23), F30
+	FMOVQ 432(R23), F30
 	WORD $0x4efed487 // fsub v7.2d, v4.2d, v30.2d
 	FMOVQ F8, 192(R2)
 	FMOVQ 512(R23), F30
@@ -19336,18 +20850,18 @@ tail:
 	FMOVQ 624(R23), F30
 	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
 	FMOVQ F2, 224(R2)
-	FMOVQ 1136(R23), F30
+	FMOVQ 960(R23), F30
 	WORD $0x6e7edc22 // fmul v2.2d, v1.2d, v30.2d
-	FMOVQ 1152(R23), F30
+	FMOVQ 976(R23), F30
 	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
 	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 1168(R23), F30
+	FMOVQ 992(R23), F30
 	WORD $0x6e7edc25 // fmul v5.2d, v1.2d, v30.2d
-	FMOVQ 1184(R23), F30
+	FMOVQ 1008(R23), F30
 	WORD $0x4e7ed4a5 // fadd v5.2d, v5.2d, v30.2d
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
@@ -19369,7 +20883,7 @@ tail:
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e66dc43 // fmul v3.2d, v2.2d, v6.2d
 	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	VAND V3.B16, V0.B16, V3.B16
 	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
@@ -19387,7 +20901,7 @@ tail:
 	WORD $0x6e7edca7 // fmul v7.2d, v5.2d, v30.2d
 	FMOVQ 224(R2), F30
 	WORD $0x6e7edce8 // fmul v8.2d, v7.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V8.B16, V8.B16
 	VAND V8.B16, V0.B16, V8.B16
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
@@ -19404,7 +20918,7 @@ tail:
 	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
 	FMOVQ 176(R2), F30
 	WORD $0x6e7edc66 // fmul v6.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V6.B16, V6.B16
 	VAND V6.B16, V0.B16, V6.B16
 	WORD $0x4e74d4d4 // fadd v20.2d, v6.2d, v20.2d
@@ -19418,7 +20932,7 @@ tail:
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
@@ -19513,19 +21027,16 @@ done:
 TEXT ·twoDecaysResidualsRNEON(SB), $80-72
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F10
-	FMOVQ 1808(R23), F11
-	FMOVQ 432(R23), F12
-	FLDPQ 464(R23), (F13, F14)
-	FLDPQ 496(R23), (F15, F16)
-	FLDPQ 528(R23), (F17, F18)
-	FLDPQ 560(R23), (F19, F20)
-	FLDPQ 592(R23), (F21, F22)
-	FMOVQ 624(R23), F23
-	FMOVQ 1136(R23), F24
-	FMOVQ 1152(R23), F25
-	FMOVQ 1168(R23), F26
-	FMOVQ 1184(R23), F27
+	FMOVQ 432(R23), F10
+	FMOVQ 1856(R23), F11
+	FLDPQ 448(R23), (F12, F13)
+	FLDPQ 480(R23), (F14, F15)
+	FLDPQ 512(R23), (F16, F17)
+	FLDPQ 544(R23), (F18, F19)
+	FLDPQ 576(R23), (F20, F21)
+	FLDPQ 608(R23), (F22, F23)
+	FLDPQ 960(R23), (F24, F25)
+	FLDPQ 992(R23), (F26, F27)
 	FMOVQ 48(R23), F28
 	FMOVD s2+48(FP), F29
 	VDUP V29.D[0], V29.D2
@@ -19674,19 +21185,16 @@ done:
 TEXT ·twoDecaysJacobianColumns0NEON(SB), $80-88
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 448(R23), F10
-	FMOVQ 1808(R23), F11
-	FMOVQ 432(R23), F12
-	FLDPQ 464(R23), (F13, F14)
-	FLDPQ 496(R23), (F15, F16)
-	FLDPQ 528(R23), (F17, F18)
-	FLDPQ 560(R23), (F19, F20)
-	FLDPQ 592(R23), (F21, F22)
-	FMOVQ 624(R23), F23
-	FMOVQ 1136(R23), F24
-	FMOVQ 1152(R23), F25
-	FMOVQ 1168(R23), F26
-	FMOVQ 1184(R23), F27
+	FMOVQ 432(R23), F10
+	FMOVQ 1856(R23), F11
+	FLDPQ 448(R23), (F12, F13)
+	FLDPQ 480(R23), (F14, F15)
+	FLDPQ 512(R23), (F16, F17)
+	FLDPQ 544(R23), (F18, F19)
+	FLDPQ 576(R23), (F20, F21)
+	FLDPQ 608(R23), (F22, F23)
+	FLDPQ 960(R23), (F24, F25)
+	FLDPQ 992(R23), (F26, F27)
 	FMOVQ 48(R23), F28
 	FMOVD s1+56(FP), F29
 	VDUP V29.D[0], V29.D2
@@ -19778,7 +21286,7 @@ tail:
 	ADD R24, R6, R25
 	FMOVD (R6), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 1824(R23), F30
+	FMOVQ 1872(R23), F30
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	FMOVQ 16(R2), F30
@@ -20177,7 +21685,7 @@ done:
 TEXT ·waveEvalPartNEON(SB), $64-96
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R23
-	FMOVQ 432(R23), F13
+	FMOVQ 448(R23), F13
 	FMOVQ 48(R23), F14
 	FMOVD s0+24(FP), F15
 	VDUP V15.D[0], V15.D2
@@ -20773,7 +22281,7 @@ loop:
 	WORD $0x6e7edc44 // fmul v4.2d, v2.2d, v30.2d
 	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
 	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
 	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
@@ -20783,12 +22291,12 @@ loop:
 	WORD $0x6e7edc28 // fmul v8.2d, v1.2d, v30.2d
 	WORD $0x6e68dca9 // fmul v9.2d, v5.2d, v8.2d
 	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e6ed46e // fadd v14.2d, v3.2d, v14.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edca3 // fmul v3.2d, v5.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V3.B16, V3.B16
 	WORD $0x4e70d470 // fadd v16.2d, v3.2d, v16.2d
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
@@ -20799,7 +22307,7 @@ loop:
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
 	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
 	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e72d412 // fadd v18.2d, v0.2d, v18.2d
 	WORD $0x6e68dc40 // fmul v0.2d, v2.2d, v8.2d
@@ -20808,12 +22316,12 @@ loop:
 	WORD $0x6e7edc83 // fmul v3.2d, v4.2d, v30.2d
 	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e74d414 // fadd v20.2d, v0.2d, v20.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc40 // fmul v0.2d, v2.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e76d416 // fadd v22.2d, v0.2d, v22.2d
 	WORD $0x6e68dc20 // fmul v0.2d, v1.2d, v8.2d
@@ -20822,9 +22330,9 @@ loop:
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e78d418 // fadd v24.2d, v0.2d, v24.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc20 // fmul v0.2d, v1.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7ad41a // fadd v26.2d, v0.2d, v26.2d
 	FMOVQ 0(R23), F0
@@ -20945,7 +22453,7 @@ loop:
 	WORD $0x6e7edc45 // fmul v5.2d, v2.2d, v30.2d
 	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
 	WORD $0x6e60dcc4 // fmul v4.2d, v6.2d, v0.2d
@@ -20955,12 +22463,12 @@ loop:
 	WORD $0x6e7edc08 // fmul v8.2d, v0.2d, v30.2d
 	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
 	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e6fd48f // fadd v15.2d, v4.2d, v15.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc64 // fmul v4.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V4.B16, V4.B16
 	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
 	WORD $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
@@ -20971,7 +22479,7 @@ loop:
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
 	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
 	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e73d433 // fadd v19.2d, v1.2d, v19.2d
 	WORD $0x6e68dc41 // fmul v1.2d, v2.2d, v8.2d
@@ -20980,12 +22488,12 @@ loop:
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc41 // fmul v1.2d, v2.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e77d437 // fadd v23.2d, v1.2d, v23.2d
 	WORD $0x6e68dc01 // fmul v1.2d, v0.2d, v8.2d
@@ -20994,9 +22502,9 @@ loop:
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	VEOR V30.B16, V1.B16, V1.B16
 	WORD $0x4e79d439 // fadd v25.2d, v1.2d, v25.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V0.B16, V0.B16
 	WORD $0x4e7bd41b // fadd v27.2d, v0.2d, v27.2d
 	FMOVQ 0(R23), F0
@@ -21138,7 +22646,7 @@ tail:
 	WORD $0x6e7edc88 // fmul v8.2d, v4.2d, v30.2d
 	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
 	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6cd4ac // fadd v12.2d, v5.2d, v12.2d
@@ -21150,13 +22658,13 @@ tail:
 	FMOVQ F7, 80(R2)
 	WORD $0x6e69dc67 // fmul v7.2d, v3.2d, v9.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e6ed4ae // fadd v14.2d, v5.2d, v14.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc65 // fmul v5.2d, v3.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V5.B16, V5.B16
 	VAND V5.B16, V0.B16, V5.B16
 	WORD $0x4e70d4b0 // fadd v16.2d, v5.2d, v16.2d
@@ -21168,7 +22676,7 @@ tail:
 	WORD $0x6e7edc42 // fmul v2.2d, v2.2d, v30.2d
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e72d452 // fadd v18.2d, v2.2d, v18.2d
@@ -21178,13 +22686,13 @@ tail:
 	WORD $0x6e7edc63 // fmul v3.2d, v3.2d, v30.2d
 	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e74d454 // fadd v20.2d, v2.2d, v20.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc82 // fmul v2.2d, v4.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e76d456 // fadd v22.2d, v2.2d, v22.2d
@@ -21193,13 +22701,13 @@ tail:
 	FMOVQ 80(R2), F30
 	WORD $0x6e7edcc3 // fmul v3.2d, v6.2d, v30.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V2.B16, V2.B16
 	VAND V2.B16, V0.B16, V2.B16
 	WORD $0x4e78d458 // fadd v24.2d, v2.2d, v24.2d
-	FMOVQ 1680(R23), F30
+	FMOVQ 1728(R23), F30
 	WORD $0x6e7edc21 // fmul v1.2d, v1.2d, v30.2d
-	FMOVQ 432(R23), F30
+	FMOVQ 448(R23), F30
 	VEOR V30.B16, V1.B16, V1.B16
 	VAND V1.B16, V0.B16, V1.B16
 	WORD $0x4e7ad43a // fadd v26.2d, v1.2d, v26.2d
@@ -21787,7 +23295,7 @@ loop:
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	FSTPQ (F0, F1), -32(R7)
 	FLDPQ.P 32(R8), (F0, F1)
-	FMOVQ 1776(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	FSTPQ (F0, F1), -32(R8)
@@ -21922,7 +23430,7 @@ tail:
 	ADD R24, R8, R25
 	FMOVD (R8), F1
 	VLD1 (R25), V1.D[1]
-	FMOVQ 1776(R23), F30
+	FMOVQ 1824(R23), F30
 	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
 	ADD R24, R8, R25
 	VST1 V1.D[1], (R25)
@@ -21993,10 +23501,10 @@ DATA constants<>+400(SB)/8, $0xbda8f6f33f370107
 DATA constants<>+408(SB)/8, $0xbda8f6f33f370107
 DATA constants<>+416(SB)/8, $0x3e21ee971e8a8bef
 DATA constants<>+424(SB)/8, $0x3e21ee971e8a8bef
-DATA constants<>+432(SB)/8, $0x8000000000000000
-DATA constants<>+440(SB)/8, $0x8000000000000000
-DATA constants<>+448(SB)/8, $0x43380000000007fe
-DATA constants<>+456(SB)/8, $0x43380000000007fe
+DATA constants<>+432(SB)/8, $0x43380000000007fe
+DATA constants<>+440(SB)/8, $0x43380000000007fe
+DATA constants<>+448(SB)/8, $0x8000000000000000
+DATA constants<>+456(SB)/8, $0x8000000000000000
 DATA constants<>+464(SB)/8, $0xc087500000000000
 DATA constants<>+472(SB)/8, $0xc087500000000000
 DATA constants<>+480(SB)/8, $0x4086300000000000
@@ -22057,116 +23565,122 @@ DATA constants<>+912(SB)/8, $0x7ff0000000000000
 DATA constants<>+920(SB)/8, $0x7ff0000000000000
 DATA constants<>+928(SB)/8, $0xfff0000000000000
 DATA constants<>+936(SB)/8, $0xfff0000000000000
-DATA constants<>+944(SB)/8, $0xbfd812746b0379c2
-DATA constants<>+952(SB)/8, $0xbfd812746b0379c2
-DATA constants<>+960(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+968(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+976(SB)/8, $0xbf9b82ce31206181
-DATA constants<>+984(SB)/8, $0xbf9b82ce31206181
-DATA constants<>+992(SB)/8, $0x3fbce2f21a041013
-DATA constants<>+1000(SB)/8, $0x3fbce2f21a041013
-DATA constants<>+1008(SB)/8, $0xbf4c02db0729d98b
-DATA constants<>+1016(SB)/8, $0xbf4c02db0729d98b
-DATA constants<>+1024(SB)/8, $0x3f7565bccfa9820b
-DATA constants<>+1032(SB)/8, $0x3f7565bccfa9820b
-DATA constants<>+1040(SB)/8, $0xbeef4ca942942422
-DATA constants<>+1048(SB)/8, $0xbeef4ca942942422
-DATA constants<>+1056(SB)/8, $0x3f1f9a2bf6c4909e
-DATA constants<>+1064(SB)/8, $0x3f1f9a2bf6c4909e
-DATA constants<>+1072(SB)/8, $0xbe85c16cb0e0a4ee
-DATA constants<>+1080(SB)/8, $0xbe85c16cb0e0a4ee
-DATA constants<>+1088(SB)/8, $0x3ebb98276fd9cc3a
-DATA constants<>+1096(SB)/8, $0x3ebb98276fd9cc3a
-DATA constants<>+1104(SB)/8, $0xbe0acde321777863
-DATA constants<>+1112(SB)/8, $0xbe0acde321777863
-DATA constants<>+1120(SB)/8, $0x3e4d783f479b0b8c
-DATA constants<>+1128(SB)/8, $0x3e4d783f479b0b8c
-DATA constants<>+1136(SB)/8, $0x3ec71de023288d0b
-DATA constants<>+1144(SB)/8, $0x3ec71de023288d0b
-DATA constants<>+1152(SB)/8, $0x3efa019b90e3c799
-DATA constants<>+1160(SB)/8, $0x3efa019b90e3c799
-DATA constants<>+1168(SB)/8, $0x3e5af4de76a90952
-DATA constants<>+1176(SB)/8, $0x3e5af4de76a90952
-DATA constants<>+1184(SB)/8, $0x3e9289184013c6bb
-DATA constants<>+1192(SB)/8, $0x3e9289184013c6bb
-DATA constants<>+1200(SB)/8, $0x4018000000000000
-DATA constants<>+1208(SB)/8, $0x4018000000000000
-DATA constants<>+1216(SB)/8, $0x4008000000000000
-DATA constants<>+1224(SB)/8, $0x4008000000000000
-DATA constants<>+1232(SB)/8, $0xbfd4e102b9cf8547
-DATA constants<>+1240(SB)/8, $0xbfd4e102b9cf8547
-DATA constants<>+1248(SB)/8, $0x3fc6e9827d229d28
-DATA constants<>+1256(SB)/8, $0x3fc6e9827d229d28
-DATA constants<>+1264(SB)/8, $0xbfc336ffbeed9941
-DATA constants<>+1272(SB)/8, $0xbfc336ffbeed9941
-DATA constants<>+1280(SB)/8, $0x3fcf6ff204106f3c
-DATA constants<>+1288(SB)/8, $0x3fcf6ff204106f3c
-DATA constants<>+1296(SB)/8, $0xbf98fa58eac5126a
-DATA constants<>+1304(SB)/8, $0xbf98fa58eac5126a
-DATA constants<>+1312(SB)/8, $0x3fb258b13b3fa340
-DATA constants<>+1320(SB)/8, $0x3fb258b13b3fa340
-DATA constants<>+1328(SB)/8, $0x3f47308dbdfb2a41
-DATA constants<>+1336(SB)/8, $0x3f47308dbdfb2a41
-DATA constants<>+1344(SB)/8, $0x3f717c82455ed53a
-DATA constants<>+1352(SB)/8, $0x3f717c82455ed53a
-DATA constants<>+1360(SB)/8, $0x3f0715b8e39ffd7e
-DATA constants<>+1368(SB)/8, $0x3f0715b8e39ffd7e
-DATA constants<>+1376(SB)/8, $0xbf4393373a19e125
-DATA constants<>+1384(SB)/8, $0xbf4393373a19e125
-DATA constants<>+1392(SB)/8, $0xbef3412fcb7f0fd7
-DATA constants<>+1400(SB)/8, $0xbef3412fcb7f0fd7
-DATA constants<>+1408(SB)/8, $0x3f0feebea08aecec
-DATA constants<>+1416(SB)/8, $0x3f0feebea08aecec
-DATA constants<>+1424(SB)/8, $0xbec28fd2363eb4d8
-DATA constants<>+1432(SB)/8, $0xbec28fd2363eb4d8
-DATA constants<>+1440(SB)/8, $0xbeedfb76eb12e50c
-DATA constants<>+1448(SB)/8, $0xbeedfb76eb12e50c
-DATA constants<>+1456(SB)/8, $0x3fe199999999999a
-DATA constants<>+1464(SB)/8, $0x3fe199999999999a
-DATA constants<>+1472(SB)/8, $0x3fc1111111102fe5
-DATA constants<>+1480(SB)/8, $0x3fc1111111102fe5
-DATA constants<>+1488(SB)/8, $0xbfd55555555554a4
-DATA constants<>+1496(SB)/8, $0xbfd55555555554a4
-DATA constants<>+1504(SB)/8, $0x3f9664f45cfd8415
-DATA constants<>+1512(SB)/8, $0x3f9664f45cfd8415
-DATA constants<>+1520(SB)/8, $0xbfaba1ba1adbb6db
-DATA constants<>+1528(SB)/8, $0xbfaba1ba1adbb6db
-DATA constants<>+1536(SB)/8, $0x3f6d6c6453783479
-DATA constants<>+1544(SB)/8, $0x3f6d6c6453783479
-DATA constants<>+1552(SB)/8, $0xbf8226dde920aded
-DATA constants<>+1560(SB)/8, $0xbf8226dde920aded
-DATA constants<>+1568(SB)/8, $0x3f42faacf58ba90d
-DATA constants<>+1576(SB)/8, $0x3f42faacf58ba90d
-DATA constants<>+1584(SB)/8, $0xbf57cf5326bd953d
-DATA constants<>+1592(SB)/8, $0xbf57cf5326bd953d
-DATA constants<>+1600(SB)/8, $0x3f0ac8b572e250c0
-DATA constants<>+1608(SB)/8, $0x3f0ac8b572e250c0
-DATA constants<>+1616(SB)/8, $0xbf2b93da9994f87b
-DATA constants<>+1624(SB)/8, $0xbf2b93da9994f87b
-DATA constants<>+1632(SB)/8, $0x7ff8000000000001
-DATA constants<>+1640(SB)/8, $0x7ff8000000000001
-DATA constants<>+1648(SB)/8, $0x4010000000000000
-DATA constants<>+1656(SB)/8, $0x4010000000000000
-DATA constants<>+1664(SB)/8, $0x3ff20dd750429b6d
-DATA constants<>+1672(SB)/8, $0x3ff20dd750429b6d
-DATA constants<>+1680(SB)/8, $0xc000000000000000
-DATA constants<>+1688(SB)/8, $0xc000000000000000
-DATA constants<>+1696(SB)/8, $0x0000000000000000
-DATA constants<>+1704(SB)/8, $0x0000000000000000
-DATA constants<>+1712(SB)/8, $0xc010000000000000
-DATA constants<>+1720(SB)/8, $0xc010000000000000
-DATA constants<>+1728(SB)/8, $0xc018000000000000
-DATA constants<>+1736(SB)/8, $0xc018000000000000
-DATA constants<>+1744(SB)/8, $0x3fd0000000000000
-DATA constants<>+1752(SB)/8, $0x3fd0000000000000
-DATA constants<>+1760(SB)/8, $0x40026bb1bbb55516
-DATA constants<>+1768(SB)/8, $0x40026bb1bbb55516
-DATA constants<>+1776(SB)/8, $0xbff0000000000000
-DATA constants<>+1784(SB)/8, $0xbff0000000000000
-DATA constants<>+1792(SB)/8, $0x3fd5555555555555
-DATA constants<>+1800(SB)/8, $0x3fd5555555555555
-DATA constants<>+1808(SB)/8, $0x4024000000000000
-DATA constants<>+1816(SB)/8, $0x4024000000000000
-DATA constants<>+1824(SB)/8, $0x3fb999999999999a
-DATA constants<>+1832(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1840
+DATA constants<>+944(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+952(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+960(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+968(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+976(SB)/8, $0x3efa019b90e3c799
+DATA constants<>+984(SB)/8, $0x3efa019b90e3c799
+DATA constants<>+992(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+1000(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+1008(SB)/8, $0x3e9289184013c6bb
+DATA constants<>+1016(SB)/8, $0x3e9289184013c6bb
+DATA constants<>+1024(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+1032(SB)/8, $0xbfd812746b0379c2
+DATA constants<>+1040(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1048(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1056(SB)/8, $0xbf9b82ce31206181
+DATA constants<>+1064(SB)/8, $0xbf9b82ce31206181
+DATA constants<>+1072(SB)/8, $0x3fbce2f21a041013
+DATA constants<>+1080(SB)/8, $0x3fbce2f21a041013
+DATA constants<>+1088(SB)/8, $0xbf4c02db0729d98b
+DATA constants<>+1096(SB)/8, $0xbf4c02db0729d98b
+DATA constants<>+1104(SB)/8, $0x3f7565bccfa9820b
+DATA constants<>+1112(SB)/8, $0x3f7565bccfa9820b
+DATA constants<>+1120(SB)/8, $0xbeef4ca942942422
+DATA constants<>+1128(SB)/8, $0xbeef4ca942942422
+DATA constants<>+1136(SB)/8, $0x3f1f9a2bf6c4909e
+DATA constants<>+1144(SB)/8, $0x3f1f9a2bf6c4909e
+DATA constants<>+1152(SB)/8, $0xbe85c16cb0e0a4ee
+DATA constants<>+1160(SB)/8, $0xbe85c16cb0e0a4ee
+DATA constants<>+1168(SB)/8, $0x3ebb98276fd9cc3a
+DATA constants<>+1176(SB)/8, $0x3ebb98276fd9cc3a
+DATA constants<>+1184(SB)/8, $0xbe0acde321777863
+DATA constants<>+1192(SB)/8, $0xbe0acde321777863
+DATA constants<>+1200(SB)/8, $0x3e4d783f479b0b8c
+DATA constants<>+1208(SB)/8, $0x3e4d783f479b0b8c
+DATA constants<>+1216(SB)/8, $0x4018000000000000
+DATA constants<>+1224(SB)/8, $0x4018000000000000
+DATA constants<>+1232(SB)/8, $0x4008000000000000
+DATA constants<>+1240(SB)/8, $0x4008000000000000
+DATA constants<>+1248(SB)/8, $0xbfd4e102b9cf8547
+DATA constants<>+1256(SB)/8, $0xbfd4e102b9cf8547
+DATA constants<>+1264(SB)/8, $0x3fc6e9827d229d28
+DATA constants<>+1272(SB)/8, $0x3fc6e9827d229d28
+DATA constants<>+1280(SB)/8, $0xbfc336ffbeed9941
+DATA constants<>+1288(SB)/8, $0xbfc336ffbeed9941
+DATA constants<>+1296(SB)/8, $0x3fcf6ff204106f3c
+DATA constants<>+1304(SB)/8, $0x3fcf6ff204106f3c
+DATA constants<>+1312(SB)/8, $0xbf98fa58eac5126a
+DATA constants<>+1320(SB)/8, $0xbf98fa58eac5126a
+DATA constants<>+1328(SB)/8, $0x3fb258b13b3fa340
+DATA constants<>+1336(SB)/8, $0x3fb258b13b3fa340
+DATA constants<>+1344(SB)/8, $0x3f47308dbdfb2a41
+DATA constants<>+1352(SB)/8, $0x3f47308dbdfb2a41
+DATA constants<>+1360(SB)/8, $0x3f717c82455ed53a
+DATA constants<>+1368(SB)/8, $0x3f717c82455ed53a
+DATA constants<>+1376(SB)/8, $0x3f0715b8e39ffd7e
+DATA constants<>+1384(SB)/8, $0x3f0715b8e39ffd7e
+DATA constants<>+1392(SB)/8, $0xbf4393373a19e125
+DATA constants<>+1400(SB)/8, $0xbf4393373a19e125
+DATA constants<>+1408(SB)/8, $0xbef3412fcb7f0fd7
+DATA constants<>+1416(SB)/8, $0xbef3412fcb7f0fd7
+DATA constants<>+1424(SB)/8, $0x3f0feebea08aecec
+DATA constants<>+1432(SB)/8, $0x3f0feebea08aecec
+DATA constants<>+1440(SB)/8, $0xbec28fd2363eb4d8
+DATA constants<>+1448(SB)/8, $0xbec28fd2363eb4d8
+DATA constants<>+1456(SB)/8, $0xbeedfb76eb12e50c
+DATA constants<>+1464(SB)/8, $0xbeedfb76eb12e50c
+DATA constants<>+1472(SB)/8, $0x3fe199999999999a
+DATA constants<>+1480(SB)/8, $0x3fe199999999999a
+DATA constants<>+1488(SB)/8, $0x3fc1111111102fe5
+DATA constants<>+1496(SB)/8, $0x3fc1111111102fe5
+DATA constants<>+1504(SB)/8, $0xbfd55555555554a4
+DATA constants<>+1512(SB)/8, $0xbfd55555555554a4
+DATA constants<>+1520(SB)/8, $0x3f9664f45cfd8415
+DATA constants<>+1528(SB)/8, $0x3f9664f45cfd8415
+DATA constants<>+1536(SB)/8, $0xbfaba1ba1adbb6db
+DATA constants<>+1544(SB)/8, $0xbfaba1ba1adbb6db
+DATA constants<>+1552(SB)/8, $0x3f6d6c6453783479
+DATA constants<>+1560(SB)/8, $0x3f6d6c6453783479
+DATA constants<>+1568(SB)/8, $0xbf8226dde920aded
+DATA constants<>+1576(SB)/8, $0xbf8226dde920aded
+DATA constants<>+1584(SB)/8, $0x3f42faacf58ba90d
+DATA constants<>+1592(SB)/8, $0x3f42faacf58ba90d
+DATA constants<>+1600(SB)/8, $0xbf57cf5326bd953d
+DATA constants<>+1608(SB)/8, $0xbf57cf5326bd953d
+DATA constants<>+1616(SB)/8, $0x3f0ac8b572e250c0
+DATA constants<>+1624(SB)/8, $0x3f0ac8b572e250c0
+DATA constants<>+1632(SB)/8, $0xbf2b93da9994f87b
+DATA constants<>+1640(SB)/8, $0xbf2b93da9994f87b
+DATA constants<>+1648(SB)/8, $0x7ff8000000000001
+DATA constants<>+1656(SB)/8, $0x7ff8000000000001
+DATA constants<>+1664(SB)/8, $0x4059000000000000
+DATA constants<>+1672(SB)/8, $0x4059000000000000
+DATA constants<>+1680(SB)/8, $0x4020000000000000
+DATA constants<>+1688(SB)/8, $0x4020000000000000
+DATA constants<>+1696(SB)/8, $0x4010000000000000
+DATA constants<>+1704(SB)/8, $0x4010000000000000
+DATA constants<>+1712(SB)/8, $0x3ff20dd750429b6d
+DATA constants<>+1720(SB)/8, $0x3ff20dd750429b6d
+DATA constants<>+1728(SB)/8, $0xc000000000000000
+DATA constants<>+1736(SB)/8, $0xc000000000000000
+DATA constants<>+1744(SB)/8, $0x0000000000000000
+DATA constants<>+1752(SB)/8, $0x0000000000000000
+DATA constants<>+1760(SB)/8, $0xc010000000000000
+DATA constants<>+1768(SB)/8, $0xc010000000000000
+DATA constants<>+1776(SB)/8, $0xc018000000000000
+DATA constants<>+1784(SB)/8, $0xc018000000000000
+DATA constants<>+1792(SB)/8, $0x3fd0000000000000
+DATA constants<>+1800(SB)/8, $0x3fd0000000000000
+DATA constants<>+1808(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+1816(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+1824(SB)/8, $0xbff0000000000000
+DATA constants<>+1832(SB)/8, $0xbff0000000000000
+DATA constants<>+1840(SB)/8, $0x3fd5555555555555
+DATA constants<>+1848(SB)/8, $0x3fd5555555555555
+DATA constants<>+1856(SB)/8, $0x4024000000000000
+DATA constants<>+1864(SB)/8, $0x4024000000000000
+DATA constants<>+1872(SB)/8, $0x3fb999999999999a
+DATA constants<>+1880(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1888

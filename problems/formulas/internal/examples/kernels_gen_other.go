@@ -43,53 +43,69 @@ func blocksValuePart5AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksValueScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValueScratchNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func blocksValueScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValueScratchAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValuePart7NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksValuePart7AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _ float64) (r0, r1, r2, r3 float64) {
+func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _ float64) (r0, r1, r2, r3 float64) {
+func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksEvalPart3NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart3NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart4NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no NEON in this build")
+}
+
+func blocksEvalPart4AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -101,19 +117,19 @@ func blocksEvalGAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksEvalPart4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func blocksEvalPart5NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksEvalPart4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
+func blocksEvalPart5AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksEvalPart5NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksEvalPart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksEvalPart5AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksEvalPart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
@@ -125,29 +141,37 @@ func blocksEvalG2AVX2(_ int, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksHessianProductScratchNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksHessianProductScratchNEON(_ int, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
-func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
-	_, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
-func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
-func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratch3NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no NEON in this build")
+}
+
+func blocksHessianProductScratch3AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 

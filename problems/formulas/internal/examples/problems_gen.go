@@ -17,7 +17,8 @@ import (
 //	else 0) + (0 if i == 7 else x[i]^3) + (x[i + 1] if i < n else x[1])^2) + sum(i =
 //	1..floor(0.5*n), i*x[2*i]*x[2*i - 1]^2/n) + sum(i = 1..floor(n/4), sin(x[4*i]*x[n + 1 -
 //	i]) + lgamma(2 + x[floor(0.5*i) + 1]^2)) + sum(i = 1..n, (1 + x[i]^2)^(1.3 + x[2]^2) +
-//	2^-i*erf(x[i]) + sum(k = 1..3, tanh(k*x[k] + x[i])))/n
+//	2^-i*erf(x[i]) + sum(k = 1..3, tanh(k*x[k] + x[i])))/n + sum(i = 1..n, i*x[i] if (1 +
+//	9*(i - 2*floor(0.5*i)))^min(i, 2) > 100 or 2^i == 8 else exp(x[i]))
 func blocksValue(w *compiled.Work, x []float64) float64 {
 	n := len(x)
 	sum := 0.0
@@ -126,12 +127,10 @@ func blocksValue(w *compiled.Work, x []float64) float64 {
 			scratch4 := w.Scratch(3, count)
 			scratch5 := w.Scratch(4, count)
 			scratch6 := w.Scratch(5, count)
-			for k := range count {
-				scratch[k] = fmath.Pow(2, -float64(i+k))
-			}
-			blocksValueScratch(x[i-1:i-1+count], scratch2, scratch3, scratch4, scratch5, scratch6, xi, t3, t4)
-			part := blocksValuePart6(x[i-1:i-1+count], scratch2, scratch, scratch3, scratch4,
-				scratch5, scratch6, t2)
+			blocksValueScratch(x[i-1:i-1+count], scratch, compiled.Counting[:count], scratch2,
+				scratch3, scratch4, scratch5, scratch6, float64(i), xi, t3, t4)
+			part := blocksValuePart6(x[i-1:i-1+count], scratch, compiled.Counting[:count], scratch2,
+				scratch3, scratch4, scratch5, scratch6, t2, float64(i))
 			sum6 += part
 			i += count - 1
 			continue
@@ -140,12 +139,85 @@ func blocksValue(w *compiled.Work, x []float64) float64 {
 		sum6 += fmath.Pow(1+float64(xi3*xi3), t2) + float64(fmath.Pow(2, -float64(i))*
 			elementary.Erf(xi3)) + (elementary.Tanh(xi+xi3) + elementary.Tanh(t3+xi3) + elementary.Tanh(t4+xi3))
 	}
-	return sum + sum3 + sum4 + sum5 + sum6/float64(n)
+	sum7 := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			for k := range count {
+				t5 := 1 + float64(9*(float64(i+k)-float64(2*math.Floor(float64(0.5*float64(i+k))))))
+				t6 := fmath.Min(float64(i+k), 2)
+				scratch[k] = fmath.Pow(t5, t6)
+				scratch2[k] = fmath.Pow(2, float64(i+k))
+				t7 := fmath.Pow(t5, t6) > 100
+				scratch3[k] = x[int(fmath.If(t7 || fmath.Pow(2, float64(i+k)) == 8, float64(i+k), 1))-1]
+				scratch4[k] = x[int(fmath.If(!t7 && fmath.Pow(2, float64(i+k)) != 8, float64(i+k), 1))-1]
+			}
+			part := blocksValuePart7(scratch, scratch2, compiled.Counting[:count], scratch3, scratch4, float64(i))
+			sum7 += part
+			i += count - 1
+			continue
+		}
+		t5 := fmath.Pow(1+float64(9*(float64(i)-float64(2*math.Floor(float64(0.5*float64(i)))))),
+			fmath.Min(float64(i), 2)) > 100
+		t6 := fmath.Pow(2, float64(i))
+		t7 := t5 || t6 == 8
+		sum7 += fmath.If(t7, float64(float64(i)*x[int(fmath.If(t7, float64(i), 1))-1]),
+			fmath.Exp(x[int(fmath.If(!t5 && t6 != 8, float64(i), 1))-1]))
+	}
+	return sum + sum3 + sum4 + sum5 + sum6/float64(n) + sum7
 }
 
 func blocksEval(w *compiled.Work, x, g []float64) float64 {
 	n := len(x)
 	sum := 0.0
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			scratch6 := w.Scratch(5, count)
+			for k := range count {
+				t := 1 + float64(9*(float64(i+k)-float64(2*math.Floor(float64(0.5*float64(i+k))))))
+				t2 := fmath.Min(float64(i+k), 2)
+				scratch[k] = fmath.Pow(t, t2)
+				scratch2[k] = fmath.Pow(2, float64(i+k))
+				t3 := fmath.Pow(t, t2) > 100
+				scratch3[k] = x[int(fmath.If(t3 || fmath.Pow(2, float64(i+k)) == 8, float64(i+k), 1))-1]
+				scratch4[k] = x[int(fmath.If(!t3 && fmath.Pow(2, float64(i+k)) != 8, float64(i+k), 1))-1]
+			}
+			part := blocksEvalPart(scratch, scratch2, compiled.Counting[:count], scratch3, scratch4,
+				scratch5, scratch6, float64(i))
+			sum += part
+			for k := range count {
+				t := fmath.Pow(1+float64(9*(float64(i+k)-
+					float64(2*math.Floor(float64(0.5*float64(i+k)))))), fmath.Min(float64(i+k), 2)) > 100
+				t2 := fmath.If(t || fmath.Pow(2, float64(i+k)) == 8, float64(i+k), 1)
+				g[int(t2)-1] += scratch5[k]
+				t3 := fmath.If(!t && fmath.Pow(2, float64(i+k)) != 8, float64(i+k), 1)
+				g[int(t3)-1] += scratch6[k]
+			}
+			i += count - 1
+			continue
+		}
+		t := fmath.Pow(1+float64(9*(float64(i)-float64(2*math.Floor(float64(0.5*float64(i)))))),
+			fmath.Min(float64(i), 2)) > 100
+		t2 := fmath.Pow(2, float64(i))
+		t3 := t || t2 == 8
+		t4 := fmath.If(t3, float64(i), 1)
+		t5 := fmath.If(!t && t2 != 8, float64(i), 1)
+		t6 := fmath.Exp(x[int(t5)-1])
+		sum += fmath.If(t3, float64(float64(i)*x[int(t4)-1]), t6)
+		g[int(t4)-1] += fmath.If(t3, float64(i), 0)
+		g[int(t5)-1] += fmath.If(t3, 0, t6)
+	}
+	sum2 := 0.0
 	xi := x[1]
 	t := 1.3 + float64(xi*xi)
 	xi2 := x[0]
@@ -157,8 +229,8 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 4 {
 			count := min(n-i+1, compiled.Block)
-			scratch := w.Scratch(0, count)
 			holds := fmath.If(t5, 1, 0)
+			scratch := w.Scratch(0, count)
 			scratch2 := w.Scratch(1, count)
 			scratch3 := w.Scratch(2, count)
 			scratch4 := w.Scratch(3, count)
@@ -168,15 +240,12 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 			scratch8 := w.Scratch(7, count)
 			scratch9 := w.Scratch(8, count)
 			scratch10 := w.Scratch(9, count)
-			for k := range count {
-				scratch[k] = fmath.Pow(2, -float64(i+k))
-			}
-			blocksEvalScratch(x[i-1:i-1+count], scratch2, scratch3, scratch4, scratch5, scratch6,
-				scratch7, scratch8, scratch9, scratch10, xi2, t2, t3)
-			part, part2, part3, part4 := blocksEvalPart(x[i-1:i-1+count], scratch2, scratch,
-				scratch3, scratch4, scratch5, scratch6, scratch7, g[i-1:i-1+count], scratch8, scratch9,
-				scratch10, t, t4, xi2, holds, t2, t3)
-			sum += part
+			blocksEvalScratch(x[i-1:i-1+count], scratch, compiled.Counting[:count], scratch2,
+				scratch3, scratch4, scratch5, scratch6, scratch7, scratch8, scratch9, scratch10, float64(i), xi2, t2, t3)
+			part, part2, part3, part4 := blocksEvalPart2(x[i-1:i-1+count], scratch,
+				compiled.Counting[:count], scratch2, scratch3, scratch4, scratch5, scratch6, scratch7,
+				g[i-1:i-1+count], scratch8, scratch9, scratch10, t, float64(i), t4, xi2, holds, t2, t3)
+			sum2 += part
 			g[0] += part2
 			g[1] += part3
 			g[2] += part4
@@ -191,7 +260,7 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		t11 := xi2 + xi3
 		t12 := t2 + xi3
 		t13 := t3 + xi3
-		sum += t9 + float64(t10*elementary.Erf(xi3)) +
+		sum2 += t9 + float64(t10*elementary.Erf(xi3)) +
 			(elementary.Tanh(t11) + elementary.Tanh(t12) + elementary.Tanh(t13))
 		t14 := float64(2 * t11)
 		t15 := fmath.Exp(-math.Abs(t14))
@@ -215,7 +284,7 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		g[1] += float64(t4 * (float64(fmath.If(t19, 0, float64(t9*fmath.Log(t8)))*t2) + float64(t24*2)))
 		g[2] += float64(t4 * (t29 * 3))
 	}
-	sum2 := 0.0
+	sum3 := 0.0
 	last := int(math.Floor(float64(0.25 * float64(n))))
 	for i := 1; i <= last; i++ {
 		if last-i+1 >= 4 {
@@ -237,8 +306,8 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 				scratch6[k] = fmath.Digamma(t8)
 				scratch7[k] = x[int(t7)]
 			}
-			part := blocksEvalPart2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8)
-			sum2 += part
+			part := blocksEvalPart3(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, scratch7, scratch8)
+			sum3 += part
 			for k := range count {
 				g[4*(i+k)-1] += scratch4[k]
 				g[n+1-(i+k)-1] += scratch5[k]
@@ -254,22 +323,22 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		t8 := math.Floor(float64(0.5 * float64(i)))
 		xi5 := x[int(t8)]
 		t9 := 2 + float64(xi5*xi5)
-		sum2 += elementary.Sin(t7) + fmath.First(math.Lgamma(t9))
+		sum3 += elementary.Sin(t7) + fmath.First(math.Lgamma(t9))
 		t10 := elementary.Cos(t7)
 		g[4*i-1] += float64(t10 * xi4)
 		g[n+1-i-1] += float64(t10 * xi3)
 		g[int(t8)] += float64(fmath.Digamma(t9) * (2 * xi5))
 	}
-	sum3 := 0.0
+	sum4 := 0.0
 	last2 := int(math.Floor(float64(0.5 * float64(n))))
 	for i := 1; i <= last2; i++ {
 		if last2-i+1 >= 16 {
 			count := min(last2-i+1, 0.5*compiled.Block)
 			scratch := w.Scratch(0, 2*count-1)
-			part := blocksEvalPart3(compiled.Parity[:2*count-1], compiled.Counting[:2*count-1],
+			part := blocksEvalPart4(compiled.Parity[:2*count-1], compiled.Counting[:2*count-1],
 				x[2*i-1:2*i-1+(2*count-1)], x[2*i-2:2*i-2+(2*count-1)], g[2*i-1:2*i-1+(2*count-1)],
 				scratch, float64(i), float64(n), t4)
-			sum3 += part
+			sum4 += part
 			blocksEvalG(g[2*i-2:2*i-2+(2*count-1)], scratch)
 			i += count - 1
 			continue
@@ -277,11 +346,11 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		t7 := float64(float64(i) * x[2*i-1])
 		xi3 := x[2*i-2]
 		t8 := float64(xi3 * xi3)
-		sum3 += t7 * t8 / float64(n)
+		sum4 += t7 * t8 / float64(n)
 		g[2*i-1] += float64(t4 * (t8 * float64(i)))
 		g[2*i-2] += float64(t4 * (t7 * (2 * xi3)))
 	}
-	sum4 := 0.0
+	sum5 := 0.0
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 && float64(i)-3 >= 1 && float64(i)-3 <= float64(n) && float64(i)+2 >= 1 &&
 			float64(i)+2 <= float64(n) && float64(i) != 7 && float64(i) < float64(n) {
@@ -294,12 +363,12 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 			scratch := w.Scratch(0, count)
 			scratch2 := w.Scratch(1, count)
 			scratch3 := w.Scratch(2, count)
-			part, part2 := blocksEvalPart4(x[int(float64(i)-3)-1:int(float64(i)-3)-1+count],
+			part, part2 := blocksEvalPart5(x[int(float64(i)-3)-1:int(float64(i)-3)-1+count],
 				x[int(float64(i)+2)-1:int(float64(i)+2)-1+count], compiled.Counting[:count],
 				x[int(float64(i))-1:int(float64(i))-1+count],
 				x[int(float64(i)+1)-1:int(float64(i)+1)-1+count],
 				g[int(float64(i)-3)-1:int(float64(i)-3)-1+count], scratch, scratch2, scratch3, float64(i))
-			sum4 += part
+			sum5 += part
 			g[0] += part2
 			blocksEvalG(g[int(float64(i)+2)-1:int(float64(i)+2)-1+count], scratch)
 			blocksEvalG(g[int(float64(i))-1:int(float64(i))-1+count], scratch2)
@@ -322,7 +391,7 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		t18 := float64(i) < float64(n)
 		t19 := fmath.If(t18, float64(i)+1, 1)
 		t20 := fmath.If(t18, x[int(t19)-1], xi2)
-		sum4 += float64(t10*t14) + fmath.If(t15, 0, float64(t17*xi3)) + float64(t20*t20)
+		sum5 += float64(t10*t14) + fmath.If(t15, 0, float64(t17*xi3)) + float64(t20*t20)
 		t21 := float64(2 * t20)
 		g[0] += float64(t21 * fmath.If(t18, 0, 1))
 		g[int(t9)-1] += float64(t14 * fmath.If(t8, 1, 0))
@@ -330,19 +399,19 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		g[int(t16)-1] += fmath.If(t15, 0, float64(3*t17))
 		g[int(t19)-1] += float64(t21 * fmath.If(t18, 1, 0))
 	}
-	sum5 := 0.0
 	sum6 := 0.0
+	sum7 := 0.0
 	for i := 1; i <= n; i++ {
 		if n-i+1 >= 16 {
 			count := min(n-i+1, compiled.Block)
 			part := blocksValuePart(x[i-1 : i-1+count])
-			sum6 += part
+			sum7 += part
 			i += count - 1
 			continue
 		}
-		sum6 += x[i-1]
+		sum7 += x[i-1]
 	}
-	t7 := sum6 / float64(n)
+	t7 := sum7 / float64(n)
 	weight := 0.0
 	t8 := float64(xi2 * t7)
 	for i := 2; i <= n-1; i++ {
@@ -350,9 +419,9 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 			count := min(n-1-i+1, compiled.Block)
 			scratch := w.Scratch(0, count)
 			scratch2 := w.Scratch(1, count)
-			part, part2, part3 := blocksEvalPart5(x[i-2:i-2+count], x[i-1:i-1+count], x[i:i+count],
+			part, part2, part3 := blocksEvalPart6(x[i-2:i-2+count], x[i-1:i-1+count], x[i:i+count],
 				compiled.Counting[:count], g[i-2:i-2+count], scratch, scratch2, float64(i), t7, xi2, t4, t8)
-			sum5 += part
+			sum6 += part
 			weight += part2
 			blocksEvalG(g[i-1:i-1+count], scratch)
 			blocksEvalG(g[i:i+count], scratch2)
@@ -363,7 +432,7 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		xi3 := x[i-1]
 		t9 := x[i-2] - float64(2*xi3) + x[i]
 		t10 := float64(t7 * xi3)
-		sum5 += t9*t9/float64(i) + float64(t10*xi2)
+		sum6 += t9*t9/float64(i) + float64(t10*xi2)
 		weight += float64(xi2 * (xi3 * t4))
 		t11 := 1 / float64(i)
 		t12 := float64(2 * t9)
@@ -382,11 +451,18 @@ func blocksEval(w *compiled.Work, x, g []float64) float64 {
 		}
 		g[i-1] += weight
 	}
-	return sum5 + sum4 + sum3 + sum2 + sum/float64(n)
+	return sum6 + sum5 + sum4 + sum3 + sum2/float64(n) + sum
 }
 
 func blocksHessian(w *compiled.Work, x, h []float64) {
 	n := len(x)
+	for i := 1; i <= n; i++ {
+		t := fmath.Pow(1+float64(9*(float64(i)-float64(2*math.Floor(float64(0.5*float64(i)))))),
+			fmath.Min(float64(i), 2)) > 100
+		t2 := fmath.Pow(2, float64(i))
+		t3 := fmath.If(!t && t2 != 8, float64(i), 1)
+		compiled.AddDiagonal(h, n, int(t3)-1, fmath.If(t || t2 == 8, 0, fmath.Exp(x[int(t3)-1])))
+	}
 	t := 1 / float64(n)
 	xi := x[0]
 	xi2 := x[1]
@@ -524,6 +600,39 @@ func blocksHessian(w *compiled.Work, x, h []float64) {
 
 func blocksHessianProduct(w *compiled.Work, x, v, product []float64) {
 	n := len(x)
+	for i := 1; i <= n; i++ {
+		if n-i+1 >= 4 {
+			count := min(n-i+1, compiled.Block)
+			scratch := w.Scratch(0, count)
+			scratch2 := w.Scratch(1, count)
+			scratch3 := w.Scratch(2, count)
+			scratch4 := w.Scratch(3, count)
+			scratch5 := w.Scratch(4, count)
+			for k := range count {
+				t := 1 + float64(9*(float64(i+k)-float64(2*math.Floor(float64(0.5*float64(i+k))))))
+				t2 := fmath.Min(float64(i+k), 2)
+				scratch[k] = fmath.Pow(t, t2)
+				scratch2[k] = fmath.Pow(2, float64(i+k))
+				t3 := fmath.If(!(fmath.Pow(t, t2) > 100) && fmath.Pow(2, float64(i+k)) != 8, float64(i+k), 1)
+				scratch3[k] = x[int(t3)-1]
+				scratch4[k] = v[int(t3)-1]
+			}
+			blocksHessianProductScratch(scratch, scratch2, scratch3, scratch4, scratch5)
+			for k := range count {
+				t := fmath.If(!(fmath.Pow(1+float64(9*(float64(i+k)-
+					float64(2*math.Floor(float64(0.5*float64(i+k)))))),
+					fmath.Min(float64(i+k), 2)) > 100) && fmath.Pow(2, float64(i+k)) != 8, float64(i+k), 1)
+				product[int(t)-1] += scratch5[k]
+			}
+			i += count - 1
+			continue
+		}
+		t := fmath.Pow(1+float64(9*(float64(i)-float64(2*math.Floor(float64(0.5*float64(i)))))),
+			fmath.Min(float64(i), 2)) > 100
+		t2 := fmath.Pow(2, float64(i))
+		t3 := fmath.If(!t && t2 != 8, float64(i), 1)
+		product[int(t3)-1] += fmath.If(t || t2 == 8, 0, float64(fmath.Exp(x[int(t3)-1])*v[int(t3)-1]))
+	}
 	t := 1 / float64(n)
 	vi := v[0]
 	xi := x[0]
@@ -550,14 +659,11 @@ func blocksHessianProduct(w *compiled.Work, x, v, product []float64) {
 			scratch4 := w.Scratch(3, count)
 			scratch5 := w.Scratch(4, count)
 			scratch6 := w.Scratch(5, count)
-			for k := range count {
-				scratch[k] = fmath.Pow(2, -float64(i+k))
-			}
-			blocksHessianProductScratch(x[i-1:i-1+count], scratch2, scratch3, scratch4, scratch5,
-				scratch6, xi, t7, t11)
+			blocksHessianProductScratch2(x[i-1:i-1+count], scratch, scratch2,
+				compiled.Counting[:count], scratch3, scratch4, scratch5, scratch6, xi, float64(i), t7, t11)
 			part, part2, part3 := blocksHessianProductPart(v[i-1:i-1+count], x[i-1:i-1+count],
-				scratch2, product[i-1:i-1+count], scratch3, scratch, scratch4, scratch5, scratch6, t, vi,
-				xi, holds, t2, holds2, t4, t8, t9, t7, t10, t11)
+				scratch, product[i-1:i-1+count], scratch2, compiled.Counting[:count], scratch3, scratch4,
+				scratch5, scratch6, t, vi, xi, holds, t2, holds2, t4, t8, float64(i), t9, t7, t10, t11)
 			product[0] += part
 			product[1] += part2
 			product[2] += part3
@@ -646,7 +752,7 @@ func blocksHessianProduct(w *compiled.Work, x, v, product []float64) {
 				scratch9[k] = fmath.Polygamma(1, t13)
 				scratch10[k] = fmath.Digamma(t13)
 			}
-			blocksHessianProductScratch2(scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
+			blocksHessianProductScratch3(scratch, scratch2, scratch3, scratch4, scratch5, scratch6,
 				scratch7, scratch8, scratch9, scratch10, scratch11)
 			for k := range count {
 				product[4*(i+k)-1] += scratch5[k]
@@ -5924,7 +6030,7 @@ func waveJacobian(w *compiled.Work, x []float64, columns [][]float64) {
 }
 
 func init() {
-	compiled.Register("6b3c20b759a1cc237527a39a3e1d58ae", compiled.Code{
+	compiled.Register("e7c18c63374a6c07f02afa9c148eeec5", compiled.Code{
 		Value:          blocksValue,
 		Eval:           blocksEval,
 		Hessian:        blocksHessian,
