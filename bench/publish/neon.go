@@ -24,7 +24,7 @@ func (t *track) neon() error {
 		n, from, to int
 	}{
 		{"lbfgs", 100, memory + 1, memory + 5}, {"lbfgs", 1000, memory + 1, memory + 5},
-		{"bfgs", 100, 3, 7}, {"bfgs", 300, 3, 7}, {"em", 8, 1, 2}, {"em", 48, 1, 2},
+		{"bfgs", 100, 3, 7}, {"bfgs", 300, 3, 7}, {"em", 8, 0, 1}, {"em", 24, 0, 1},
 	} {
 		for _, by := range []string{ours, "portable"} {
 			count, err := t.instructions(filepath.Join(t.scratch, "iterate-"+by),

@@ -8,6 +8,7 @@ import (
 	"log"
 	"math"
 	"runtime"
+	"slices"
 
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/bfgs"
@@ -31,18 +32,15 @@ func main() {
 		log.Fatal(err)
 	}
 	problem, start := quadratic(*n), make([]float64, *n)
-	if fitter, ok := solver.(solvers.MixtureSolver); ok {
-		problem = mixture(*n)
-		start, err = fitter.Start(problem.Mixture, 1)
+	if *name == "em" {
+		problem, start = mixture(*n)
 	}
-	if err == nil {
-		_, err = solver.Solve(context.Background(), problem, start, solvers.Settings{MaxIter: *to, Threads: 1, Observer: func(at *solvers.Iterate) error {
-			if at.K == *from || at.K == *to {
-				mark()
-			}
-			return nil
-		}})
-	}
+	_, err = solver.Solve(context.Background(), problem, start, solvers.Settings{MaxIter: *to, Threads: 1, Observer: func(at *solvers.Iterate) error {
+		if at.K == *from || at.K == *to {
+			mark()
+		}
+		return nil
+	}})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -63,12 +61,17 @@ func quadratic(n int) *solvers.Problem {
 	}}
 }
 
-// mixture has two clusters that overlap.
-func mixture(cols int) *solvers.Problem {
+// mixture has two clusters that overlap. It comes with a start, since seeding one is slow in the emulator.
+func mixture(cols int) (*solvers.Problem, []float64) {
 	const rows, components = 992, 2
 	random, a := fmath.NewRand(1), &solvers.Matrix{Rows: rows, Cols: cols}
 	for i := range rows * cols {
 		a.Dense = append(a.Dense, random.Normal()+fmath.If(i%(2*cols) == 0, 2, 0))
 	}
-	return &solvers.Problem{Mixture: &solvers.Mixture{Data: a, Components: components}}
+	identity := make([]float64, cols*cols)
+	for i := range cols {
+		identity[i*cols+i] = 1
+	}
+	start := slices.Concat([]float64{0.5, 0.5}, a.Dense[:components*cols], identity, identity)
+	return &solvers.Problem{Mixture: &solvers.Mixture{Data: a, Components: components}}, start
 }
