@@ -41,8 +41,15 @@ func (t *track) neon() error {
 
 const instructions = "instructions/op"
 
-// instructions counts those that a program's first thread runs between its two calls of main.mark, outside
-// package main. The emulator logs each one, with the name of its function.
+// isWork leaves out the objective, and Go's scheduler, whose share depends on the clock.
+func isWork(line []byte) bool {
+	_, function, _ := bytes.Cut(line, []byte("] "))
+	in := func(prefix string) bool { return bytes.HasPrefix(function, []byte(prefix)) }
+	return in("github.com/") || in("math.") || in("slices.") || in("runtime.mem")
+}
+
+// instructions counts those that a program's first thread runs between its two calls of main.mark.
+// The emulator logs each one, with the name of its function.
 func (t *track) instructions(command ...string) (count int, err error) {
 	emulator := exec.CommandContext(t.ctx, "qemu-aarch64", append([]string{"-d", "exec,nochain", "-D", "/dev/stdout"}, command...)...)
 	// The emulator renamed its setting in version 8.1.
@@ -57,7 +64,7 @@ func (t *track) instructions(command ...string) (count int, err error) {
 		switch line := lines.Bytes(); {
 		case bytes.HasSuffix(line, []byte(" main.mark")):
 			marks++
-		case marks == 1 && bytes.HasPrefix(line, []byte("Trace 0:")) && !bytes.Contains(line, []byte("] main.")):
+		case marks == 1 && bytes.HasPrefix(line, []byte("Trace 0:")) && isWork(line):
 			count++
 		}
 	}
