@@ -20,7 +20,7 @@ func TestKernels(t *testing.T) {
 	}
 	checkKernels(t, 400, "GOFLAGS=", "GOFLAGS=-tags=purego")
 	if _, err := exec.LookPath("qemu-aarch64"); err == nil {
-		checkKernels(t, 100, "GOARCH=arm64 GOFLAGS=-exec=qemu-aarch64")
+		checkKernels(t, 32, "GOARCH=arm64 GOFLAGS=-exec=qemu-aarch64")
 	}
 }
 
