@@ -84,6 +84,10 @@ func NewRecorder(s *spec.Solver, p *solvers.Problem, calls bool) *Recorder {
 
 func (r *Recorder) note(call solvers.Calls, x, g []float64, f float64) {
 	if call == solvers.ResidualCalls {
+		if g == nil { // they came in blocks
+			g = make([]float64, r.whole.Residuals.Count)
+			r.whole.Residuals.Eval(x, g)
+		}
 		r.residuals, f = append(r.residuals[:0], g...), floats.Dot(g, g)
 		g = r.gradientOfSquares(x)
 	}
