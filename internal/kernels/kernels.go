@@ -15,9 +15,9 @@ import (
 
 const (
 	// maxLength covers every tail after none, one and two rounds of the assembly's main loop.
-	maxLength = 24
+	maxLength = 48
 	// rounds is the number of draws of each kind of data at each length.
-	rounds = 4
+	rounds = 2
 	// margin is the number of sentinels on each side of an array.
 	margin   = 8
 	sentinel = -0x1.5555p+77
@@ -70,7 +70,7 @@ type form struct {
 }
 
 func forms(k simd.Kernel) []form {
-	all := []form{{"AVX2", simd.AVX2, k.AVX2}, {"NEON", simd.NEON, k.NEON}}
+	all := []form{{"AVX-512", simd.AVX512, k.AVX512}, {"AVX2", simd.AVX2, k.AVX2}, {"NEON", simd.NEON, k.NEON}}
 	return slices.DeleteFunc(all, func(f form) bool { return !f.runs || f.code == nil })
 }
 

@@ -4,11 +4,17 @@
 package tile
 
 //go:noescape
+func productAVX512(a, b, c *float64, bytes, tiles, bStep, bNext, cStep, growth int, sign float64)
+
+//go:noescape
 func productAVX2(a, b, c *float64, bytes, tiles, bStep, bNext, cStep, growth int, sign float64)
 
 func productNEON(_, _, _ *float64, _, _, _, _, _, _ int, _ float64) {
 	panic("no NEON in this build")
 }
+
+//go:noescape
+func substitutionAVX512(u, b *float64)
 
 //go:noescape
 func substitutionAVX2(u, b *float64)
@@ -18,11 +24,17 @@ func substitutionNEON(_, _ *float64) {
 }
 
 //go:noescape
+func gatherAVX512(n int, m, v0, v1, v2, v3, v4, v5, v6, v7, w *float64)
+
+//go:noescape
 func gatherAVX2(n int, m, v0, v1, v2, v3, v4, v5, v6, v7, w *float64)
 
 func gatherNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
+
+//go:noescape
+func scatterAVX512(n int, m, v0, v1, v2, v3, v4, v5, v6, v7 *float64)
 
 //go:noescape
 func scatterAVX2(n int, m, v0, v1, v2, v3, v4, v5, v6, v7 *float64)

@@ -3,12 +3,20 @@
 
 package tile
 
+func productAVX512(_, _, _ *float64, _, _, _, _, _, _ int, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func productAVX2(_, _, _ *float64, _, _, _, _, _, _ int, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
 func productNEON(a, b, c *float64, bytes, tiles, bStep, bNext, cStep, growth int, sign float64)
+
+func substitutionAVX512(_, _ *float64) {
+	panic("no AVX512 in this build")
+}
 
 func substitutionAVX2(_, _ *float64) {
 	panic("no AVX2 in this build")
@@ -17,12 +25,20 @@ func substitutionAVX2(_, _ *float64) {
 //go:noescape
 func substitutionNEON(u, b *float64)
 
+func gatherAVX512(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func gatherAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 //go:noescape
 func gatherNEON(n int, m, v0, v1, v2, v3, v4, v5, v6, v7, w *float64)
+
+func scatterAVX512(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
 
 func scatterAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")

@@ -3,12 +3,20 @@
 
 package tile
 
+func productAVX512(_, _, _ *float64, _, _, _, _, _, _ int, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func productAVX2(_, _, _ *float64, _, _, _, _, _, _ int, _ float64) {
 	panic("no AVX2 in this build")
 }
 
 func productNEON(_, _, _ *float64, _, _, _, _, _, _ int, _ float64) {
 	panic("no NEON in this build")
+}
+
+func substitutionAVX512(_, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func substitutionAVX2(_, _ *float64) {
@@ -19,12 +27,20 @@ func substitutionNEON(_, _ *float64) {
 	panic("no NEON in this build")
 }
 
+func gatherAVX512(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func gatherAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
 func gatherNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
+}
+
+func scatterAVX512(_ int, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func scatterAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64) {

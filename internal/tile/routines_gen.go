@@ -11,6 +11,10 @@ const Side = 8
 const Unrolled = 4
 
 func product(a, b, c *float64, bytes, tiles, bStep, bNext, cStep, growth int, sign float64) bool {
+	if simd.AVX512 {
+		productAVX512(a, b, c, bytes, tiles, bStep, bNext, cStep, growth, sign)
+		return true
+	}
 	if simd.AVX2 {
 		productAVX2(a, b, c, bytes, tiles, bStep, bNext, cStep, growth, sign)
 		return true
@@ -23,6 +27,10 @@ func product(a, b, c *float64, bytes, tiles, bStep, bNext, cStep, growth int, si
 }
 
 func substitution(u, b *float64) bool {
+	if simd.AVX512 {
+		substitutionAVX512(u, b)
+		return true
+	}
 	if simd.AVX2 {
 		substitutionAVX2(u, b)
 		return true
@@ -35,6 +43,10 @@ func substitution(u, b *float64) bool {
 }
 
 func gather(n int, m, v0, v1, v2, v3, v4, v5, v6, v7, w *float64) bool {
+	if simd.AVX512 {
+		gatherAVX512(n, m, v0, v1, v2, v3, v4, v5, v6, v7, w)
+		return true
+	}
 	if simd.AVX2 {
 		gatherAVX2(n, m, v0, v1, v2, v3, v4, v5, v6, v7, w)
 		return true
@@ -47,6 +59,10 @@ func gather(n int, m, v0, v1, v2, v3, v4, v5, v6, v7, w *float64) bool {
 }
 
 func scatter(n int, m, v0, v1, v2, v3, v4, v5, v6, v7 *float64) bool {
+	if simd.AVX512 {
+		scatterAVX512(n, m, v0, v1, v2, v3, v4, v5, v6, v7)
+		return true
+	}
 	if simd.AVX2 {
 		scatterAVX2(n, m, v0, v1, v2, v3, v4, v5, v6, v7)
 		return true

@@ -17,6 +17,8 @@ func biggsExp6ValuePart(v []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) (pa
 		part = biggsExp6ValuePart(v[:half], xi, i, xi2, xi3, xi4, xi5, xi6)
 		partRest := biggsExp6ValuePart(v[half:], xi, i, xi2, xi3, xi4, xi5, xi6)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return biggsExp6ValuePartAVX512(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return biggsExp6ValuePartAVX2(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -49,6 +51,8 @@ func biggsExp6EvalPart(v []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64) (par
 			biggsExp6EvalPart(v[half:], xi, i, xi2, xi3, xi4, xi5, xi6)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7
+	case simd.AVX512 && n >= simd.Wide:
+		return biggsExp6EvalPartAVX512(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return biggsExp6EvalPartAVX2(n, &v[0], xi, i, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -106,6 +110,8 @@ func biggsExp6HessianPart(v []float64, i, xi, xi2, xi3, xi4, xi5, xi6 float64) (
 			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
 			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
 			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21
+	case simd.AVX512 && n >= simd.Wide:
+		return biggsExp6HessianPartAVX512(n, &v[0], i, xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return biggsExp6HessianPartAVX2(n, &v[0], i, xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -198,6 +204,9 @@ func biggsExp6HessianProductPart(v []float64, i, xi, vi, xi2, vi2, xi3, vi3, xi4
 			biggsExp6HessianProductPart(v[half:], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return biggsExp6HessianProductPartAVX512(n, &v[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
+			xi5, vi5, xi6, vi6)
 	case simd.AVX2 && n >= simd.Width:
 		return biggsExp6HessianProductPartAVX2(n, &v[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4, xi5, vi5, xi6, vi6)
 	case simd.NEON && n >= simd.Width:
@@ -252,6 +261,8 @@ func biggsExp6ResidualsR(v, r []float64, xi, i, xi2, xi3, xi4, xi5, xi6 float64)
 		half := simd.Half(n)
 		biggsExp6ResidualsR(v[:half], r[:half], xi, i, xi2, xi3, xi4, xi5, xi6)
 		biggsExp6ResidualsR(v[half:], r[half:], xi, i, xi2, xi3, xi4, xi5, xi6)
+	case simd.AVX512 && n >= simd.Wide:
+		biggsExp6ResidualsRAVX512(n, &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		biggsExp6ResidualsRAVX2(n, &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -284,6 +295,9 @@ func biggsExp6JacobianColumns2(columns2, v, columns0, columns3, columns1, column
 			columns1[:half], columns5[:half], columns4[:half], i, xi, xi2, xi3, xi4, xi5, xi6)
 		biggsExp6JacobianColumns2(columns2[half:], v[half:], columns0[half:], columns3[half:],
 			columns1[half:], columns5[half:], columns4[half:], i, xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.AVX512 && n >= simd.Wide:
+		biggsExp6JacobianColumns2AVX512(n, &columns2[0], &v[0], &columns0[0], &columns3[0],
+			&columns1[0], &columns5[0], &columns4[0], i, xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		biggsExp6JacobianColumns2AVX2(n, &columns2[0], &v[0], &columns0[0], &columns3[0],
 			&columns1[0], &columns5[0], &columns4[0], i, xi, xi2, xi3, xi4, xi5, xi6)
@@ -325,6 +339,9 @@ func biggsExp6ProductProduct(v, product []float64, i, xi, vi, xi2, vi2, xi3, vi3
 			xi5, vi5, xi6, vi6)
 		biggsExp6ProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
 			xi5, vi5, xi6, vi6)
+	case simd.AVX512 && n >= simd.Wide:
+		biggsExp6ProductProductAVX512(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
+			xi5, vi5, xi6, vi6)
 	case simd.AVX2 && n >= simd.Width:
 		biggsExp6ProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, vi3, xi4, vi4,
 			xi5, vi5, xi6, vi6)
@@ -362,6 +379,8 @@ func biggsExp6TransposedProductPart(v, v2 []float64, i, xi, xi2, xi3, xi4, xi5, 
 			biggsExp6TransposedProductPart(v[half:], v2[half:], i, xi, xi2, xi3, xi4, xi5, xi6)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return biggsExp6TransposedProductPartAVX512(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return biggsExp6TransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -404,6 +423,8 @@ func box3dValuePart(v []float64, i, xi, xi2, xi3 float64) (part float64) {
 		part = box3dValuePart(v[:half], i, xi, xi2, xi3)
 		partRest := box3dValuePart(v[half:], i, xi, xi2, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return box3dValuePartAVX512(n, &v[0], i, xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return box3dValuePartAVX2(n, &v[0], i, xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -432,6 +453,8 @@ func box3dEvalPart(v []float64, i, xi, xi2, xi3 float64) (part, part2, part3, pa
 		part, part2, part3, part4 = box3dEvalPart(v[:half], i, xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4 := box3dEvalPart(v[half:], i, xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return box3dEvalPartAVX512(n, &v[0], i, xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return box3dEvalPartAVX2(n, &v[0], i, xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -471,6 +494,8 @@ func box3dHessianPart(v []float64, i, xi, xi2, xi3 float64) (part, part2, part3,
 			box3dHessianPart(v[half:], i, xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return box3dHessianPartAVX512(n, &v[0], i, xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return box3dHessianPartAVX2(n, &v[0], i, xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -516,6 +541,8 @@ func box3dHessianProductPart(v []float64, i, xi, xi2, xi3, vi, vi2, vi3 float64)
 		part, part2, part3 = box3dHessianProductPart(v[:half], i, xi, xi2, xi3, vi, vi2, vi3)
 		partRest, partRest2, partRest3 := box3dHessianProductPart(v[half:], i, xi, xi2, xi3, vi, vi2, vi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return box3dHessianProductPartAVX512(n, &v[0], i, xi, xi2, xi3, vi, vi2, vi3)
 	case simd.AVX2 && n >= simd.Width:
 		return box3dHessianProductPartAVX2(n, &v[0], i, xi, xi2, xi3, vi, vi2, vi3)
 	case simd.NEON && n >= simd.Width:
@@ -555,6 +582,8 @@ func box3dResidualsR(v, r []float64, i, xi, xi2, xi3 float64) {
 		half := simd.Half(n)
 		box3dResidualsR(v[:half], r[:half], i, xi, xi2, xi3)
 		box3dResidualsR(v[half:], r[half:], i, xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		box3dResidualsRAVX512(n, &v[0], &r[0], i, xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		box3dResidualsRAVX2(n, &v[0], &r[0], i, xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -581,6 +610,8 @@ func box3dJacobianColumns0(columns0, v, columns1, columns2 []float64, i, xi, xi2
 		half := simd.Half(n)
 		box3dJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half], i, xi, xi2)
 		box3dJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:], i, xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		box3dJacobianColumns0AVX512(n, &columns0[0], &v[0], &columns1[0], &columns2[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		box3dJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -608,6 +639,8 @@ func box3dProductProduct(v, product []float64, i, xi, vi, xi2, vi2, vi3 float64)
 		half := simd.Half(n)
 		box3dProductProduct(v[:half], product[:half], i, xi, vi, xi2, vi2, vi3)
 		box3dProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2, vi3)
+	case simd.AVX512 && n >= simd.Wide:
+		box3dProductProductAVX512(n, &v[0], &product[0], i, xi, vi, xi2, vi2, vi3)
 	case simd.AVX2 && n >= simd.Width:
 		box3dProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2, vi3)
 	case simd.NEON && n >= simd.Width:
@@ -635,6 +668,8 @@ func box3dTransposedProductPart(v, v2 []float64, i, xi, xi2 float64) (part, part
 		part, part2, part3 = box3dTransposedProductPart(v[:half], v2[:half], i, xi, xi2)
 		partRest, partRest2, partRest3 := box3dTransposedProductPart(v[half:], v2[half:], i, xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return box3dTransposedProductPartAVX512(n, &v[0], &v2[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return box3dTransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -705,6 +740,8 @@ func brownAlmostLinearValuePart2(x []float64, sum, t float64) (part float64) {
 		part = brownAlmostLinearValuePart2(x[:half], sum, t)
 		partRest := brownAlmostLinearValuePart2(x[half:], sum, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return brownAlmostLinearValuePart2AVX512(n, &x[0], sum, t)
 	case simd.AVX2 && n >= simd.Width:
 		return brownAlmostLinearValuePart2AVX2(n, &x[0], sum, t)
 	case simd.NEON && n >= simd.Width:
@@ -792,6 +829,8 @@ func brownAlmostLinearEvalG(g, x []float64, t, sum, product float64) {
 		half := simd.Half(n)
 		brownAlmostLinearEvalG(g[:half], x[:half], t, sum, product)
 		brownAlmostLinearEvalG(g[half:], x[half:], t, sum, product)
+	case simd.AVX512 && n >= simd.Wide:
+		brownAlmostLinearEvalGAVX512(n, &g[0], &x[0], t, sum, product)
 	case simd.AVX2 && n >= simd.Width:
 		brownAlmostLinearEvalGAVX2(n, &g[0], &x[0], t, sum, product)
 	case simd.NEON && n >= simd.Width:
@@ -824,6 +863,8 @@ func brownAlmostLinearEvalPart2(x, g []float64, sum, t float64) (part, part2 flo
 		part, part2 = brownAlmostLinearEvalPart2(x[:half], g[:half], sum, t)
 		partRest, partRest2 := brownAlmostLinearEvalPart2(x[half:], g[half:], sum, t)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return brownAlmostLinearEvalPart2AVX512(n, &x[0], &g[0], sum, t)
 	case simd.AVX2 && n >= simd.Width:
 		return brownAlmostLinearEvalPart2AVX2(n, &x[0], &g[0], sum, t)
 	case simd.NEON && n >= simd.Width:
@@ -1078,6 +1119,8 @@ func brownAlmostLinearHessianProductPart5(x []float64) (part float64) {
 		part = brownAlmostLinearHessianProductPart5(x[:half])
 		partRest := brownAlmostLinearHessianProductPart5(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return brownAlmostLinearHessianProductPart5AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return brownAlmostLinearHessianProductPart5AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -1117,6 +1160,8 @@ func brownAlmostLinearHessianProductProduct(product, x []float64, t, sum, produc
 		half := simd.Half(n)
 		brownAlmostLinearHessianProductProduct(product[:half], x[:half], t, sum, product2)
 		brownAlmostLinearHessianProductProduct(product[half:], x[half:], t, sum, product2)
+	case simd.AVX512 && n >= simd.Wide:
+		brownAlmostLinearHessianProductProductAVX512(n, &product[0], &x[0], t, sum, product2)
 	case simd.AVX2 && n >= simd.Width:
 		brownAlmostLinearHessianProductProductAVX2(n, &product[0], &x[0], t, sum, product2)
 	case simd.NEON && n >= simd.Width:
@@ -1428,6 +1473,8 @@ func brownDennisValuePart(v []float64, xi, i, xi2, xi3, xi4 float64) (part float
 		part = brownDennisValuePart(v[:half], xi, i, xi2, xi3, xi4)
 		partRest := brownDennisValuePart(v[half:], xi, i, xi2, xi3, xi4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return brownDennisValuePartAVX512(n, &v[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return brownDennisValuePartAVX2(n, &v[0], xi, i, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -1457,6 +1504,8 @@ func brownDennisEvalPart(v []float64, xi, i, xi2, xi3, xi4 float64) (part, part2
 		part, part2, part3, part4, part5 = brownDennisEvalPart(v[:half], xi, i, xi2, xi3, xi4)
 		partRest, partRest2, partRest3, partRest4, partRest5 := brownDennisEvalPart(v[half:], xi, i, xi2, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return brownDennisEvalPartAVX512(n, &v[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return brownDennisEvalPartAVX2(n, &v[0], xi, i, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -1503,6 +1552,8 @@ func brownDennisHessianPart(v []float64, xi, i, xi2, xi3, xi4 float64) (part, pa
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return brownDennisHessianPartAVX512(n, &v[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return brownDennisHessianPartAVX2(n, &v[0], xi, i, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -1565,6 +1616,8 @@ func brownDennisHessianProductPart(v []float64, xi, i, xi2, vi, vi2, xi3, xi4, v
 		partRest, partRest2, partRest3, partRest4 := brownDennisHessianProductPart(v[half:], xi, i,
 			xi2, vi, vi2, xi3, xi4, vi3, vi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return brownDennisHessianProductPartAVX512(n, &v[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
 	case simd.AVX2 && n >= simd.Width:
 		return brownDennisHessianProductPartAVX2(n, &v[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
 	case simd.NEON && n >= simd.Width:
@@ -1607,6 +1660,8 @@ func brownDennisResidualsR(v, r []float64, xi, i, xi2, xi3, xi4 float64) {
 		half := simd.Half(n)
 		brownDennisResidualsR(v[:half], r[:half], xi, i, xi2, xi3, xi4)
 		brownDennisResidualsR(v[half:], r[half:], xi, i, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		brownDennisResidualsRAVX512(n, &v[0], &r[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		brownDennisResidualsRAVX2(n, &v[0], &r[0], xi, i, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -1636,6 +1691,9 @@ func brownDennisJacobianColumns0(columns0, v, columns1, columns2, columns3 []flo
 			columns3[:half], xi, i, xi2, xi3, xi4)
 		brownDennisJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:],
 			columns3[half:], xi, i, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		brownDennisJacobianColumns0AVX512(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		brownDennisJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
 			&columns3[0], xi, i, xi2, xi3, xi4)
@@ -1670,6 +1728,8 @@ func brownDennisProductProduct(v, product []float64, xi, i, xi2, vi, vi2, xi3, x
 		half := simd.Half(n)
 		brownDennisProductProduct(v[:half], product[:half], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
 		brownDennisProductProduct(v[half:], product[half:], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
+	case simd.AVX512 && n >= simd.Wide:
+		brownDennisProductProductAVX512(n, &v[0], &product[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
 	case simd.AVX2 && n >= simd.Width:
 		brownDennisProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, vi, vi2, xi3, xi4, vi3, vi4)
 	case simd.NEON && n >= simd.Width:
@@ -1700,6 +1760,8 @@ func brownDennisTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3, xi4 floa
 		partRest, partRest2, partRest3, partRest4 := brownDennisTransposedProductPart(v[half:],
 			v2[half:], xi, i, xi2, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return brownDennisTransposedProductPartAVX512(n, &v[0], &v2[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return brownDennisTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -1737,6 +1799,8 @@ func broydenBandedValuePart(x []float64) (part float64) {
 		part = broydenBandedValuePart(x[:half])
 		partRest := broydenBandedValuePart(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return broydenBandedValuePartAVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return broydenBandedValuePartAVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -1904,6 +1968,8 @@ func broydenTridiagonalValuePart(x, x2, x3 []float64) (part float64) {
 		part = broydenTridiagonalValuePart(x[:half], x2[:half], x3[:half])
 		partRest := broydenTridiagonalValuePart(x[half:], x2[half:], x3[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return broydenTridiagonalValuePartAVX512(n, &x[0], &x2[0], &x3[0])
 	case simd.AVX2 && n >= simd.Width:
 		return broydenTridiagonalValuePartAVX2(n, &x[0], &x2[0], &x3[0])
 	case simd.NEON && n >= simd.Width:
@@ -2161,6 +2227,8 @@ func chebyquadEvalPart(v []float64, t, k, t2 float64) (part float64) {
 		part = chebyquadEvalPart(v[:half], t, k, t2)
 		partRest := chebyquadEvalPart(v[half:], t, k, t2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadEvalPartAVX512(n, &v[0], t, k, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadEvalPartAVX2(n, &v[0], t, k, t2)
 	case simd.NEON && n >= simd.Width:
@@ -2186,6 +2254,8 @@ func chebyquadEvalPart2(v []float64, t, sum, t2, k, t3, product float64) (part f
 		part = chebyquadEvalPart2(v[:half], t, sum, t2, k, t3, product)
 		partRest := chebyquadEvalPart2(v[half:], t, sum, t2, k, t3, product)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadEvalPart2AVX512(n, &v[0], t, sum, t2, k, t3, product)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadEvalPart2AVX2(n, &v[0], t, sum, t2, k, t3, product)
 	case simd.NEON && n >= simd.Width:
@@ -2214,6 +2284,8 @@ func chebyquadHessianProductPart(v []float64, t, k, t2 float64) (part float64) {
 		part = chebyquadHessianProductPart(v[:half], t, k, t2)
 		partRest := chebyquadHessianProductPart(v[half:], t, k, t2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPartAVX512(n, &v[0], t, k, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPartAVX2(n, &v[0], t, k, t2)
 	case simd.NEON && n >= simd.Width:
@@ -2240,6 +2312,8 @@ func chebyquadHessianProductPart2(v []float64, t, k, t2, t3 float64) (part float
 		part = chebyquadHessianProductPart2(v[:half], t, k, t2, t3)
 		partRest := chebyquadHessianProductPart2(v[half:], t, k, t2, t3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart2AVX512(n, &v[0], t, k, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart2AVX2(n, &v[0], t, k, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -2265,6 +2339,8 @@ func chebyquadHessianProductPart3(v []float64, t, k, t2, t3 float64) (part float
 		part = chebyquadHessianProductPart3(v[:half], t, k, t2, t3)
 		partRest := chebyquadHessianProductPart3(v[half:], t, k, t2, t3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart3AVX512(n, &v[0], t, k, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart3AVX2(n, &v[0], t, k, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -2291,6 +2367,8 @@ func chebyquadHessianProductPart4(v []float64, t, k, t2, t3 float64) (part float
 		part = chebyquadHessianProductPart4(v[:half], t, k, t2, t3)
 		partRest := chebyquadHessianProductPart4(v[half:], t, k, t2, t3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart4AVX512(n, &v[0], t, k, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart4AVX2(n, &v[0], t, k, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -2318,6 +2396,8 @@ func chebyquadHessianProductPart5(v []float64, t, k, t2 float64) (part float64) 
 		part = chebyquadHessianProductPart5(v[:half], t, k, t2)
 		partRest := chebyquadHessianProductPart5(v[half:], t, k, t2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart5AVX512(n, &v[0], t, k, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart5AVX2(n, &v[0], t, k, t2)
 	case simd.NEON && n >= simd.Width:
@@ -2344,6 +2424,8 @@ func chebyquadHessianProductPart6(v []float64, t, sum, t2, k, t3, product float6
 		part = chebyquadHessianProductPart6(v[:half], t, sum, t2, k, t3, product)
 		partRest := chebyquadHessianProductPart6(v[half:], t, sum, t2, k, t3, product)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart6AVX512(n, &v[0], t, sum, t2, k, t3, product)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart6AVX2(n, &v[0], t, sum, t2, k, t3, product)
 	case simd.NEON && n >= simd.Width:
@@ -2374,6 +2456,8 @@ func chebyquadHessianProductPart7(v []float64, t, t2, k, t3, t4 float64) (part f
 		part = chebyquadHessianProductPart7(v[:half], t, t2, k, t3, t4)
 		partRest := chebyquadHessianProductPart7(v[half:], t, t2, k, t3, t4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart7AVX512(n, &v[0], t, t2, k, t3, t4)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart7AVX2(n, &v[0], t, t2, k, t3, t4)
 	case simd.NEON && n >= simd.Width:
@@ -2400,6 +2484,8 @@ func chebyquadHessianProductPart8(v []float64, t, t2, k, t3, t4 float64) (part f
 		part = chebyquadHessianProductPart8(v[:half], t, t2, k, t3, t4)
 		partRest := chebyquadHessianProductPart8(v[half:], t, t2, k, t3, t4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart8AVX512(n, &v[0], t, t2, k, t3, t4)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart8AVX2(n, &v[0], t, t2, k, t3, t4)
 	case simd.NEON && n >= simd.Width:
@@ -2428,6 +2514,8 @@ func chebyquadHessianProductPart9(v []float64, t, t2, k, t3 float64) (part float
 		part = chebyquadHessianProductPart9(v[:half], t, t2, k, t3)
 		partRest := chebyquadHessianProductPart9(v[half:], t, t2, k, t3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chebyquadHessianProductPart9AVX512(n, &v[0], t, t2, k, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return chebyquadHessianProductPart9AVX2(n, &v[0], t, t2, k, t3)
 	case simd.NEON && n >= simd.Width:
@@ -2455,6 +2543,8 @@ func discreteBoundaryValuePart(x, x2, x3, v []float64, t, i, t2 float64) (part f
 		part = discreteBoundaryValuePart(x[:half], x2[:half], x3[:half], v[:half], t, i, t2)
 		partRest := discreteBoundaryValuePart(x[half:], x2[half:], x3[half:], v[half:], t, i, t2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return discreteBoundaryValuePartAVX512(n, &x[0], &x2[0], &x3[0], &v[0], t, i, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return discreteBoundaryValuePartAVX2(n, &x[0], &x2[0], &x3[0], &v[0], t, i, t2)
 	case simd.NEON && n >= simd.Width:
@@ -2498,6 +2588,9 @@ func discreteBoundaryEvalPart(x, x2, x3, v, g, scratch, scratch2 []float64, t, i
 		partRest := discreteBoundaryEvalPart(x[half:], x2[half:], x3[half:], v[half:], g[half:],
 			scratch[half:], scratch2[half:], t, i, t2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return discreteBoundaryEvalPartAVX512(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0],
+			&scratch2[0], t, i, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return discreteBoundaryEvalPartAVX2(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0],
 			&scratch2[0], t, i, t2)
@@ -2539,6 +2632,9 @@ func discreteBoundaryHessianProductProduct(product, v, v2, v3, x, v4, x2, x3, sc
 			x[:half], v4[:half], x2[:half], x3[:half], scratch[:half], scratch2[:half], t, i, t2)
 		discreteBoundaryHessianProductProduct(product[half:], v[half:], v2[half:], v3[half:],
 			x[half:], v4[half:], x2[half:], x3[half:], scratch[half:], scratch2[half:], t, i, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		discreteBoundaryHessianProductProductAVX512(n, &product[0], &v[0], &v2[0], &v3[0], &x[0],
+			&v4[0], &x2[0], &x3[0], &scratch[0], &scratch2[0], t, i, t2)
 	case simd.AVX2 && n >= simd.Width:
 		discreteBoundaryHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], &v3[0], &x[0],
 			&v4[0], &x2[0], &x3[0], &scratch[0], &scratch2[0], t, i, t2)
@@ -2683,6 +2779,8 @@ func discreteIntegralValuePart(v, x []float64, j, t float64) (part float64) {
 		part = discreteIntegralValuePart(v[:half], x[:half], j, t)
 		partRest := discreteIntegralValuePart(v[half:], x[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return discreteIntegralValuePartAVX512(n, &v[0], &x[0], j, t)
 	case simd.AVX2 && n >= simd.Width:
 		return discreteIntegralValuePartAVX2(n, &v[0], &x[0], j, t)
 	case simd.NEON && n >= simd.Width:
@@ -2730,6 +2828,8 @@ func discreteIntegralValuePart2(v, x []float64, j, t float64) (part float64) {
 		part = discreteIntegralValuePart2(v[:half], x[:half], j, t)
 		partRest := discreteIntegralValuePart2(v[half:], x[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return discreteIntegralValuePart2AVX512(n, &v[0], &x[0], j, t)
 	case simd.AVX2 && n >= simd.Width:
 		return discreteIntegralValuePart2AVX2(n, &v[0], &x[0], j, t)
 	case simd.NEON && n >= simd.Width:
@@ -2776,6 +2876,8 @@ func discreteIntegralEvalG(g, v, x []float64, t, j, t2 float64) {
 		half := simd.Half(n)
 		discreteIntegralEvalG(g[:half], v[:half], x[:half], t, j, t2)
 		discreteIntegralEvalG(g[half:], v[half:], x[half:], t, j, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		discreteIntegralEvalGAVX512(n, &g[0], &v[0], &x[0], t, j, t2)
 	case simd.AVX2 && n >= simd.Width:
 		discreteIntegralEvalGAVX2(n, &g[0], &v[0], &x[0], t, j, t2)
 	case simd.NEON && n >= simd.Width:
@@ -2810,6 +2912,8 @@ func discreteIntegralEvalG2(g, v, x []float64, t, j, t2 float64) {
 		half := simd.Half(n)
 		discreteIntegralEvalG2(g[:half], v[:half], x[:half], t, j, t2)
 		discreteIntegralEvalG2(g[half:], v[half:], x[half:], t, j, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		discreteIntegralEvalG2AVX512(n, &g[0], &v[0], &x[0], t, j, t2)
 	case simd.AVX2 && n >= simd.Width:
 		discreteIntegralEvalG2AVX2(n, &g[0], &v[0], &x[0], t, j, t2)
 	case simd.NEON && n >= simd.Width:
@@ -2845,6 +2949,8 @@ func discreteIntegralHessianProductPart(v, x, v2 []float64, j, t float64) (part 
 		part = discreteIntegralHessianProductPart(v[:half], x[:half], v2[:half], j, t)
 		partRest := discreteIntegralHessianProductPart(v[half:], x[half:], v2[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return discreteIntegralHessianProductPartAVX512(n, &v[0], &x[0], &v2[0], j, t)
 	case simd.AVX2 && n >= simd.Width:
 		return discreteIntegralHessianProductPartAVX2(n, &v[0], &x[0], &v2[0], j, t)
 	case simd.NEON && n >= simd.Width:
@@ -2886,6 +2992,8 @@ func discreteIntegralHessianProductPart2(v, x, v2 []float64, j, t float64) (part
 		part = discreteIntegralHessianProductPart2(v[:half], x[:half], v2[:half], j, t)
 		partRest := discreteIntegralHessianProductPart2(v[half:], x[half:], v2[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return discreteIntegralHessianProductPart2AVX512(n, &v[0], &x[0], &v2[0], j, t)
 	case simd.AVX2 && n >= simd.Width:
 		return discreteIntegralHessianProductPart2AVX2(n, &v[0], &x[0], &v2[0], j, t)
 	case simd.NEON && n >= simd.Width:
@@ -2983,6 +3091,8 @@ func extendedRosenbrockValuePart(v, x, x2 []float64) (part float64) {
 		part = extendedRosenbrockValuePart(v[:half], x[:half], x2[:half])
 		partRest := extendedRosenbrockValuePart(v[half:], x[half:], x2[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return extendedRosenbrockValuePartAVX512(n, &v[0], &x[0], &x2[0])
 	case simd.AVX2 && n >= simd.Width:
 		return extendedRosenbrockValuePartAVX2(n, &v[0], &x[0], &x2[0])
 	case simd.NEON && n >= simd.Width:
@@ -3024,6 +3134,8 @@ func extendedRosenbrockEvalPart(v, x, x2, g, scratch []float64) (part float64) {
 		part = extendedRosenbrockEvalPart(v[:half], x[:half], x2[:half], g[:half], scratch[:half])
 		partRest := extendedRosenbrockEvalPart(v[half:], x[half:], x2[half:], g[half:], scratch[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return extendedRosenbrockEvalPartAVX512(n, &v[0], &x[0], &x2[0], &g[0], &scratch[0])
 	case simd.AVX2 && n >= simd.Width:
 		return extendedRosenbrockEvalPartAVX2(n, &v[0], &x[0], &x2[0], &g[0], &scratch[0])
 	case simd.NEON && n >= simd.Width:
@@ -3148,6 +3260,8 @@ func gaussianValuePart(v, y []float64, xi, xi2, i, xi3 float64) (part float64) {
 		part = gaussianValuePart(v[:half], y[:half], xi, xi2, i, xi3)
 		partRest := gaussianValuePart(v[half:], y[half:], xi, xi2, i, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return gaussianValuePartAVX512(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return gaussianValuePartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -3177,6 +3291,8 @@ func gaussianEvalPart(v, y []float64, xi, xi2, i, xi3 float64) (part, part2, par
 		part, part2, part3, part4 = gaussianEvalPart(v[:half], y[:half], xi, xi2, i, xi3)
 		partRest, partRest2, partRest3, partRest4 := gaussianEvalPart(v[half:], y[half:], xi, xi2, i, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return gaussianEvalPartAVX512(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return gaussianEvalPartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -3248,6 +3364,8 @@ func gaussianHessianPart(v, y []float64, xi, i, xi2, xi3, t float64) (part, part
 			gaussianHessianPart(v[half:], y[half:], xi, i, xi2, xi3, t)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return gaussianHessianPartAVX512(n, &v[0], &y[0], xi, i, xi2, xi3, t)
 	case simd.AVX2 && n >= simd.Width:
 		return gaussianHessianPartAVX2(n, &v[0], &y[0], xi, i, xi2, xi3, t)
 	case simd.NEON && n >= simd.Width:
@@ -3302,6 +3420,8 @@ func gaussianHessianProductPart(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3, t
 		partRest, partRest2, partRest3 := gaussianHessianProductPart(v[half:], y[half:], xi, i, xi2,
 			vi, xi3, vi2, vi3, t)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return gaussianHessianProductPartAVX512(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3, t)
 	case simd.AVX2 && n >= simd.Width:
 		return gaussianHessianProductPartAVX2(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3, t)
 	case simd.NEON && n >= simd.Width:
@@ -3346,6 +3466,8 @@ func gaussianResidualsR(v, y, r []float64, xi, xi2, i, xi3 float64) {
 		half := simd.Half(n)
 		gaussianResidualsR(v[:half], y[:half], r[:half], xi, xi2, i, xi3)
 		gaussianResidualsR(v[half:], y[half:], r[half:], xi, xi2, i, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		gaussianResidualsRAVX512(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		gaussianResidualsRAVX2(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -3371,6 +3493,8 @@ func gaussianJacobianColumns0(columns0, v, columns1, columns2 []float64, xi, i, 
 		half := simd.Half(n)
 		gaussianJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half], xi, i, xi2, xi3)
 		gaussianJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:], xi, i, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		gaussianJacobianColumns0AVX512(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		gaussianJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -3400,6 +3524,8 @@ func gaussianProductProduct(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 
 		half := simd.Half(n)
 		gaussianProductProduct(v[:half], product[:half], xi, i, xi2, vi, xi3, vi2, vi3)
 		gaussianProductProduct(v[half:], product[half:], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.AVX512 && n >= simd.Wide:
+		gaussianProductProductAVX512(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
 	case simd.AVX2 && n >= simd.Width:
 		gaussianProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
 	case simd.NEON && n >= simd.Width:
@@ -3428,6 +3554,8 @@ func gaussianTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3 float64) (pa
 		part, part2, part3 = gaussianTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3)
 		partRest, partRest2, partRest3 := gaussianTransposedProductPart(v[half:], v2[half:], xi, i, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return gaussianTransposedProductPartAVX512(n, &v[0], &v2[0], xi, i, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return gaussianTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -3461,6 +3589,8 @@ func gulfValueScratch(v, scratch []float64, i float64) {
 		half := simd.Half(n)
 		gulfValueScratch(v[:half], scratch[:half], i)
 		gulfValueScratch(v[half:], scratch[half:], i)
+	case simd.AVX512 && n >= simd.Wide:
+		gulfValueScratchAVX512(n, &v[0], &scratch[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		gulfValueScratchAVX2(n, &v[0], &scratch[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -3485,6 +3615,8 @@ func gulfValueScratch2(scratch, scratch2 []float64) {
 		half := simd.Half(n)
 		gulfValueScratch2(scratch[:half], scratch2[:half])
 		gulfValueScratch2(scratch[half:], scratch2[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		gulfValueScratch2AVX512(n, &scratch[0], &scratch2[0])
 	case simd.AVX2 && n >= simd.Width:
 		gulfValueScratch2AVX2(n, &scratch[0], &scratch2[0])
 	case simd.NEON && n >= simd.Width:
@@ -3509,6 +3641,8 @@ func gulfValueScratch3(scratch, scratch2 []float64) {
 		half := simd.Half(n)
 		gulfValueScratch3(scratch[:half], scratch2[:half])
 		gulfValueScratch3(scratch[half:], scratch2[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		gulfValueScratch3AVX512(n, &scratch[0], &scratch2[0])
 	case simd.AVX2 && n >= simd.Width:
 		gulfValueScratch3AVX2(n, &scratch[0], &scratch2[0])
 	case simd.NEON && n >= simd.Width:
@@ -3533,6 +3667,8 @@ func gulfValueScratch4(scratch, scratch2, scratch3 []float64, xi float64) {
 		half := simd.Half(n)
 		gulfValueScratch4(scratch[:half], scratch2[:half], scratch3[:half], xi)
 		gulfValueScratch4(scratch[half:], scratch2[half:], scratch3[half:], xi)
+	case simd.AVX512 && n >= simd.Wide:
+		gulfValueScratch4AVX512(n, &scratch[0], &scratch2[0], &scratch3[0], xi)
 	case simd.AVX2 && n >= simd.Width:
 		gulfValueScratch4AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], xi)
 	case simd.NEON && n >= simd.Width:
@@ -3557,6 +3693,8 @@ func gulfValueScratch5(scratch, scratch2 []float64, xi float64) {
 		half := simd.Half(n)
 		gulfValueScratch5(scratch[:half], scratch2[:half], xi)
 		gulfValueScratch5(scratch[half:], scratch2[half:], xi)
+	case simd.AVX512 && n >= simd.Wide:
+		gulfValueScratch5AVX512(n, &scratch[0], &scratch2[0], xi)
 	case simd.AVX2 && n >= simd.Width:
 		gulfValueScratch5AVX2(n, &scratch[0], &scratch2[0], xi)
 	case simd.NEON && n >= simd.Width:
@@ -3586,6 +3724,8 @@ func gulfValuePart(scratch, scratch2, scratch3, v []float64, xi, xi2, xi3, i flo
 		part = gulfValuePart(scratch[:half], scratch2[:half], scratch3[:half], v[:half], xi, xi2, xi3, i)
 		partRest := gulfValuePart(scratch[half:], scratch2[half:], scratch3[half:], v[half:], xi, xi2, xi3, i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return gulfValuePartAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	case simd.AVX2 && n >= simd.Width:
 		return gulfValuePartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	case simd.NEON && n >= simd.Width:
@@ -3626,6 +3766,9 @@ func gulfEvalPart(scratch, scratch2, scratch3, v, scratch4 []float64, xi, xi2, x
 		partRest, partRest2, partRest3, partRest4 := gulfEvalPart(scratch[half:], scratch2[half:],
 			scratch3[half:], v[half:], scratch4[half:], xi, xi2, xi3, i, t, holds)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return gulfEvalPartAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0],
+			xi, xi2, t3, t2, t5, t4, xi3, i, t, holds, t6, t7)
 	case simd.AVX2 && n >= simd.Width:
 		return gulfEvalPartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0], xi,
 			xi2, t3, t2, t5, t4, xi3, i, t, holds, t6, t7)
@@ -3688,6 +3831,9 @@ func gulfHessianPart(scratch, scratch2, scratch3, v, scratch4 []float64, xi, xi2
 				xi, xi2, xi3, t, holds, i, holds2, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return gulfHessianPartAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0],
+			xi, xi2, t5, t4, t7, t6, xi3, t, holds, t8, i, holds2, t2, t9, t10, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return gulfHessianPartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &scratch4[0],
 			xi, xi2, t5, t4, t7, t6, xi3, t, holds, t8, i, holds2, t2, t9, t10, t3)
@@ -3770,6 +3916,9 @@ func gulfHessianProductPart(scratch, scratch2, scratch3, scratch4, v []float64, 
 		partRest, partRest2, partRest3 := gulfHessianProductPart(scratch[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], v[half:], xi, xi2, xi3, t, vi, holds, vi2, vi3, i, holds2, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return gulfHessianProductPartAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&v[0], xi, xi2, t5, t4, t7, t6, xi3, t, vi, holds, t8, vi2, t9, vi3, i, holds2, t2, t10, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return gulfHessianProductPartAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&v[0], xi, xi2, t5, t4, t7, t6, xi3, t, vi, holds, t8, vi2, t9, vi3, i, holds2, t2, t10, t3)
@@ -3843,6 +3992,9 @@ func gulfResidualsR(scratch, scratch2, scratch3, v, r []float64, xi, xi2, xi3, i
 		half := simd.Half(n)
 		gulfResidualsR(scratch[:half], scratch2[:half], scratch3[:half], v[:half], r[:half], xi, xi2, xi3, i)
 		gulfResidualsR(scratch[half:], scratch2[half:], scratch3[half:], v[half:], r[half:], xi, xi2, xi3, i)
+	case simd.AVX512 && n >= simd.Wide:
+		gulfResidualsRAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &r[0], xi, xi2, t2,
+			t, t4, t3, xi3, i)
 	case simd.AVX2 && n >= simd.Width:
 		gulfResidualsRAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &v[0], &r[0], xi, xi2, t2, t, t4, t3, xi3, i)
 	case simd.NEON && n >= simd.Width:
@@ -3881,6 +4033,9 @@ func gulfJacobianColumns1(columns1, scratch, scratch2, scratch3, columns2, scrat
 			columns2[:half], scratch4[:half], columns0[:half], xi, xi2, xi3, t, holds)
 		gulfJacobianColumns1(columns1[half:], scratch[half:], scratch2[half:], scratch3[half:],
 			columns2[half:], scratch4[half:], columns0[half:], xi, xi2, xi3, t, holds)
+	case simd.AVX512 && n >= simd.Wide:
+		gulfJacobianColumns1AVX512(n, &columns1[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&columns2[0], &scratch4[0], &columns0[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	case simd.AVX2 && n >= simd.Width:
 		gulfJacobianColumns1AVX2(n, &columns1[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&columns2[0], &scratch4[0], &columns0[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
@@ -3931,6 +4086,9 @@ func gulfProductProduct(scratch, scratch2, scratch3, scratch4, product []float64
 			product[:half], xi, xi2, xi3, t, vi, holds, vi2, vi3)
 		gulfProductProduct(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
 			product[half:], xi, xi2, xi3, t, vi, holds, vi2, vi3)
+	case simd.AVX512 && n >= simd.Wide:
+		gulfProductProductAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&product[0], xi, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, t7, vi3)
 	case simd.AVX2 && n >= simd.Width:
 		gulfProductProductAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &product[0],
 			xi, xi2, t3, t2, t5, t4, xi3, t, vi, holds, t6, vi2, t7, vi3)
@@ -3980,6 +4138,9 @@ func gulfTransposedProductPart(v, scratch, scratch2, scratch3, scratch4 []float6
 		partRest, partRest2, partRest3 := gulfTransposedProductPart(v[half:], scratch[half:],
 			scratch2[half:], scratch3[half:], scratch4[half:], xi, xi2, xi3, t, holds)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return gulfTransposedProductPartAVX512(n, &v[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
 	case simd.AVX2 && n >= simd.Width:
 		return gulfTransposedProductPartAVX2(n, &v[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], xi, xi2, t3, t2, t5, t4, xi3, t, holds, t6, t7)
@@ -4024,6 +4185,8 @@ func hilbertValuePart(x, v []float64, xi, i, j float64) (part float64) {
 		part = hilbertValuePart(x[:half], v[:half], xi, i, j)
 		partRest := hilbertValuePart(x[half:], v[half:], xi, i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return hilbertValuePartAVX512(n, &x[0], &v[0], xi, i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return hilbertValuePartAVX2(n, &x[0], &v[0], xi, i, j)
 	case simd.NEON && n >= simd.Width:
@@ -4061,6 +4224,8 @@ func hilbertEvalPart(v, x, g []float64, i, j, xi float64) (part float64) {
 		part = hilbertEvalPart(v[:half], x[:half], g[:half], i, j, xi)
 		partRest := hilbertEvalPart(v[half:], x[half:], g[half:], i, j, xi)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return hilbertEvalPartAVX512(n, &v[0], &x[0], &g[0], i, j, xi)
 	case simd.AVX2 && n >= simd.Width:
 		return hilbertEvalPartAVX2(n, &v[0], &x[0], &g[0], i, j, xi)
 	case simd.NEON && n >= simd.Width:
@@ -4101,6 +4266,8 @@ func jennrichSampsonValuePart(v []float64, i, xi, xi2 float64) (part float64) {
 		part = jennrichSampsonValuePart(v[:half], i, xi, xi2)
 		partRest := jennrichSampsonValuePart(v[half:], i, xi, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return jennrichSampsonValuePartAVX512(n, &v[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return jennrichSampsonValuePartAVX2(n, &v[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -4128,6 +4295,8 @@ func jennrichSampsonEvalPart(v []float64, i, xi, xi2 float64) (part, part2, part
 		part, part2, part3 = jennrichSampsonEvalPart(v[:half], i, xi, xi2)
 		partRest, partRest2, partRest3 := jennrichSampsonEvalPart(v[half:], i, xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return jennrichSampsonEvalPartAVX512(n, &v[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return jennrichSampsonEvalPartAVX2(n, &v[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -4162,6 +4331,8 @@ func jennrichSampsonHessianPart(v []float64, i, xi, xi2 float64) (part, part2, p
 		part, part2, part3 = jennrichSampsonHessianPart(v[:half], i, xi, xi2)
 		partRest, partRest2, partRest3 := jennrichSampsonHessianPart(v[half:], i, xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return jennrichSampsonHessianPartAVX512(n, &v[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return jennrichSampsonHessianPartAVX2(n, &v[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -4198,6 +4369,8 @@ func jennrichSampsonHessianProductPart(v []float64, i, xi, xi2, vi, vi2 float64)
 		part, part2 = jennrichSampsonHessianProductPart(v[:half], i, xi, xi2, vi, vi2)
 		partRest, partRest2 := jennrichSampsonHessianProductPart(v[half:], i, xi, xi2, vi, vi2)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return jennrichSampsonHessianProductPartAVX512(n, &v[0], i, xi, xi2, vi, vi2)
 	case simd.AVX2 && n >= simd.Width:
 		return jennrichSampsonHessianProductPartAVX2(n, &v[0], i, xi, xi2, vi, vi2)
 	case simd.NEON && n >= simd.Width:
@@ -4234,6 +4407,8 @@ func jennrichSampsonResidualsR(v, r []float64, i, xi, xi2 float64) {
 		half := simd.Half(n)
 		jennrichSampsonResidualsR(v[:half], r[:half], i, xi, xi2)
 		jennrichSampsonResidualsR(v[half:], r[half:], i, xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		jennrichSampsonResidualsRAVX512(n, &v[0], &r[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		jennrichSampsonResidualsRAVX2(n, &v[0], &r[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -4259,6 +4434,8 @@ func jennrichSampsonJacobianColumns0(columns0, v, columns1 []float64, i, xi, xi2
 		half := simd.Half(n)
 		jennrichSampsonJacobianColumns0(columns0[:half], v[:half], columns1[:half], i, xi, xi2)
 		jennrichSampsonJacobianColumns0(columns0[half:], v[half:], columns1[half:], i, xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		jennrichSampsonJacobianColumns0AVX512(n, &columns0[0], &v[0], &columns1[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		jennrichSampsonJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -4285,6 +4462,8 @@ func jennrichSampsonProductProduct(v, product []float64, i, xi, vi, xi2, vi2 flo
 		half := simd.Half(n)
 		jennrichSampsonProductProduct(v[:half], product[:half], i, xi, vi, xi2, vi2)
 		jennrichSampsonProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2)
+	case simd.AVX512 && n >= simd.Wide:
+		jennrichSampsonProductProductAVX512(n, &v[0], &product[0], i, xi, vi, xi2, vi2)
 	case simd.AVX2 && n >= simd.Width:
 		jennrichSampsonProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2)
 	case simd.NEON && n >= simd.Width:
@@ -4311,6 +4490,8 @@ func jennrichSampsonTransposedProductPart(v, v2 []float64, i, xi, xi2 float64) (
 		part, part2 = jennrichSampsonTransposedProductPart(v[:half], v2[:half], i, xi, xi2)
 		partRest, partRest2 := jennrichSampsonTransposedProductPart(v[half:], v2[half:], i, xi, xi2)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return jennrichSampsonTransposedProductPartAVX512(n, &v[0], &v2[0], i, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return jennrichSampsonTransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -4340,6 +4521,8 @@ func linearFullRankValuePart(x []float64, t float64) (part float64) {
 		part = linearFullRankValuePart(x[:half], t)
 		partRest := linearFullRankValuePart(x[half:], t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearFullRankValuePartAVX512(n, &x[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		return linearFullRankValuePartAVX2(n, &x[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -4389,6 +4572,8 @@ func linearFullRankEvalPart(x, g []float64, t, t2 float64) (part, part2 float64)
 		part, part2 = linearFullRankEvalPart(x[:half], g[:half], t, t2)
 		partRest, partRest2 := linearFullRankEvalPart(x[half:], g[half:], t, t2)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return linearFullRankEvalPartAVX512(n, &x[0], &g[0], t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return linearFullRankEvalPartAVX2(n, &x[0], &g[0], t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -4725,6 +4910,8 @@ func linearRank1ZeroValuePart2(v []float64, i, sum float64) (part float64) {
 		part = linearRank1ZeroValuePart2(v[:half], i, sum)
 		partRest := linearRank1ZeroValuePart2(v[half:], i, sum)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1ZeroValuePart2AVX512(n, &v[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1ZeroValuePart2AVX2(n, &v[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -4765,6 +4952,8 @@ func linearRank1ZeroEvalPart(v []float64, i, sum float64) (part, part2 float64) 
 		part, part2 = linearRank1ZeroEvalPart(v[:half], i, sum)
 		partRest, partRest2 := linearRank1ZeroEvalPart(v[half:], i, sum)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1ZeroEvalPartAVX512(n, &v[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1ZeroEvalPartAVX2(n, &v[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -4848,6 +5037,8 @@ func linearRank1ZeroHessianPart(v []float64, i float64) (part float64) {
 		part = linearRank1ZeroHessianPart(v[:half], i)
 		partRest := linearRank1ZeroHessianPart(v[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1ZeroHessianPartAVX512(n, &v[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1ZeroHessianPartAVX2(n, &v[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -4888,6 +5079,8 @@ func linearRank1ZeroHessianProductPart(v []float64, i, sum float64) (part float6
 		part = linearRank1ZeroHessianProductPart(v[:half], i, sum)
 		partRest := linearRank1ZeroHessianProductPart(v[half:], i, sum)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1ZeroHessianProductPartAVX512(n, &v[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1ZeroHessianProductPartAVX2(n, &v[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -5029,6 +5222,8 @@ func linearRank1ValuePart(v []float64, i, sum float64) (part float64) {
 		part = linearRank1ValuePart(v[:half], i, sum)
 		partRest := linearRank1ValuePart(v[half:], i, sum)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1ValuePartAVX512(n, &v[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1ValuePartAVX2(n, &v[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -5069,6 +5264,8 @@ func linearRank1EvalPart(v []float64, i, sum float64) (part, part2 float64) {
 		part, part2 = linearRank1EvalPart(v[:half], i, sum)
 		partRest, partRest2 := linearRank1EvalPart(v[half:], i, sum)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1EvalPartAVX512(n, &v[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1EvalPartAVX2(n, &v[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -5122,6 +5319,8 @@ func linearRank1HessianPart(v []float64, i float64) (part float64) {
 		part = linearRank1HessianPart(v[:half], i)
 		partRest := linearRank1HessianPart(v[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1HessianPartAVX512(n, &v[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1HessianPartAVX2(n, &v[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -5162,6 +5361,8 @@ func linearRank1HessianProductPart(v []float64, i, sum float64) (part float64) {
 		part = linearRank1HessianProductPart(v[:half], i, sum)
 		partRest := linearRank1HessianProductPart(v[half:], i, sum)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return linearRank1HessianProductPartAVX512(n, &v[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return linearRank1HessianProductPartAVX2(n, &v[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -5308,6 +5509,8 @@ func meyerValuePart(v, y []float64, xi, xi2, i, xi3 float64) (part float64) {
 		part = meyerValuePart(v[:half], y[:half], xi, xi2, i, xi3)
 		partRest := meyerValuePart(v[half:], y[half:], xi, xi2, i, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return meyerValuePartAVX512(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return meyerValuePartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5336,6 +5539,8 @@ func meyerEvalPart(v, y []float64, xi, xi2, i, xi3 float64) (part, part2, part3,
 		part, part2, part3, part4 = meyerEvalPart(v[:half], y[:half], xi, xi2, i, xi3)
 		partRest, partRest2, partRest3, partRest4 := meyerEvalPart(v[half:], y[half:], xi, xi2, i, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return meyerEvalPartAVX512(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return meyerEvalPartAVX2(n, &v[0], &y[0], xi, xi2, i, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5409,6 +5614,8 @@ func meyerHessianPart(v, y []float64, xi, i, xi2, xi3 float64) (part, part2, par
 			meyerHessianPart(v[half:], y[half:], xi, i, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return meyerHessianPartAVX512(n, &v[0], &y[0], xi, i, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return meyerHessianPartAVX2(n, &v[0], &y[0], xi, i, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5461,6 +5668,8 @@ func meyerHessianProductPart(v, y []float64, xi, i, xi2, vi, xi3, vi2, vi3 float
 		part, part2, part3 = meyerHessianProductPart(v[:half], y[:half], xi, i, xi2, vi, xi3, vi2, vi3)
 		partRest, partRest2, partRest3 := meyerHessianProductPart(v[half:], y[half:], xi, i, xi2, vi, xi3, vi2, vi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return meyerHessianProductPartAVX512(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3)
 	case simd.AVX2 && n >= simd.Width:
 		return meyerHessianProductPartAVX2(n, &v[0], &y[0], xi, i, xi2, vi, xi3, vi2, vi3)
 	case simd.NEON && n >= simd.Width:
@@ -5507,6 +5716,8 @@ func meyerResidualsR(v, y, r []float64, xi, xi2, i, xi3 float64) {
 		half := simd.Half(n)
 		meyerResidualsR(v[:half], y[:half], r[:half], xi, xi2, i, xi3)
 		meyerResidualsR(v[half:], y[half:], r[half:], xi, xi2, i, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		meyerResidualsRAVX512(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		meyerResidualsRAVX2(n, &v[0], &y[0], &r[0], xi, xi2, i, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5531,6 +5742,8 @@ func meyerJacobianColumns0(columns0, v, columns1, columns2 []float64, xi, i, xi2
 		half := simd.Half(n)
 		meyerJacobianColumns0(columns0[:half], v[:half], columns1[:half], columns2[:half], xi, i, xi2, xi3)
 		meyerJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:], xi, i, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		meyerJacobianColumns0AVX512(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		meyerJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0], xi, i, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5561,6 +5774,8 @@ func meyerProductProduct(v, product []float64, xi, i, xi2, vi, xi3, vi2, vi3 flo
 		half := simd.Half(n)
 		meyerProductProduct(v[:half], product[:half], xi, i, xi2, vi, xi3, vi2, vi3)
 		meyerProductProduct(v[half:], product[half:], xi, i, xi2, vi, xi3, vi2, vi3)
+	case simd.AVX512 && n >= simd.Wide:
+		meyerProductProductAVX512(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
 	case simd.AVX2 && n >= simd.Width:
 		meyerProductProductAVX2(n, &v[0], &product[0], xi, i, xi2, vi, xi3, vi2, vi3)
 	case simd.NEON && n >= simd.Width:
@@ -5590,6 +5805,8 @@ func meyerTransposedProductPart(v, v2 []float64, xi, i, xi2, xi3 float64) (part,
 		part, part2, part3 = meyerTransposedProductPart(v[:half], v2[:half], xi, i, xi2, xi3)
 		partRest, partRest2, partRest3 := meyerTransposedProductPart(v[half:], v2[half:], xi, i, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return meyerTransposedProductPartAVX512(n, &v[0], &v2[0], xi, i, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return meyerTransposedProductPartAVX2(n, &v[0], &v2[0], xi, i, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5649,6 +5866,8 @@ func osborne1ValuePart(y, v []float64, xi, xi2, i, xi3, xi4, xi5 float64) (part 
 		part = osborne1ValuePart(y[:half], v[:half], xi, xi2, i, xi3, xi4, xi5)
 		partRest := osborne1ValuePart(y[half:], v[half:], xi, xi2, i, xi3, xi4, xi5)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne1ValuePartAVX512(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne1ValuePartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -5681,6 +5900,8 @@ func osborne1EvalPart(y, v []float64, xi, xi2, i, xi3, xi4, xi5 float64) (part, 
 			osborne1EvalPart(y[half:], v[half:], xi, xi2, i, xi3, xi4, xi5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne1EvalPartAVX512(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne1EvalPartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -5732,6 +5953,8 @@ func osborne1HessianPart(v, y []float64, i, xi, xi2, xi3, xi4, xi5 float64) (par
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
 			part14 + partRest14, part15 + partRest15
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne1HessianPartAVX512(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne1HessianPartAVX2(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -5894,6 +6117,8 @@ func osborne1HessianProductPart(v, y []float64, vi, i, xi, vi2, xi2, vi3, xi3, v
 		partRest, partRest2, partRest3, partRest4, partRest5 :=
 			osborne1HessianProductPart(v[half:], y[half:], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne1HessianProductPartAVX512(n, &v[0], &y[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne1HessianProductPartAVX2(n, &v[0], &y[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -5940,6 +6165,8 @@ func osborne1ResidualsR(y, v, r []float64, xi, xi2, i, xi3, xi4, xi5 float64) {
 		half := simd.Half(n)
 		osborne1ResidualsR(y[:half], v[:half], r[:half], xi, xi2, i, xi3, xi4, xi5)
 		osborne1ResidualsR(y[half:], v[half:], r[half:], xi, xi2, i, xi3, xi4, xi5)
+	case simd.AVX512 && n >= simd.Wide:
+		osborne1ResidualsRAVX512(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		osborne1ResidualsRAVX2(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -5968,6 +6195,9 @@ func osborne1JacobianColumns0(columns0, columns1, v, columns3, columns2, columns
 			columns2[:half], columns4[:half], i, xi, xi2, xi3, xi4)
 		osborne1JacobianColumns0(columns0[half:], columns1[half:], v[half:], columns3[half:],
 			columns2[half:], columns4[half:], i, xi, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		osborne1JacobianColumns0AVX512(n, &columns0[0], &columns1[0], &v[0], &columns3[0],
+			&columns2[0], &columns4[0], i, xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		osborne1JacobianColumns0AVX2(n, &columns0[0], &columns1[0], &v[0], &columns3[0], &columns2[0],
 			&columns4[0], i, xi, xi2, xi3, xi4)
@@ -6003,6 +6233,8 @@ func osborne1ProductProduct(v, product []float64, vi, i, xi, vi2, xi2, vi3, xi3,
 		half := simd.Half(n)
 		osborne1ProductProduct(v[:half], product[:half], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
 		osborne1ProductProduct(v[half:], product[half:], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
+	case simd.AVX512 && n >= simd.Wide:
+		osborne1ProductProductAVX512(n, &v[0], &product[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
 	case simd.AVX2 && n >= simd.Width:
 		osborne1ProductProductAVX2(n, &v[0], &product[0], vi, i, xi, vi2, xi2, vi3, xi3, vi4, xi4, vi5)
 	case simd.NEON && n >= simd.Width:
@@ -6034,6 +6266,8 @@ func osborne1TransposedProductPart(v, v2 []float64, i, xi, xi2, xi3, xi4 float64
 		partRest, partRest2, partRest3, partRest4, partRest5 :=
 			osborne1TransposedProductPart(v[half:], v2[half:], i, xi, xi2, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne1TransposedProductPartAVX512(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne1TransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -6074,6 +6308,8 @@ func osborne2ValuePart(y, v []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8,
 		part = osborne2ValuePart(y[:half], v[:half], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 		partRest := osborne2ValuePart(y[half:], v[half:], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne2ValuePartAVX512(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne2ValuePartAVX2(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.NEON && n >= simd.Width:
@@ -6114,6 +6350,8 @@ func osborne2EvalPart(y, v []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, 
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11, part12 + partRest12
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne2EvalPartAVX512(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne2EvalPartAVX2(n, &y[0], &v[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.NEON && n >= simd.Width:
@@ -6216,6 +6454,9 @@ func osborne2HessianPart(v, y []float64, i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi
 			part54 + partRest54, part55 + partRest55, part56 + partRest56, part57 + partRest57,
 			part58 + partRest58, part59 + partRest59, part60 + partRest60, part61 + partRest61,
 			part62 + partRest62, part63 + partRest63, part64 + partRest64, part65 + partRest65, part66 + partRest66
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne2HessianPartAVX512(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8,
+			xi9, xi10, xi11, t, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne2HessianPartAVX2(n, &v[0], &y[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8,
 			xi9, xi10, xi11, t, t2, t3)
@@ -6799,6 +7040,9 @@ func osborne2HessianProductPart(v, y []float64, i, xi, vi, xi2, vi2, xi3, xi4, v
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne2HessianProductPartAVX512(n, &v[0], &y[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3,
+			xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne2HessianProductPartAVX2(n, &v[0], &y[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3,
 			xi5, vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11, t, t2, t3)
@@ -6893,6 +7137,8 @@ func osborne2ResidualsR(y, v, r []float64, xi, i, xi2, xi3, xi4, xi5, xi6, xi7, 
 		half := simd.Half(n)
 		osborne2ResidualsR(y[:half], v[:half], r[:half], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 		osborne2ResidualsR(y[half:], v[half:], r[half:], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.AVX512 && n >= simd.Wide:
+		osborne2ResidualsRAVX512(n, &y[0], &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.AVX2 && n >= simd.Width:
 		osborne2ResidualsRAVX2(n, &y[0], &v[0], &r[0], xi, i, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.NEON && n >= simd.Width:
@@ -6931,6 +7177,10 @@ func osborne2JacobianColumns0(columns0, v, columns4, columns1, columns8, columns
 		osborne2JacobianColumns0(columns0[half:], v[half:], columns4[half:], columns1[half:],
 			columns8[half:], columns5[half:], columns2[half:], columns9[half:], columns6[half:],
 			columns3[half:], columns10[half:], columns7[half:], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
+	case simd.AVX512 && n >= simd.Wide:
+		osborne2JacobianColumns0AVX512(n, &columns0[0], &v[0], &columns4[0], &columns1[0],
+			&columns8[0], &columns5[0], &columns2[0], &columns9[0], &columns6[0], &columns3[0],
+			&columns10[0], &columns7[0], i, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, xi10, xi11)
 	case simd.AVX2 && n >= simd.Width:
 		osborne2JacobianColumns0AVX2(n, &columns0[0], &v[0], &columns4[0], &columns1[0], &columns8[0],
 			&columns5[0], &columns2[0], &columns9[0], &columns6[0], &columns3[0], &columns10[0],
@@ -6990,6 +7240,9 @@ func osborne2ProductProduct(v, product []float64, i, xi, vi, xi2, vi2, xi3, xi4,
 			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
 		osborne2ProductProduct(v[half:], product[half:], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
 			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
+	case simd.AVX512 && n >= simd.Wide:
+		osborne2ProductProductAVX512(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
+			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
 	case simd.AVX2 && n >= simd.Width:
 		osborne2ProductProductAVX2(n, &v[0], &product[0], i, xi, vi, xi2, vi2, xi3, xi4, vi3, xi5,
 			vi4, vi5, xi6, xi7, vi6, xi8, vi7, vi8, xi9, xi10, vi9, xi11, vi10, vi11)
@@ -7039,6 +7292,9 @@ func osborne2TransposedProductPart(v, v2 []float64, i, xi, xi2, xi3, xi4, xi5, x
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11
+	case simd.AVX512 && n >= simd.Wide:
+		return osborne2TransposedProductPartAVX512(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6,
+			xi7, xi8, xi9, xi10, xi11)
 	case simd.AVX2 && n >= simd.Width:
 		return osborne2TransposedProductPartAVX2(n, &v[0], &v2[0], i, xi, xi2, xi3, xi4, xi5, xi6,
 			xi7, xi8, xi9, xi10, xi11)
@@ -7102,6 +7358,8 @@ func penalty1ValuePart(x []float64) (part float64) {
 		part = penalty1ValuePart(x[:half])
 		partRest := penalty1ValuePart(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penalty1ValuePartAVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return penalty1ValuePartAVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -7220,6 +7478,8 @@ func penalty1EvalPart(x, g []float64) (part float64) {
 		part = penalty1EvalPart(x[:half], g[:half])
 		partRest := penalty1EvalPart(x[half:], g[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penalty1EvalPartAVX512(n, &x[0], &g[0])
 	case simd.AVX2 && n >= simd.Width:
 		return penalty1EvalPartAVX2(n, &x[0], &g[0])
 	case simd.NEON && n >= simd.Width:
@@ -7470,6 +7730,8 @@ func penalty2ValuePart(x, x2, v []float64, i float64) (part float64) {
 		part = penalty2ValuePart(x[:half], x2[:half], v[:half], i)
 		partRest := penalty2ValuePart(x[half:], x2[half:], v[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penalty2ValuePartAVX512(n, &x[0], &x2[0], &v[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return penalty2ValuePartAVX2(n, &x[0], &x2[0], &v[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -7499,6 +7761,8 @@ func penalty2ValuePart2(x []float64) (part float64) {
 		part = penalty2ValuePart2(x[:half])
 		partRest := penalty2ValuePart2(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penalty2ValuePart2AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return penalty2ValuePart2AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -7526,6 +7790,8 @@ func penalty2ValuePart3(v, x []float64, n, j float64) (part float64) {
 		part = penalty2ValuePart3(v[:half], x[:half], n, j)
 		partRest := penalty2ValuePart3(v[half:], x[half:], n, j)
 		return part + partRest
+	case simd.AVX512 && n2 >= simd.Wide:
+		return penalty2ValuePart3AVX512(n2, &v[0], &x[0], n, j)
 	case simd.AVX2 && n2 >= simd.Width:
 		return penalty2ValuePart3AVX2(n2, &v[0], &x[0], n, j)
 	case simd.NEON && n2 >= simd.Width:
@@ -7591,6 +7857,8 @@ func penalty2EvalPart(x, g []float64) (part float64) {
 		part = penalty2EvalPart(x[:half], g[:half])
 		partRest := penalty2EvalPart(x[half:], g[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penalty2EvalPartAVX512(n, &x[0], &g[0])
 	case simd.AVX2 && n >= simd.Width:
 		return penalty2EvalPartAVX2(n, &x[0], &g[0])
 	case simd.NEON && n >= simd.Width:
@@ -7621,6 +7889,8 @@ func penalty2EvalPart2(x, x2, v, g, scratch []float64, i float64) (part float64)
 		part = penalty2EvalPart2(x[:half], x2[:half], v[:half], g[:half], scratch[:half], i)
 		partRest := penalty2EvalPart2(x[half:], x2[half:], v[half:], g[half:], scratch[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penalty2EvalPart2AVX512(n, &x[0], &x2[0], &v[0], &g[0], &scratch[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return penalty2EvalPart2AVX2(n, &x[0], &x2[0], &v[0], &g[0], &scratch[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -7682,6 +7952,8 @@ func penalty2HessianProductProduct2(product, x, v []float64) {
 		half := simd.Half(n)
 		penalty2HessianProductProduct2(product[:half], x[:half], v[:half])
 		penalty2HessianProductProduct2(product[half:], x[half:], v[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2HessianProductProduct2AVX512(n, &product[0], &x[0], &v[0])
 	case simd.AVX2 && n >= simd.Width:
 		penalty2HessianProductProduct2AVX2(n, &product[0], &x[0], &v[0])
 	case simd.NEON && n >= simd.Width:
@@ -7712,6 +7984,8 @@ func penalty2HessianProductProduct3(product, x, v, x2, v2, v3, scratch []float64
 			v3[:half], scratch[:half], i)
 		penalty2HessianProductProduct3(product[half:], x[half:], v[half:], x2[half:], v2[half:],
 			v3[half:], scratch[half:], i)
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2HessianProductProduct3AVX512(n, &product[0], &x[0], &v[0], &x2[0], &v2[0], &v3[0], &scratch[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		penalty2HessianProductProduct3AVX2(n, &product[0], &x[0], &v[0], &x2[0], &v2[0], &v3[0], &scratch[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -7785,6 +8059,8 @@ func penalty2ResidualsR(x, x2, v, r []float64, i float64) {
 		half := simd.Half(n)
 		penalty2ResidualsR(x[:half], x2[:half], v[:half], r[:half], i)
 		penalty2ResidualsR(x[half:], x2[half:], v[half:], r[half:], i)
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2ResidualsRAVX512(n, &x[0], &x2[0], &v[0], &r[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		penalty2ResidualsRAVX2(n, &x[0], &x2[0], &v[0], &r[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -7811,6 +8087,8 @@ func penalty2ResidualsR2(x, r []float64) {
 		half := simd.Half(n)
 		penalty2ResidualsR2(x[:half], r[:half])
 		penalty2ResidualsR2(x[half:], r[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2ResidualsR2AVX512(n, &x[0], &r[0])
 	case simd.AVX2 && n >= simd.Width:
 		penalty2ResidualsR2AVX2(n, &x[0], &r[0])
 	case simd.NEON && n >= simd.Width:
@@ -7835,6 +8113,8 @@ func penalty2ProductProduct(x, v, x2, v2, product []float64) {
 		half := simd.Half(n)
 		penalty2ProductProduct(x[:half], v[:half], x2[:half], v2[:half], product[:half])
 		penalty2ProductProduct(x[half:], v[half:], x2[half:], v2[half:], product[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2ProductProductAVX512(n, &x[0], &v[0], &x2[0], &v2[0], &product[0])
 	case simd.AVX2 && n >= simd.Width:
 		penalty2ProductProductAVX2(n, &x[0], &v[0], &x2[0], &v2[0], &product[0])
 	case simd.NEON && n >= simd.Width:
@@ -7860,6 +8140,8 @@ func penalty2ProductProduct2(x, v, product []float64) {
 		half := simd.Half(n)
 		penalty2ProductProduct2(x[:half], v[:half], product[:half])
 		penalty2ProductProduct2(x[half:], v[half:], product[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2ProductProduct2AVX512(n, &x[0], &v[0], &product[0])
 	case simd.AVX2 && n >= simd.Width:
 		penalty2ProductProduct2AVX2(n, &x[0], &v[0], &product[0])
 	case simd.NEON && n >= simd.Width:
@@ -7884,6 +8166,8 @@ func penalty2TransposedProductProduct(product, v, x, x2, scratch []float64) {
 		half := simd.Half(n)
 		penalty2TransposedProductProduct(product[:half], v[:half], x[:half], x2[:half], scratch[:half])
 		penalty2TransposedProductProduct(product[half:], v[half:], x[half:], x2[half:], scratch[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2TransposedProductProductAVX512(n, &product[0], &v[0], &x[0], &x2[0], &scratch[0])
 	case simd.AVX2 && n >= simd.Width:
 		penalty2TransposedProductProductAVX2(n, &product[0], &v[0], &x[0], &x2[0], &scratch[0])
 	case simd.NEON && n >= simd.Width:
@@ -7909,6 +8193,8 @@ func penalty2TransposedProductProduct2(product, v, x []float64) {
 		half := simd.Half(n)
 		penalty2TransposedProductProduct2(product[:half], v[:half], x[:half])
 		penalty2TransposedProductProduct2(product[half:], v[half:], x[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		penalty2TransposedProductProduct2AVX512(n, &product[0], &v[0], &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		penalty2TransposedProductProduct2AVX2(n, &product[0], &v[0], &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -7974,6 +8260,8 @@ func quadraticRotatedValuePart2(v []float64, j float64) (part float64) {
 		part = quadraticRotatedValuePart2(v[:half], j)
 		partRest := quadraticRotatedValuePart2(v[half:], j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return quadraticRotatedValuePart2AVX512(n, &v[0], j)
 	case simd.AVX2 && n >= simd.Width:
 		return quadraticRotatedValuePart2AVX2(n, &v[0], j)
 	case simd.NEON && n >= simd.Width:
@@ -8023,6 +8311,8 @@ func quadraticRotatedValuePart3(v, x []float64, i, t, sum, sum2 float64) (part f
 		part = quadraticRotatedValuePart3(v[:half], x[:half], i, t, sum, sum2)
 		partRest := quadraticRotatedValuePart3(v[half:], x[half:], i, t, sum, sum2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return quadraticRotatedValuePart3AVX512(n, &v[0], &x[0], i, t, sum, sum2)
 	case simd.AVX2 && n >= simd.Width:
 		return quadraticRotatedValuePart3AVX2(n, &v[0], &x[0], i, t, sum, sum2)
 	case simd.NEON && n >= simd.Width:
@@ -8052,6 +8342,8 @@ func quadraticRotatedEvalPart(v, x, g []float64, i, t, sum, sum2, t2 float64) (p
 		part, part2 = quadraticRotatedEvalPart(v[:half], x[:half], g[:half], i, t, sum, sum2, t2)
 		partRest, partRest2 := quadraticRotatedEvalPart(v[half:], x[half:], g[half:], i, t, sum, sum2, t2)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return quadraticRotatedEvalPartAVX512(n, &v[0], &x[0], &g[0], i, t, sum, sum2, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return quadraticRotatedEvalPartAVX2(n, &v[0], &x[0], &g[0], i, t, sum, sum2, t2)
 	case simd.NEON && n >= simd.Width:
@@ -8087,6 +8379,8 @@ func quadraticRotatedHessianProductProduct(product, v, v2 []float64, i, t, t2, s
 		part = quadraticRotatedHessianProductProduct(product[:half], v[:half], v2[:half], i, t, t2, sum)
 		partRest := quadraticRotatedHessianProductProduct(product[half:], v[half:], v2[half:], i, t, t2, sum)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return quadraticRotatedHessianProductProductAVX512(n, &product[0], &v[0], &v2[0], i, t, t2, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return quadraticRotatedHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], i, t, t2, sum)
 	case simd.NEON && n >= simd.Width:
@@ -8119,6 +8413,8 @@ func quadraticValuePart(v, x []float64, i, t float64) (part float64) {
 		part = quadraticValuePart(v[:half], x[:half], i, t)
 		partRest := quadraticValuePart(v[half:], x[half:], i, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return quadraticValuePartAVX512(n, &v[0], &x[0], i, t)
 	case simd.AVX2 && n >= simd.Width:
 		return quadraticValuePartAVX2(n, &v[0], &x[0], i, t)
 	case simd.NEON && n >= simd.Width:
@@ -8160,6 +8456,8 @@ func quadraticEvalPart(v, x, g []float64, i, t float64) (part float64) {
 		part = quadraticEvalPart(v[:half], x[:half], g[:half], i, t)
 		partRest := quadraticEvalPart(v[half:], x[half:], g[half:], i, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return quadraticEvalPartAVX512(n, &v[0], &x[0], &g[0], i, t)
 	case simd.AVX2 && n >= simd.Width:
 		return quadraticEvalPartAVX2(n, &v[0], &x[0], &g[0], i, t)
 	case simd.NEON && n >= simd.Width:
@@ -8206,6 +8504,8 @@ func quadraticHessianProductProduct(product, v, v2 []float64, i, t float64) {
 		half := simd.Half(n)
 		quadraticHessianProductProduct(product[:half], v[:half], v2[:half], i, t)
 		quadraticHessianProductProduct(product[half:], v[half:], v2[half:], i, t)
+	case simd.AVX512 && n >= simd.Wide:
+		quadraticHessianProductProductAVX512(n, &product[0], &v[0], &v2[0], i, t)
 	case simd.AVX2 && n >= simd.Width:
 		quadraticHessianProductProductAVX2(n, &product[0], &v[0], &v2[0], i, t)
 	case simd.NEON && n >= simd.Width:
@@ -8237,6 +8537,8 @@ func trigonometricValuePart(x []float64) (part float64) {
 		part = trigonometricValuePart(x[:half])
 		partRest := trigonometricValuePart(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return trigonometricValuePartAVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return trigonometricValuePartAVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -8263,6 +8565,8 @@ func trigonometricValuePart2(v, x []float64, t, i float64) (part float64) {
 		part = trigonometricValuePart2(v[:half], x[:half], t, i)
 		partRest := trigonometricValuePart2(v[half:], x[half:], t, i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return trigonometricValuePart2AVX512(n, &v[0], &x[0], t, i)
 	case simd.AVX2 && n >= simd.Width:
 		return trigonometricValuePart2AVX2(n, &v[0], &x[0], t, i)
 	case simd.NEON && n >= simd.Width:
@@ -8291,6 +8595,8 @@ func trigonometricEvalPart(v, x, g []float64, t, i float64) (part, part2 float64
 		part, part2 = trigonometricEvalPart(v[:half], x[:half], g[:half], t, i)
 		partRest, partRest2 := trigonometricEvalPart(v[half:], x[half:], g[half:], t, i)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return trigonometricEvalPartAVX512(n, &v[0], &x[0], &g[0], t, i)
 	case simd.AVX2 && n >= simd.Width:
 		return trigonometricEvalPartAVX2(n, &v[0], &x[0], &g[0], t, i)
 	case simd.NEON && n >= simd.Width:
@@ -8325,6 +8631,8 @@ func trigonometricEvalG(g, x []float64, weight float64) {
 		half := simd.Half(n)
 		trigonometricEvalG(g[:half], x[:half], weight)
 		trigonometricEvalG(g[half:], x[half:], weight)
+	case simd.AVX512 && n >= simd.Wide:
+		trigonometricEvalGAVX512(n, &g[0], &x[0], weight)
 	case simd.AVX2 && n >= simd.Width:
 		trigonometricEvalGAVX2(n, &g[0], &x[0], weight)
 	case simd.NEON && n >= simd.Width:
@@ -8350,6 +8658,8 @@ func trigonometricHessianProductPart(x, v []float64) (part float64) {
 		part = trigonometricHessianProductPart(x[:half], v[:half])
 		partRest := trigonometricHessianProductPart(x[half:], v[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return trigonometricHessianProductPartAVX512(n, &x[0], &v[0])
 	case simd.AVX2 && n >= simd.Width:
 		return trigonometricHessianProductPartAVX2(n, &x[0], &v[0])
 	case simd.NEON && n >= simd.Width:
@@ -8378,6 +8688,8 @@ func trigonometricHessianProductPart2(v, x, v2, product []float64, i, sum, t flo
 		partRest, partRest2 := trigonometricHessianProductPart2(v[half:], x[half:], v2[half:],
 			product[half:], i, sum, t)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return trigonometricHessianProductPart2AVX512(n, &v[0], &x[0], &v2[0], &product[0], i, sum, t)
 	case simd.AVX2 && n >= simd.Width:
 		return trigonometricHessianProductPart2AVX2(n, &v[0], &x[0], &v2[0], &product[0], i, sum, t)
 	case simd.NEON && n >= simd.Width:
@@ -8414,6 +8726,8 @@ func trigonometricHessianProductProduct(product, v, x []float64, weight float64)
 		half := simd.Half(n)
 		trigonometricHessianProductProduct(product[:half], v[:half], x[:half], weight)
 		trigonometricHessianProductProduct(product[half:], v[half:], x[half:], weight)
+	case simd.AVX512 && n >= simd.Wide:
+		trigonometricHessianProductProductAVX512(n, &product[0], &v[0], &x[0], weight)
 	case simd.AVX2 && n >= simd.Width:
 		trigonometricHessianProductProductAVX2(n, &product[0], &v[0], &x[0], weight)
 	case simd.NEON && n >= simd.Width:
@@ -8438,6 +8752,8 @@ func trigonometricResidualsR(v, x, r []float64, t, i float64) {
 		half := simd.Half(n)
 		trigonometricResidualsR(v[:half], x[:half], r[:half], t, i)
 		trigonometricResidualsR(v[half:], x[half:], r[half:], t, i)
+	case simd.AVX512 && n >= simd.Wide:
+		trigonometricResidualsRAVX512(n, &v[0], &x[0], &r[0], t, i)
 	case simd.AVX2 && n >= simd.Width:
 		trigonometricResidualsRAVX2(n, &v[0], &x[0], &r[0], t, i)
 	case simd.NEON && n >= simd.Width:
@@ -8462,6 +8778,8 @@ func trigonometricProductProduct(v, x, v2, product []float64, i, sum float64) {
 		half := simd.Half(n)
 		trigonometricProductProduct(v[:half], x[:half], v2[:half], product[:half], i, sum)
 		trigonometricProductProduct(v[half:], x[half:], v2[half:], product[half:], i, sum)
+	case simd.AVX512 && n >= simd.Wide:
+		trigonometricProductProductAVX512(n, &v[0], &x[0], &v2[0], &product[0], i, sum)
 	case simd.AVX2 && n >= simd.Width:
 		trigonometricProductProductAVX2(n, &v[0], &x[0], &v2[0], &product[0], i, sum)
 	case simd.NEON && n >= simd.Width:
@@ -8487,6 +8805,8 @@ func trigonometricTransposedProductPart(v, product, v2, x []float64, i float64) 
 		part = trigonometricTransposedProductPart(v[:half], product[:half], v2[:half], x[:half], i)
 		partRest := trigonometricTransposedProductPart(v[half:], product[half:], v2[half:], x[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return trigonometricTransposedProductPartAVX512(n, &v[0], &product[0], &v2[0], &x[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return trigonometricTransposedProductPartAVX2(n, &v[0], &product[0], &v2[0], &x[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -8514,6 +8834,8 @@ func variablyDimensionedValuePart(x []float64) (part float64) {
 		part = variablyDimensionedValuePart(x[:half])
 		partRest := variablyDimensionedValuePart(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return variablyDimensionedValuePartAVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return variablyDimensionedValuePartAVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -8713,6 +9035,8 @@ func watsonValuePart(v, x []float64, j, t float64) (part float64) {
 		part = watsonValuePart(v[:half], x[:half], j, t)
 		partRest := watsonValuePart(v[half:], x[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return watsonValuePartAVX512(n, &v[0], &x[0], j, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return watsonValuePartAVX2(n, &v[0], &x[0], j, t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -8748,6 +9072,8 @@ func watsonValuePart2(x, v []float64, j, t float64) (part float64) {
 		part = watsonValuePart2(x[:half], v[:half], j, t)
 		partRest := watsonValuePart2(x[half:], v[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return watsonValuePart2AVX512(n, &x[0], &v[0], j, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return watsonValuePart2AVX2(n, &x[0], &v[0], j, t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -8781,6 +9107,8 @@ func watsonEvalG(g, v []float64, t, j, t2 float64) {
 		half := simd.Half(n)
 		watsonEvalG(g[:half], v[:half], t, j, t2)
 		watsonEvalG(g[half:], v[half:], t, j, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		watsonEvalGAVX512(n, &g[0], &v[0], t, j, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		watsonEvalGAVX2(n, &g[0], &v[0], t, j, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -8812,6 +9140,8 @@ func watsonEvalG2(g, v []float64, t, j, t2 float64) {
 		half := simd.Half(n)
 		watsonEvalG2(g[:half], v[:half], t, j, t2)
 		watsonEvalG2(g[half:], v[half:], t, j, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		watsonEvalG2AVX512(n, &g[0], &v[0], t, j, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		watsonEvalG2AVX2(n, &g[0], &v[0], t, j, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -8845,6 +9175,8 @@ func watsonHessianProductPart(v, v2 []float64, j, t float64) (part float64) {
 		part = watsonHessianProductPart(v[:half], v2[:half], j, t)
 		partRest := watsonHessianProductPart(v[half:], v2[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return watsonHessianProductPartAVX512(n, &v[0], &v2[0], j, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return watsonHessianProductPartAVX2(n, &v[0], &v2[0], j, t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -8880,6 +9212,8 @@ func watsonHessianProductPart2(v, v2 []float64, j, t float64) (part float64) {
 		part = watsonHessianProductPart2(v[:half], v2[:half], j, t)
 		partRest := watsonHessianProductPart2(v[half:], v2[half:], j, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return watsonHessianProductPart2AVX512(n, &v[0], &v2[0], j, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return watsonHessianProductPart2AVX2(n, &v[0], &v2[0], j, t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -8913,6 +9247,8 @@ func watsonHessianProductProduct(product, v []float64, t, j, t2 float64) {
 		half := simd.Half(n)
 		watsonHessianProductProduct(product[:half], v[:half], t, j, t2)
 		watsonHessianProductProduct(product[half:], v[half:], t, j, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		watsonHessianProductProductAVX512(n, &product[0], &v[0], t, j, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		watsonHessianProductProductAVX2(n, &product[0], &v[0], t, j, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -8943,6 +9279,8 @@ func bennett5ValueScratch(x, scratch []float64, xi float64) {
 		half := simd.Half(n)
 		bennett5ValueScratch(x[:half], scratch[:half], xi)
 		bennett5ValueScratch(x[half:], scratch[half:], xi)
+	case simd.AVX512 && n >= simd.Wide:
+		bennett5ValueScratchAVX512(n, &x[0], &scratch[0], xi)
 	case simd.AVX2 && n >= simd.Width:
 		bennett5ValueScratchAVX2(n, &x[0], &scratch[0], xi)
 	case simd.NEON && n >= simd.Width:
@@ -8972,6 +9310,8 @@ func bennett5ValuePart(y, x, scratch []float64, xi, t, xi2 float64) (part float6
 		part = bennett5ValuePart(y[:half], x[:half], scratch[:half], xi, t, xi2)
 		partRest := bennett5ValuePart(y[half:], x[half:], scratch[half:], xi, t, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return bennett5ValuePartAVX512(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t3, t2, t5, t4)
 	case simd.AVX2 && n >= simd.Width:
 		return bennett5ValuePartAVX2(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
@@ -9008,6 +9348,8 @@ func bennett5EvalPart(y, x, scratch []float64, xi, t, xi2, holds, t2 float64) (p
 		partRest, partRest2, partRest3, partRest4 := bennett5EvalPart(y[half:], x[half:],
 			scratch[half:], xi, t, xi2, holds, t2)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return bennett5EvalPartAVX512(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return bennett5EvalPartAVX2(n, &y[0], &x[0], &scratch[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
@@ -9059,6 +9401,9 @@ func bennett5HessianPart(x, scratch, y []float64, t, xi, xi2, holds, t2, t3, hol
 			bennett5HessianPart(x[half:], scratch[half:], y[half:], t, xi, xi2, holds, t2, t3, holds2, t4, t5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return bennett5HessianPartAVX512(n, &x[0], &scratch[0], &y[0], t, xi, t7, t6, t9, t8, xi2,
+			holds, t10, t2, t3, holds2, t4, t11, t5)
 	case simd.AVX2 && n >= simd.Width:
 		return bennett5HessianPartAVX2(n, &x[0], &scratch[0], &y[0], t, xi, t7, t6, t9, t8, xi2,
 			holds, t10, t2, t3, holds2, t4, t11, t5)
@@ -9123,6 +9468,8 @@ func bennett5ResidualsR(y, x, scratch, r []float64, xi, t, xi2 float64) {
 		half := simd.Half(n)
 		bennett5ResidualsR(y[:half], x[:half], scratch[:half], r[:half], xi, t, xi2)
 		bennett5ResidualsR(y[half:], x[half:], scratch[half:], r[half:], xi, t, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		bennett5ResidualsRAVX512(n, &y[0], &x[0], &scratch[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
 	case simd.AVX2 && n >= simd.Width:
 		bennett5ResidualsRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], xi, t, xi2, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
@@ -9156,6 +9503,9 @@ func bennett5LineariseR(y, x, scratch, r, scratch2, scratch3, scratch4 []float64
 			scratch3[:half], scratch4[:half], xi, t, xi2, holds, t2)
 		bennett5LineariseR(y[half:], x[half:], scratch[half:], r[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], xi, t, xi2, holds, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		bennett5LineariseRAVX512(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
 	case simd.AVX2 && n >= simd.Width:
 		bennett5LineariseRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], xi, t, xi2, t4, t3, t6, t5, holds, t7, t2)
@@ -9194,6 +9544,8 @@ func boxbodValuePart(y, x []float64, xi, xi2 float64) (part float64) {
 		part = boxbodValuePart(y[:half], x[:half], xi, xi2)
 		partRest := boxbodValuePart(y[half:], x[half:], xi, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return boxbodValuePartAVX512(n, &y[0], &x[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return boxbodValuePartAVX2(n, &y[0], &x[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9222,6 +9574,8 @@ func boxbodEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64
 		part, part2, part3 = boxbodEvalPart(y[:half], x[:half], xi, xi2)
 		partRest, partRest2, partRest3 := boxbodEvalPart(y[half:], x[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return boxbodEvalPartAVX512(n, &y[0], &x[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return boxbodEvalPartAVX2(n, &y[0], &x[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9281,6 +9635,8 @@ func boxbodHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 floa
 		part, part2, part3 = boxbodHessianPart(x[:half], y[:half], xi, xi2)
 		partRest, partRest2, partRest3 := boxbodHessianPart(x[half:], y[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return boxbodHessianPartAVX512(n, &x[0], &y[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return boxbodHessianPartAVX2(n, &x[0], &y[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9317,6 +9673,8 @@ func boxbodResidualsR(y, x, r []float64, xi, xi2 float64) {
 		half := simd.Half(n)
 		boxbodResidualsR(y[:half], x[:half], r[:half], xi, xi2)
 		boxbodResidualsR(y[half:], x[half:], r[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		boxbodResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		boxbodResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9341,6 +9699,8 @@ func boxbodLineariseR(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
 		half := simd.Half(n)
 		boxbodLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], xi, xi2)
 		boxbodLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		boxbodLineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		boxbodLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9370,6 +9730,8 @@ func chwirut1ValuePart(y, x []float64, xi, xi2, xi3 float64) (part float64) {
 		part = chwirut1ValuePart(y[:half], x[:half], xi, xi2, xi3)
 		partRest := chwirut1ValuePart(y[half:], x[half:], xi, xi2, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chwirut1ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return chwirut1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -9398,6 +9760,8 @@ func chwirut1EvalPart(y, x []float64, xi, xi2, xi3 float64) (part, part2, part3,
 		part, part2, part3, part4 = chwirut1EvalPart(y[:half], x[:half], xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4 := chwirut1EvalPart(y[half:], x[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return chwirut1EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return chwirut1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -9474,6 +9838,8 @@ func chwirut1HessianPart(x, y []float64, xi, xi2, xi3 float64) (part, part2, par
 			chwirut1HessianPart(x[half:], y[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return chwirut1HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return chwirut1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -9526,6 +9892,8 @@ func chwirut1ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
 		half := simd.Half(n)
 		chwirut1ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3)
 		chwirut1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		chwirut1ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		chwirut1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -9552,6 +9920,8 @@ func chwirut1LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2,
 			scratch3[:half], xi, xi2, xi3)
 		chwirut1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		chwirut1LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		chwirut1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -9584,6 +9954,8 @@ func danwoodValueScratch(x, scratch []float64) {
 		half := simd.Half(n)
 		danwoodValueScratch(x[:half], scratch[:half])
 		danwoodValueScratch(x[half:], scratch[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		danwoodValueScratchAVX512(n, &x[0], &scratch[0])
 	case simd.AVX2 && n >= simd.Width:
 		danwoodValueScratchAVX2(n, &x[0], &scratch[0])
 	case simd.NEON && n >= simd.Width:
@@ -9613,6 +9985,8 @@ func danwoodValuePart(y, x, scratch []float64, xi, xi2 float64) (part float64) {
 		part = danwoodValuePart(y[:half], x[:half], scratch[:half], xi, xi2)
 		partRest := danwoodValuePart(y[half:], x[half:], scratch[half:], xi, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return danwoodValuePartAVX512(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return danwoodValuePartAVX2(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
@@ -9647,6 +10021,8 @@ func danwoodEvalPart(y, x, scratch []float64, xi, xi2 float64) (part, part2, par
 		part, part2, part3 = danwoodEvalPart(y[:half], x[:half], scratch[:half], xi, xi2)
 		partRest, partRest2, partRest3 := danwoodEvalPart(y[half:], x[half:], scratch[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return danwoodEvalPartAVX512(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return danwoodEvalPartAVX2(n, &y[0], &x[0], &scratch[0], xi, xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
@@ -9687,6 +10063,8 @@ func danwoodHessianPart(x, scratch, y []float64, xi, xi2 float64) (part, part2, 
 		part, part2, part3 = danwoodHessianPart(x[:half], scratch[:half], y[:half], xi, xi2)
 		partRest, partRest2, partRest3 := danwoodHessianPart(x[half:], scratch[half:], y[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return danwoodHessianPartAVX512(n, &x[0], &scratch[0], &y[0], xi, t2, t, t4, t3, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return danwoodHessianPartAVX2(n, &x[0], &scratch[0], &y[0], xi, t2, t, t4, t3, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9730,6 +10108,8 @@ func danwoodResidualsR(y, x, scratch, r []float64, xi, xi2 float64) {
 		half := simd.Half(n)
 		danwoodResidualsR(y[:half], x[:half], scratch[:half], r[:half], xi, xi2)
 		danwoodResidualsR(y[half:], x[half:], scratch[half:], r[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		danwoodResidualsRAVX512(n, &y[0], &x[0], &scratch[0], &r[0], xi, xi2, t2, t, t4, t3)
 	case simd.AVX2 && n >= simd.Width:
 		danwoodResidualsRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], xi, xi2, t2, t, t4, t3)
 	case simd.NEON && n >= simd.Width:
@@ -9760,6 +10140,9 @@ func danwoodLineariseR(y, x, scratch, r, scratch2, scratch3 []float64, xi, xi2 f
 		half := simd.Half(n)
 		danwoodLineariseR(y[:half], x[:half], scratch[:half], r[:half], scratch2[:half], scratch3[:half], xi, xi2)
 		danwoodLineariseR(y[half:], x[half:], scratch[half:], r[half:], scratch2[half:], scratch3[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		danwoodLineariseRAVX512(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0], xi,
+			xi2, t2, t, t4, t3)
 	case simd.AVX2 && n >= simd.Width:
 		danwoodLineariseRAVX2(n, &y[0], &x[0], &scratch[0], &r[0], &scratch2[0], &scratch3[0], xi,
 			xi2, t2, t, t4, t3)
@@ -9792,6 +10175,8 @@ func eckerle4ValuePart(y, x []float64, t, xi, xi2 float64) (part float64) {
 		part = eckerle4ValuePart(y[:half], x[:half], t, xi, xi2)
 		partRest := eckerle4ValuePart(y[half:], x[half:], t, xi, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return eckerle4ValuePartAVX512(n, &y[0], &x[0], t, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return eckerle4ValuePartAVX2(n, &y[0], &x[0], t, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9822,6 +10207,8 @@ func eckerle4EvalPart(y, x []float64, t, xi, xi2, t2, t3 float64) (part, part2, 
 		part, part2, part3, part4 = eckerle4EvalPart(y[:half], x[:half], t, xi, xi2, t2, t3)
 		partRest, partRest2, partRest3, partRest4 := eckerle4EvalPart(y[half:], x[half:], t, xi, xi2, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return eckerle4EvalPartAVX512(n, &y[0], &x[0], t, xi, xi2, t2, t4, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return eckerle4EvalPartAVX2(n, &y[0], &x[0], t, xi, xi2, t2, t4, t3)
 	case simd.NEON && n >= simd.Width:
@@ -9865,6 +10252,8 @@ func eckerle4HessianPart(x, y []float64, xi, xi2, t, t2, t3, t4, t5, t6, t7, t8 
 			eckerle4HessianPart(x[half:], y[half:], xi, xi2, t, t2, t3, t4, t5, t6, t7, t8)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return eckerle4HessianPartAVX512(n, &x[0], &y[0], xi, xi2, t, t2, t9, t3, t4, t5, t6, t7, t8)
 	case simd.AVX2 && n >= simd.Width:
 		return eckerle4HessianPartAVX2(n, &x[0], &y[0], xi, xi2, t, t2, t9, t3, t4, t5, t6, t7, t8)
 	case simd.NEON && n >= simd.Width:
@@ -9922,6 +10311,8 @@ func eckerle4ResidualsR(y, x, r []float64, t, xi, xi2 float64) {
 		half := simd.Half(n)
 		eckerle4ResidualsR(y[:half], x[:half], r[:half], t, xi, xi2)
 		eckerle4ResidualsR(y[half:], x[half:], r[half:], t, xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		eckerle4ResidualsRAVX512(n, &y[0], &x[0], &r[0], t, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		eckerle4ResidualsRAVX2(n, &y[0], &x[0], &r[0], t, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -9950,6 +10341,9 @@ func eckerle4LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, t, xi, x
 			scratch3[:half], t, xi, xi2, t2, t3)
 		eckerle4LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], t, xi, xi2, t2, t3)
+	case simd.AVX512 && n >= simd.Wide:
+		eckerle4LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			t, xi, xi2, t2, t4, t3)
 	case simd.AVX2 && n >= simd.Width:
 		eckerle4LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], t,
 			xi, xi2, t2, t4, t3)
@@ -9983,6 +10377,8 @@ func ensoValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 fl
 		part = ensoValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 		partRest := ensoValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return ensoValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 	case simd.AVX2 && n >= simd.Width:
 		return ensoValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 	case simd.NEON && n >= simd.Width:
@@ -10024,6 +10420,8 @@ func ensoEvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9 flo
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return ensoEvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return ensoEvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -10112,6 +10510,8 @@ func ensoHessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9,
 			part34 + partRest34, part35 + partRest35, part36 + partRest36, part37 + partRest37,
 			part38 + partRest38, part39 + partRest39, part40 + partRest40, part41 + partRest41,
 			part42 + partRest42, part43 + partRest43, part44 + partRest44, part45 + partRest45
+	case simd.AVX512 && n >= simd.Wide:
+		return ensoHessianPartAVX512(n, &x[0], &y[0], xi, xi2, t3, xi3, xi4, xi5, t4, xi6, xi7, xi8, xi9, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return ensoHessianPartAVX2(n, &x[0], &y[0], xi, xi2, t3, xi3, xi4, xi5, t4, xi6, xi7, xi8, xi9, t, t2)
 	case simd.NEON && n >= simd.Width:
@@ -10519,6 +10919,8 @@ func ensoResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi
 		half := simd.Half(n)
 		ensoResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 		ensoResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	case simd.AVX512 && n >= simd.Wide:
+		ensoResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 	case simd.AVX2 && n >= simd.Width:
 		ensoResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
 	case simd.NEON && n >= simd.Width:
@@ -10558,6 +10960,10 @@ func ensoLineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, sc
 		ensoLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], scratch3[half:],
 			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
 			scratch9[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7, xi8, xi9)
+	case simd.AVX512 && n >= simd.Wide:
+		ensoLineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, xi2,
+			xi3, xi4, xi5, xi6, xi7, xi8, xi9, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		ensoLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], xi, xi2,
@@ -10613,6 +11019,8 @@ func gauss1ValuePart(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 float64)
 		part = gauss1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 		partRest := gauss1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return gauss1ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return gauss1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	case simd.NEON && n >= simd.Width:
@@ -10650,6 +11058,8 @@ func gauss1EvalPart(y, x []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, 
 			partRest9 := gauss1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9
+	case simd.AVX512 && n >= simd.Wide:
+		return gauss1EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	case simd.AVX2 && n >= simd.Width:
 		return gauss1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	case simd.NEON && n >= simd.Width:
@@ -10725,6 +11135,9 @@ func gauss1HessianPart(x, y []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t
 			part26 + partRest26, part27 + partRest27, part28 + partRest28, part29 + partRest29,
 			part30 + partRest30, part31 + partRest31, part32 + partRest32, part33 + partRest33,
 			part34 + partRest34, part35 + partRest35, part36 + partRest36
+	case simd.AVX512 && n >= simd.Wide:
+		return gauss1HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t11,
+			t4, t5, t12, t6, t7, t8, t9, t10)
 	case simd.AVX2 && n >= simd.Width:
 		return gauss1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t11,
 			t4, t5, t12, t6, t7, t8, t9, t10)
@@ -11088,6 +11501,8 @@ func gauss1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, t, xi5, xi6, t2 floa
 		half := simd.Half(n)
 		gauss1ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 		gauss1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		gauss1ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	case simd.AVX2 && n >= simd.Width:
 		gauss1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, t, xi5, xi6, t2)
 	case simd.NEON && n >= simd.Width:
@@ -11124,6 +11539,10 @@ func gauss1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5, 
 		gauss1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:],
 			scratch8[half:], xi, xi2, xi3, xi4, t, xi5, xi6, t2, t3, t4, t5, t6)
+	case simd.AVX512 && n >= simd.Wide:
+		gauss1LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], xi, xi2, xi3, xi4, t,
+			xi5, xi6, t2, t3, t7, t4, t5, t8, t6)
 	case simd.AVX2 && n >= simd.Width:
 		gauss1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], xi, xi2, xi3, xi4, t,
@@ -11172,6 +11591,8 @@ func hahn1ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (p
 		part = hahn1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 		partRest := hahn1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return hahn1ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
 		return hahn1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.NEON && n >= simd.Width:
@@ -11223,6 +11644,8 @@ func hahn1EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) (pa
 			hahn1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8
+	case simd.AVX512 && n >= simd.Wide:
+		return hahn1EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
 		return hahn1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.NEON && n >= simd.Width:
@@ -11340,6 +11763,8 @@ func hahn1HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64) 
 			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21,
 			part22 + partRest22, part23 + partRest23, part24 + partRest24, part25 + partRest25,
 			part26 + partRest26, part27 + partRest27, part28 + partRest28
+	case simd.AVX512 && n >= simd.Wide:
+		return hahn1HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
 		return hahn1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.NEON && n >= simd.Width:
@@ -11622,6 +12047,8 @@ func hahn1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6, xi7 float64
 		half := simd.Half(n)
 		hahn1ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 		hahn1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5, xi6, xi7)
+	case simd.AVX512 && n >= simd.Wide:
+		hahn1ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.AVX2 && n >= simd.Width:
 		hahn1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6, xi7)
 	case simd.NEON && n >= simd.Width:
@@ -11729,6 +12156,8 @@ func kirby2ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part float
 		part = kirby2ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5)
 		partRest := kirby2ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return kirby2ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return kirby2ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -11772,6 +12201,8 @@ func kirby2EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2
 			kirby2EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return kirby2EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return kirby2EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -11867,6 +12298,8 @@ func kirby2HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (part, pa
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
 			part14 + partRest14, part15 + partRest15
+	case simd.AVX512 && n >= simd.Wide:
+		return kirby2HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return kirby2HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -12046,6 +12479,8 @@ func kirby2ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 		half := simd.Half(n)
 		kirby2ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, xi5)
 		kirby2ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5)
+	case simd.AVX512 && n >= simd.Wide:
+		kirby2ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		kirby2ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -12120,6 +12555,8 @@ func lanczos1ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (par
 		part = lanczos1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5, xi6)
 		partRest := lanczos1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return lanczos1ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return lanczos1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -12153,6 +12590,8 @@ func lanczos1EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (part
 			lanczos1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5, xi6)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7
+	case simd.AVX512 && n >= simd.Wide:
+		return lanczos1EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return lanczos1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -12210,6 +12649,8 @@ func lanczos1HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) (p
 			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
 			part14 + partRest14, part15 + partRest15, part16 + partRest16, part17 + partRest17,
 			part18 + partRest18, part19 + partRest19, part20 + partRest20, part21 + partRest21
+	case simd.AVX512 && n >= simd.Wide:
+		return lanczos1HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		return lanczos1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -12415,6 +12856,8 @@ func lanczos1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5, xi6 float64) 
 		half := simd.Half(n)
 		lanczos1ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, xi5, xi6)
 		lanczos1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.AVX512 && n >= simd.Wide:
+		lanczos1ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		lanczos1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.NEON && n >= simd.Width:
@@ -12444,6 +12887,9 @@ func lanczos1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5
 			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], xi, xi2, xi3, xi4, xi5, xi6)
 		lanczos1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], xi, xi2, xi3, xi4, xi5, xi6)
+	case simd.AVX512 && n >= simd.Wide:
+		lanczos1LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], xi, xi2, xi3, xi4, xi5, xi6)
 	case simd.AVX2 && n >= simd.Width:
 		lanczos1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], &scratch6[0], xi, xi2, xi3, xi4, xi5, xi6)
@@ -12483,6 +12929,8 @@ func mgh09ValuePart(y, x []float64, xi, xi2, xi3, xi4 float64) (part float64) {
 		part = mgh09ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4)
 		partRest := mgh09ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh09ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh09ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -12524,6 +12972,8 @@ func mgh09EvalPart(y, x []float64, xi, xi2, xi3, xi4 float64) (part, part2, part
 		part, part2, part3, part4, part5 = mgh09EvalPart(y[:half], x[:half], xi, xi2, xi3, xi4)
 		partRest, partRest2, partRest3, partRest4, partRest5 := mgh09EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh09EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh09EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -12612,6 +13062,8 @@ func mgh09HessianPart(x, y []float64, xi, xi2, xi3, xi4 float64) (part, part2, p
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh09HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh09HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -12756,6 +13208,8 @@ func mgh09ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 		half := simd.Half(n)
 		mgh09ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4)
 		mgh09ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		mgh09ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		mgh09ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -12827,6 +13281,8 @@ func mgh10ValuePart(y, x []float64, xi, xi2, xi3 float64) (part float64) {
 		part = mgh10ValuePart(y[:half], x[:half], xi, xi2, xi3)
 		partRest := mgh10ValuePart(y[half:], x[half:], xi, xi2, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh10ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh10ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -12855,6 +13311,8 @@ func mgh10EvalPart(y, x []float64, xi, xi2, xi3 float64) (part, part2, part3, pa
 		part, part2, part3, part4 = mgh10EvalPart(y[:half], x[:half], xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4 := mgh10EvalPart(y[half:], x[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh10EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh10EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -12928,6 +13386,8 @@ func mgh10HessianPart(x, y []float64, xi, xi2, xi3 float64) (part, part2, part3,
 			mgh10HessianPart(x[half:], y[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh10HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh10HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -12978,6 +13438,8 @@ func mgh10ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
 		half := simd.Half(n)
 		mgh10ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3)
 		mgh10ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		mgh10ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		mgh10ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -13002,6 +13464,8 @@ func mgh10LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi
 		half := simd.Half(n)
 		mgh10LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], scratch3[:half], xi, xi2, xi3)
 		mgh10LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], scratch3[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		mgh10LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		mgh10LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -13034,6 +13498,8 @@ func mgh17ValuePart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part float6
 		part = mgh17ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4, xi5)
 		partRest := mgh17ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh17ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh17ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -13064,6 +13530,8 @@ func mgh17EvalPart(y, x []float64, xi, xi2, xi3, xi4, xi5 float64) (part, part2,
 			mgh17EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4, xi5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh17EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh17EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -13150,6 +13618,8 @@ func mgh17HessianPart(x, y []float64, xi, xi2, xi3, xi4, xi5 float64) (part, par
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
 			part14 + partRest14, part15 + partRest15
+	case simd.AVX512 && n >= simd.Wide:
+		return mgh17HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return mgh17HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -13305,6 +13775,8 @@ func mgh17ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4, xi5 float64) {
 		half := simd.Half(n)
 		mgh17ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4, xi5)
 		mgh17ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4, xi5)
+	case simd.AVX512 && n >= simd.Wide:
+		mgh17ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		mgh17ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -13333,6 +13805,9 @@ func mgh17LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4, scratch5 []
 			scratch3[:half], scratch4[:half], scratch5[:half], xi, xi2, xi3, xi4, xi5)
 		mgh17LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], scratch5[half:], xi, xi2, xi3, xi4, xi5)
+	case simd.AVX512 && n >= simd.Wide:
+		mgh17LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		mgh17LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], xi, xi2, xi3, xi4, xi5)
@@ -13369,6 +13844,8 @@ func misra1bValuePart(y, x []float64, xi, xi2 float64) (part float64) {
 		part = misra1bValuePart(y[:half], x[:half], xi, xi2)
 		partRest := misra1bValuePart(y[half:], x[half:], xi, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1bValuePartAVX512(n, &y[0], &x[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1bValuePartAVX2(n, &y[0], &x[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -13410,6 +13887,8 @@ func misra1bEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float6
 		part, part2, part3 = misra1bEvalPart(y[:half], x[:half], xi, xi2)
 		partRest, partRest2, partRest3 := misra1bEvalPart(y[half:], x[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1bEvalPartAVX512(n, &y[0], &x[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1bEvalPartAVX2(n, &y[0], &x[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -13472,6 +13951,8 @@ func misra1bHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 flo
 		part, part2, part3 = misra1bHessianPart(x[:half], y[:half], xi, xi2)
 		partRest, partRest2, partRest3 := misra1bHessianPart(x[half:], y[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1bHessianPartAVX512(n, &x[0], &y[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1bHessianPartAVX2(n, &x[0], &y[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -13603,6 +14084,8 @@ func misra1cValuePart(y, x []float64, xi, t float64) (part float64) {
 		part = misra1cValuePart(y[:half], x[:half], xi, t)
 		partRest := misra1cValuePart(y[half:], x[half:], xi, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1cValuePartAVX512(n, &y[0], &x[0], xi, t)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1cValuePartAVX2(n, &y[0], &x[0], xi, t)
 	case simd.NEON && n >= simd.Width:
@@ -13645,6 +14128,8 @@ func misra1cEvalPart(y, x []float64, xi, t float64) (part, part2, part3 float64)
 		part, part2, part3 = misra1cEvalPart(y[:half], x[:half], xi, t)
 		partRest, partRest2, partRest3 := misra1cEvalPart(y[half:], x[half:], xi, t)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1cEvalPartAVX512(n, &y[0], &x[0], xi, t)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1cEvalPartAVX2(n, &y[0], &x[0], xi, t)
 	case simd.NEON && n >= simd.Width:
@@ -13707,6 +14192,8 @@ func misra1cHessianPart(x, y []float64, t, xi float64) (part, part2, part3 float
 		part, part2, part3 = misra1cHessianPart(x[:half], y[:half], t, xi)
 		partRest, partRest2, partRest3 := misra1cHessianPart(x[half:], y[half:], t, xi)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1cHessianPartAVX512(n, &x[0], &y[0], t, xi)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1cHessianPartAVX2(n, &x[0], &y[0], t, xi)
 	case simd.NEON && n >= simd.Width:
@@ -13835,6 +14322,8 @@ func misra1dValuePart(y, x []float64, t, xi float64) (part float64) {
 		part = misra1dValuePart(y[:half], x[:half], t, xi)
 		partRest := misra1dValuePart(y[half:], x[half:], t, xi)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1dValuePartAVX512(n, &y[0], &x[0], t, xi)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1dValuePartAVX2(n, &y[0], &x[0], t, xi)
 	case simd.NEON && n >= simd.Width:
@@ -13877,6 +14366,8 @@ func misra1dEvalPart(y, x []float64, t, xi, xi2 float64) (part, part2, part3 flo
 		part, part2, part3 = misra1dEvalPart(y[:half], x[:half], t, xi, xi2)
 		partRest, partRest2, partRest3 := misra1dEvalPart(y[half:], x[half:], t, xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1dEvalPartAVX512(n, &y[0], &x[0], t, xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1dEvalPartAVX2(n, &y[0], &x[0], t, xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -13942,6 +14433,8 @@ func misra1dHessianPart(x, y []float64, xi, t, xi2 float64) (part, part2, part3 
 		part, part2, part3 = misra1dHessianPart(x[:half], y[:half], xi, t, xi2)
 		partRest, partRest2, partRest3 := misra1dHessianPart(x[half:], y[half:], xi, t, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return misra1dHessianPartAVX512(n, &x[0], &y[0], xi, t, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return misra1dHessianPartAVX2(n, &x[0], &y[0], xi, t, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -14043,6 +14536,8 @@ func nelsonValuePart(y, x1, x2 []float64, xi, xi2, xi3 float64) (part float64) {
 		part = nelsonValuePart(y[:half], x1[:half], x2[:half], xi, xi2, xi3)
 		partRest := nelsonValuePart(y[half:], x1[half:], x2[half:], xi, xi2, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nelsonValuePartAVX512(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return nelsonValuePartAVX2(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14071,6 +14566,8 @@ func nelsonEvalPart(y, x1, x2 []float64, xi, xi2, xi3 float64) (part, part2, par
 		part, part2, part3, part4 = nelsonEvalPart(y[:half], x1[:half], x2[:half], xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4 := nelsonEvalPart(y[half:], x1[half:], x2[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return nelsonEvalPartAVX512(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return nelsonEvalPartAVX2(n, &y[0], &x1[0], &x2[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14110,6 +14607,8 @@ func nelsonHessianPart(x2, x1, y []float64, xi, xi2, xi3 float64) (part, part2, 
 			nelsonHessianPart(x2[half:], x1[half:], y[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return nelsonHessianPartAVX512(n, &x2[0], &x1[0], &y[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return nelsonHessianPartAVX2(n, &x2[0], &x1[0], &y[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14156,6 +14655,8 @@ func nelsonResidualsR(y, x1, x2, r []float64, xi, xi2, xi3 float64) {
 		half := simd.Half(n)
 		nelsonResidualsR(y[:half], x1[:half], x2[:half], r[:half], xi, xi2, xi3)
 		nelsonResidualsR(y[half:], x1[half:], x2[half:], r[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		nelsonResidualsRAVX512(n, &y[0], &x1[0], &x2[0], &r[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		nelsonResidualsRAVX2(n, &y[0], &x1[0], &x2[0], &r[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14182,6 +14683,9 @@ func nelsonLineariseR(y, x1, x2, r, scratch, scratch2, scratch3 []float64, xi, x
 			scratch3[:half], xi, xi2, xi3)
 		nelsonLineariseR(y[half:], x1[half:], x2[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		nelsonLineariseRAVX512(n, &y[0], &x1[0], &x2[0], &r[0], &scratch[0], &scratch2[0],
+			&scratch3[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		nelsonLineariseRAVX2(n, &y[0], &x1[0], &x2[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14213,6 +14717,8 @@ func rat42ValuePart(y, x []float64, xi, xi2, xi3 float64) (part float64) {
 		part = rat42ValuePart(y[:half], x[:half], xi, xi2, xi3)
 		partRest := rat42ValuePart(y[half:], x[half:], xi, xi2, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return rat42ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return rat42ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14241,6 +14747,8 @@ func rat42EvalPart(y, x []float64, xi, xi2, xi3 float64) (part, part2, part3, pa
 		part, part2, part3, part4 = rat42EvalPart(y[:half], x[:half], xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4 := rat42EvalPart(y[half:], x[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return rat42EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return rat42EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14317,6 +14825,8 @@ func rat42HessianPart(x, y []float64, xi, xi2, xi3 float64) (part, part2, part3,
 			rat42HessianPart(x[half:], y[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return rat42HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return rat42HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14368,6 +14878,8 @@ func rat42ResidualsR(y, x, r []float64, xi, xi2, xi3 float64) {
 		half := simd.Half(n)
 		rat42ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3)
 		rat42ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		rat42ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		rat42ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14392,6 +14904,8 @@ func rat42LineariseR(y, x, r, scratch, scratch2, scratch3 []float64, xi, xi2, xi
 		half := simd.Half(n)
 		rat42LineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], scratch3[:half], xi, xi2, xi3)
 		rat42LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], scratch3[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		rat42LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		rat42LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -14424,6 +14938,8 @@ func rat43ValueScratch(x, scratch []float64, xi, xi2 float64) {
 		half := simd.Half(n)
 		rat43ValueScratch(x[:half], scratch[:half], xi, xi2)
 		rat43ValueScratch(x[half:], scratch[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		rat43ValueScratchAVX512(n, &x[0], &scratch[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		rat43ValueScratchAVX2(n, &x[0], &scratch[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -14448,6 +14964,8 @@ func rat43ValueScratch2(scratch, scratch2 []float64) {
 		half := simd.Half(n)
 		rat43ValueScratch2(scratch[:half], scratch2[:half])
 		rat43ValueScratch2(scratch[half:], scratch2[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		rat43ValueScratch2AVX512(n, &scratch[0], &scratch2[0])
 	case simd.AVX2 && n >= simd.Width:
 		rat43ValueScratch2AVX2(n, &scratch[0], &scratch2[0])
 	case simd.NEON && n >= simd.Width:
@@ -14477,6 +14995,8 @@ func rat43ValuePart(y, scratch, scratch2 []float64, xi, t float64) (part float64
 		part = rat43ValuePart(y[:half], scratch[:half], scratch2[:half], xi, t)
 		partRest := rat43ValuePart(y[half:], scratch[half:], scratch2[half:], xi, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return rat43ValuePartAVX512(n, &y[0], &scratch[0], &scratch2[0], xi, t, t3, t2, t5, t4)
 	case simd.AVX2 && n >= simd.Width:
 		return rat43ValuePartAVX2(n, &y[0], &scratch[0], &scratch2[0], xi, t, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
@@ -14515,6 +15035,8 @@ func rat43EvalPart(y, scratch, scratch2, x []float64, xi, t, holds, t2 float64) 
 		partRest, partRest2, partRest3, partRest4, partRest5 :=
 			rat43EvalPart(y[half:], scratch[half:], scratch2[half:], x[half:], xi, t, holds, t2)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return rat43EvalPartAVX512(n, &y[0], &scratch[0], &scratch2[0], &x[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	case simd.AVX2 && n >= simd.Width:
 		return rat43EvalPartAVX2(n, &y[0], &scratch[0], &scratch2[0], &x[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	case simd.NEON && n >= simd.Width:
@@ -14575,6 +15097,9 @@ func rat43HessianPart(scratch, scratch2, y, x []float64, t, xi, holds, t2, holds
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return rat43HessianPartAVX512(n, &scratch[0], &scratch2[0], &y[0], &x[0], t, t6, t5, t8, t7,
+			xi, holds, t9, t2, holds2, t3, t10, t4)
 	case simd.AVX2 && n >= simd.Width:
 		return rat43HessianPartAVX2(n, &scratch[0], &scratch2[0], &y[0], &x[0], t, t6, t5, t8, t7,
 			xi, holds, t9, t2, holds2, t3, t10, t4)
@@ -14662,6 +15187,8 @@ func rat43ResidualsR(y, scratch, scratch2, r []float64, xi, t float64) {
 		half := simd.Half(n)
 		rat43ResidualsR(y[:half], scratch[:half], scratch2[:half], r[:half], xi, t)
 		rat43ResidualsR(y[half:], scratch[half:], scratch2[half:], r[half:], xi, t)
+	case simd.AVX512 && n >= simd.Wide:
+		rat43ResidualsRAVX512(n, &y[0], &scratch[0], &scratch2[0], &r[0], xi, t, t3, t2, t5, t4)
 	case simd.AVX2 && n >= simd.Width:
 		rat43ResidualsRAVX2(n, &y[0], &scratch[0], &scratch2[0], &r[0], xi, t, t3, t2, t5, t4)
 	case simd.NEON && n >= simd.Width:
@@ -14697,6 +15224,9 @@ func rat43LineariseR(y, scratch, scratch2, r, scratch3, scratch4, x, scratch5, s
 			scratch4[:half], x[:half], scratch5[:half], scratch6[:half], xi, t, holds, t2)
 		rat43LineariseR(y[half:], scratch[half:], scratch2[half:], r[half:], scratch3[half:],
 			scratch4[half:], x[half:], scratch5[half:], scratch6[half:], xi, t, holds, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		rat43LineariseRAVX512(n, &y[0], &scratch[0], &scratch2[0], &r[0], &scratch3[0], &scratch4[0],
+			&x[0], &scratch5[0], &scratch6[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
 	case simd.AVX2 && n >= simd.Width:
 		rat43LineariseRAVX2(n, &y[0], &scratch[0], &scratch2[0], &r[0], &scratch3[0], &scratch4[0],
 			&x[0], &scratch5[0], &scratch6[0], xi, t, t4, t3, t6, t5, holds, t7, t2)
@@ -14741,6 +15271,8 @@ func roszman1ValuePart(y, x []float64, xi, xi2, xi3, xi4 float64) (part float64)
 		part = roszman1ValuePart(y[:half], x[:half], xi, xi2, xi3, xi4)
 		partRest := roszman1ValuePart(y[half:], x[half:], xi, xi2, xi3, xi4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return roszman1ValuePartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return roszman1ValuePartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -14770,6 +15302,8 @@ func roszman1EvalPart(y, x []float64, xi, xi2, xi3, xi4 float64) (part, part2, p
 		partRest, partRest2, partRest3, partRest4, partRest5 :=
 			roszman1EvalPart(y[half:], x[half:], xi, xi2, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return roszman1EvalPartAVX512(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return roszman1EvalPartAVX2(n, &y[0], &x[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -14852,6 +15386,8 @@ func roszman1HessianPart(x, y []float64, xi, xi2, xi3, xi4 float64) (part, part2
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return roszman1HessianPartAVX512(n, &x[0], &y[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return roszman1HessianPartAVX2(n, &x[0], &y[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -14990,6 +15526,8 @@ func roszman1ResidualsR(y, x, r []float64, xi, xi2, xi3, xi4 float64) {
 		half := simd.Half(n)
 		roszman1ResidualsR(y[:half], x[:half], r[:half], xi, xi2, xi3, xi4)
 		roszman1ResidualsR(y[half:], x[half:], r[half:], xi, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		roszman1ResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		roszman1ResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -15016,6 +15554,9 @@ func roszman1LineariseR(y, x, r, scratch, scratch2, scratch3, scratch4 []float64
 			scratch3[:half], scratch4[:half], xi, xi2, xi3, xi4)
 		roszman1LineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], xi, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		roszman1LineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		roszman1LineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], xi, xi2, xi3, xi4)
@@ -15046,100 +15587,116 @@ func roszman1LineariseRGo(y, x, r, scratch, scratch2, scratch3, scratch4 []float
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
-		Name: "biggsExp6ValuePart",
-		Go:   biggsExp6ValuePartGo,
-		NEON: biggsExp6ValuePartNEON,
-		AVX2: biggsExp6ValuePartAVX2,
+		Name:   "biggsExp6ValuePart",
+		Go:     biggsExp6ValuePartGo,
+		NEON:   biggsExp6ValuePartNEON,
+		AVX2:   biggsExp6ValuePartAVX2,
+		AVX512: biggsExp6ValuePartAVX512,
 	},
 	{
-		Name: "biggsExp6EvalPart",
-		Go:   biggsExp6EvalPartGo,
-		NEON: biggsExp6EvalPartNEON,
-		AVX2: biggsExp6EvalPartAVX2,
+		Name:   "biggsExp6EvalPart",
+		Go:     biggsExp6EvalPartGo,
+		NEON:   biggsExp6EvalPartNEON,
+		AVX2:   biggsExp6EvalPartAVX2,
+		AVX512: biggsExp6EvalPartAVX512,
 	},
 	{
-		Name: "biggsExp6HessianPart",
-		Go:   biggsExp6HessianPartGo,
-		NEON: biggsExp6HessianPartNEON,
-		AVX2: biggsExp6HessianPartAVX2,
+		Name:   "biggsExp6HessianPart",
+		Go:     biggsExp6HessianPartGo,
+		NEON:   biggsExp6HessianPartNEON,
+		AVX2:   biggsExp6HessianPartAVX2,
+		AVX512: biggsExp6HessianPartAVX512,
 	},
 	{
-		Name: "biggsExp6HessianProductPart",
-		Go:   biggsExp6HessianProductPartGo,
-		NEON: biggsExp6HessianProductPartNEON,
-		AVX2: biggsExp6HessianProductPartAVX2,
+		Name:   "biggsExp6HessianProductPart",
+		Go:     biggsExp6HessianProductPartGo,
+		NEON:   biggsExp6HessianProductPartNEON,
+		AVX2:   biggsExp6HessianProductPartAVX2,
+		AVX512: biggsExp6HessianProductPartAVX512,
 	},
 	{
-		Name: "biggsExp6ResidualsR",
-		Go:   biggsExp6ResidualsRGo,
-		NEON: biggsExp6ResidualsRNEON,
-		AVX2: biggsExp6ResidualsRAVX2,
+		Name:   "biggsExp6ResidualsR",
+		Go:     biggsExp6ResidualsRGo,
+		NEON:   biggsExp6ResidualsRNEON,
+		AVX2:   biggsExp6ResidualsRAVX2,
+		AVX512: biggsExp6ResidualsRAVX512,
 	},
 	{
-		Name: "biggsExp6JacobianColumns2",
-		Go:   biggsExp6JacobianColumns2Go,
-		NEON: biggsExp6JacobianColumns2NEON,
-		AVX2: biggsExp6JacobianColumns2AVX2,
+		Name:   "biggsExp6JacobianColumns2",
+		Go:     biggsExp6JacobianColumns2Go,
+		NEON:   biggsExp6JacobianColumns2NEON,
+		AVX2:   biggsExp6JacobianColumns2AVX2,
+		AVX512: biggsExp6JacobianColumns2AVX512,
 	},
 	{
-		Name: "biggsExp6ProductProduct",
-		Go:   biggsExp6ProductProductGo,
-		NEON: biggsExp6ProductProductNEON,
-		AVX2: biggsExp6ProductProductAVX2,
+		Name:   "biggsExp6ProductProduct",
+		Go:     biggsExp6ProductProductGo,
+		NEON:   biggsExp6ProductProductNEON,
+		AVX2:   biggsExp6ProductProductAVX2,
+		AVX512: biggsExp6ProductProductAVX512,
 	},
 	{
-		Name: "biggsExp6TransposedProductPart",
-		Go:   biggsExp6TransposedProductPartGo,
-		NEON: biggsExp6TransposedProductPartNEON,
-		AVX2: biggsExp6TransposedProductPartAVX2,
+		Name:   "biggsExp6TransposedProductPart",
+		Go:     biggsExp6TransposedProductPartGo,
+		NEON:   biggsExp6TransposedProductPartNEON,
+		AVX2:   biggsExp6TransposedProductPartAVX2,
+		AVX512: biggsExp6TransposedProductPartAVX512,
 	},
 	{
-		Name: "box3dValuePart",
-		Go:   box3dValuePartGo,
-		NEON: box3dValuePartNEON,
-		AVX2: box3dValuePartAVX2,
+		Name:   "box3dValuePart",
+		Go:     box3dValuePartGo,
+		NEON:   box3dValuePartNEON,
+		AVX2:   box3dValuePartAVX2,
+		AVX512: box3dValuePartAVX512,
 	},
 	{
-		Name: "box3dEvalPart",
-		Go:   box3dEvalPartGo,
-		NEON: box3dEvalPartNEON,
-		AVX2: box3dEvalPartAVX2,
+		Name:   "box3dEvalPart",
+		Go:     box3dEvalPartGo,
+		NEON:   box3dEvalPartNEON,
+		AVX2:   box3dEvalPartAVX2,
+		AVX512: box3dEvalPartAVX512,
 	},
 	{
-		Name: "box3dHessianPart",
-		Go:   box3dHessianPartGo,
-		NEON: box3dHessianPartNEON,
-		AVX2: box3dHessianPartAVX2,
+		Name:   "box3dHessianPart",
+		Go:     box3dHessianPartGo,
+		NEON:   box3dHessianPartNEON,
+		AVX2:   box3dHessianPartAVX2,
+		AVX512: box3dHessianPartAVX512,
 	},
 	{
-		Name: "box3dHessianProductPart",
-		Go:   box3dHessianProductPartGo,
-		NEON: box3dHessianProductPartNEON,
-		AVX2: box3dHessianProductPartAVX2,
+		Name:   "box3dHessianProductPart",
+		Go:     box3dHessianProductPartGo,
+		NEON:   box3dHessianProductPartNEON,
+		AVX2:   box3dHessianProductPartAVX2,
+		AVX512: box3dHessianProductPartAVX512,
 	},
 	{
-		Name: "box3dResidualsR",
-		Go:   box3dResidualsRGo,
-		NEON: box3dResidualsRNEON,
-		AVX2: box3dResidualsRAVX2,
+		Name:   "box3dResidualsR",
+		Go:     box3dResidualsRGo,
+		NEON:   box3dResidualsRNEON,
+		AVX2:   box3dResidualsRAVX2,
+		AVX512: box3dResidualsRAVX512,
 	},
 	{
-		Name: "box3dJacobianColumns0",
-		Go:   box3dJacobianColumns0Go,
-		NEON: box3dJacobianColumns0NEON,
-		AVX2: box3dJacobianColumns0AVX2,
+		Name:   "box3dJacobianColumns0",
+		Go:     box3dJacobianColumns0Go,
+		NEON:   box3dJacobianColumns0NEON,
+		AVX2:   box3dJacobianColumns0AVX2,
+		AVX512: box3dJacobianColumns0AVX512,
 	},
 	{
-		Name: "box3dProductProduct",
-		Go:   box3dProductProductGo,
-		NEON: box3dProductProductNEON,
-		AVX2: box3dProductProductAVX2,
+		Name:   "box3dProductProduct",
+		Go:     box3dProductProductGo,
+		NEON:   box3dProductProductNEON,
+		AVX2:   box3dProductProductAVX2,
+		AVX512: box3dProductProductAVX512,
 	},
 	{
-		Name: "box3dTransposedProductPart",
-		Go:   box3dTransposedProductPartGo,
-		NEON: box3dTransposedProductPartNEON,
-		AVX2: box3dTransposedProductPartAVX2,
+		Name:   "box3dTransposedProductPart",
+		Go:     box3dTransposedProductPartGo,
+		NEON:   box3dTransposedProductPartNEON,
+		AVX2:   box3dTransposedProductPartAVX2,
+		AVX512: box3dTransposedProductPartAVX512,
 	},
 	{
 		Name: "brownAlmostLinearValuePart",
@@ -15148,10 +15705,11 @@ var Kernels = []simd.Kernel{
 		AVX2: brownAlmostLinearValuePartAVX2,
 	},
 	{
-		Name: "brownAlmostLinearValuePart2",
-		Go:   brownAlmostLinearValuePart2Go,
-		NEON: brownAlmostLinearValuePart2NEON,
-		AVX2: brownAlmostLinearValuePart2AVX2,
+		Name:   "brownAlmostLinearValuePart2",
+		Go:     brownAlmostLinearValuePart2Go,
+		NEON:   brownAlmostLinearValuePart2NEON,
+		AVX2:   brownAlmostLinearValuePart2AVX2,
+		AVX512: brownAlmostLinearValuePart2AVX512,
 	},
 	{
 		Name: "brownAlmostLinearEvalPart",
@@ -15160,16 +15718,18 @@ var Kernels = []simd.Kernel{
 		AVX2: brownAlmostLinearEvalPartAVX2,
 	},
 	{
-		Name: "brownAlmostLinearEvalG",
-		Go:   brownAlmostLinearEvalGGo,
-		NEON: brownAlmostLinearEvalGNEON,
-		AVX2: brownAlmostLinearEvalGAVX2,
+		Name:   "brownAlmostLinearEvalG",
+		Go:     brownAlmostLinearEvalGGo,
+		NEON:   brownAlmostLinearEvalGNEON,
+		AVX2:   brownAlmostLinearEvalGAVX2,
+		AVX512: brownAlmostLinearEvalGAVX512,
 	},
 	{
-		Name: "brownAlmostLinearEvalPart2",
-		Go:   brownAlmostLinearEvalPart2Go,
-		NEON: brownAlmostLinearEvalPart2NEON,
-		AVX2: brownAlmostLinearEvalPart2AVX2,
+		Name:   "brownAlmostLinearEvalPart2",
+		Go:     brownAlmostLinearEvalPart2Go,
+		NEON:   brownAlmostLinearEvalPart2NEON,
+		AVX2:   brownAlmostLinearEvalPart2AVX2,
+		AVX512: brownAlmostLinearEvalPart2AVX512,
 	},
 	{
 		Name: "brownAlmostLinearEvalG2",
@@ -15202,16 +15762,18 @@ var Kernels = []simd.Kernel{
 		AVX2: brownAlmostLinearHessianProductPart4AVX2,
 	},
 	{
-		Name: "brownAlmostLinearHessianProductPart5",
-		Go:   brownAlmostLinearHessianProductPart5Go,
-		NEON: brownAlmostLinearHessianProductPart5NEON,
-		AVX2: brownAlmostLinearHessianProductPart5AVX2,
+		Name:   "brownAlmostLinearHessianProductPart5",
+		Go:     brownAlmostLinearHessianProductPart5Go,
+		NEON:   brownAlmostLinearHessianProductPart5NEON,
+		AVX2:   brownAlmostLinearHessianProductPart5AVX2,
+		AVX512: brownAlmostLinearHessianProductPart5AVX512,
 	},
 	{
-		Name: "brownAlmostLinearHessianProductProduct",
-		Go:   brownAlmostLinearHessianProductProductGo,
-		NEON: brownAlmostLinearHessianProductProductNEON,
-		AVX2: brownAlmostLinearHessianProductProductAVX2,
+		Name:   "brownAlmostLinearHessianProductProduct",
+		Go:     brownAlmostLinearHessianProductProductGo,
+		NEON:   brownAlmostLinearHessianProductProductNEON,
+		AVX2:   brownAlmostLinearHessianProductProductAVX2,
+		AVX512: brownAlmostLinearHessianProductProductAVX512,
 	},
 	{
 		Name: "brownAlmostLinearHessianProductProduct2",
@@ -15256,58 +15818,67 @@ var Kernels = []simd.Kernel{
 		AVX2: brownAlmostLinearTransposedProductProductAVX2,
 	},
 	{
-		Name: "brownDennisValuePart",
-		Go:   brownDennisValuePartGo,
-		NEON: brownDennisValuePartNEON,
-		AVX2: brownDennisValuePartAVX2,
+		Name:   "brownDennisValuePart",
+		Go:     brownDennisValuePartGo,
+		NEON:   brownDennisValuePartNEON,
+		AVX2:   brownDennisValuePartAVX2,
+		AVX512: brownDennisValuePartAVX512,
 	},
 	{
-		Name: "brownDennisEvalPart",
-		Go:   brownDennisEvalPartGo,
-		NEON: brownDennisEvalPartNEON,
-		AVX2: brownDennisEvalPartAVX2,
+		Name:   "brownDennisEvalPart",
+		Go:     brownDennisEvalPartGo,
+		NEON:   brownDennisEvalPartNEON,
+		AVX2:   brownDennisEvalPartAVX2,
+		AVX512: brownDennisEvalPartAVX512,
 	},
 	{
-		Name: "brownDennisHessianPart",
-		Go:   brownDennisHessianPartGo,
-		NEON: brownDennisHessianPartNEON,
-		AVX2: brownDennisHessianPartAVX2,
+		Name:   "brownDennisHessianPart",
+		Go:     brownDennisHessianPartGo,
+		NEON:   brownDennisHessianPartNEON,
+		AVX2:   brownDennisHessianPartAVX2,
+		AVX512: brownDennisHessianPartAVX512,
 	},
 	{
-		Name: "brownDennisHessianProductPart",
-		Go:   brownDennisHessianProductPartGo,
-		NEON: brownDennisHessianProductPartNEON,
-		AVX2: brownDennisHessianProductPartAVX2,
+		Name:   "brownDennisHessianProductPart",
+		Go:     brownDennisHessianProductPartGo,
+		NEON:   brownDennisHessianProductPartNEON,
+		AVX2:   brownDennisHessianProductPartAVX2,
+		AVX512: brownDennisHessianProductPartAVX512,
 	},
 	{
-		Name: "brownDennisResidualsR",
-		Go:   brownDennisResidualsRGo,
-		NEON: brownDennisResidualsRNEON,
-		AVX2: brownDennisResidualsRAVX2,
+		Name:   "brownDennisResidualsR",
+		Go:     brownDennisResidualsRGo,
+		NEON:   brownDennisResidualsRNEON,
+		AVX2:   brownDennisResidualsRAVX2,
+		AVX512: brownDennisResidualsRAVX512,
 	},
 	{
-		Name: "brownDennisJacobianColumns0",
-		Go:   brownDennisJacobianColumns0Go,
-		NEON: brownDennisJacobianColumns0NEON,
-		AVX2: brownDennisJacobianColumns0AVX2,
+		Name:   "brownDennisJacobianColumns0",
+		Go:     brownDennisJacobianColumns0Go,
+		NEON:   brownDennisJacobianColumns0NEON,
+		AVX2:   brownDennisJacobianColumns0AVX2,
+		AVX512: brownDennisJacobianColumns0AVX512,
 	},
 	{
-		Name: "brownDennisProductProduct",
-		Go:   brownDennisProductProductGo,
-		NEON: brownDennisProductProductNEON,
-		AVX2: brownDennisProductProductAVX2,
+		Name:   "brownDennisProductProduct",
+		Go:     brownDennisProductProductGo,
+		NEON:   brownDennisProductProductNEON,
+		AVX2:   brownDennisProductProductAVX2,
+		AVX512: brownDennisProductProductAVX512,
 	},
 	{
-		Name: "brownDennisTransposedProductPart",
-		Go:   brownDennisTransposedProductPartGo,
-		NEON: brownDennisTransposedProductPartNEON,
-		AVX2: brownDennisTransposedProductPartAVX2,
+		Name:   "brownDennisTransposedProductPart",
+		Go:     brownDennisTransposedProductPartGo,
+		NEON:   brownDennisTransposedProductPartNEON,
+		AVX2:   brownDennisTransposedProductPartAVX2,
+		AVX512: brownDennisTransposedProductPartAVX512,
 	},
 	{
-		Name: "broydenBandedValuePart",
-		Go:   broydenBandedValuePartGo,
-		NEON: broydenBandedValuePartNEON,
-		AVX2: broydenBandedValuePartAVX2,
+		Name:   "broydenBandedValuePart",
+		Go:     broydenBandedValuePartGo,
+		NEON:   broydenBandedValuePartNEON,
+		AVX2:   broydenBandedValuePartAVX2,
+		AVX512: broydenBandedValuePartAVX512,
 	},
 	{
 		Name: "broydenBandedEvalG",
@@ -15334,10 +15905,11 @@ var Kernels = []simd.Kernel{
 		AVX2: broydenBandedHessianProductProduct2AVX2,
 	},
 	{
-		Name: "broydenTridiagonalValuePart",
-		Go:   broydenTridiagonalValuePartGo,
-		NEON: broydenTridiagonalValuePartNEON,
-		AVX2: broydenTridiagonalValuePartAVX2,
+		Name:   "broydenTridiagonalValuePart",
+		Go:     broydenTridiagonalValuePartGo,
+		NEON:   broydenTridiagonalValuePartNEON,
+		AVX2:   broydenTridiagonalValuePartAVX2,
+		AVX512: broydenTridiagonalValuePartAVX512,
 	},
 	{
 		Name: "broydenTridiagonalEvalPart",
@@ -15376,88 +15948,102 @@ var Kernels = []simd.Kernel{
 		AVX2: broydenTridiagonalTransposedProductProductAVX2,
 	},
 	{
-		Name: "chebyquadEvalPart",
-		Go:   chebyquadEvalPartGo,
-		NEON: chebyquadEvalPartNEON,
-		AVX2: chebyquadEvalPartAVX2,
+		Name:   "chebyquadEvalPart",
+		Go:     chebyquadEvalPartGo,
+		NEON:   chebyquadEvalPartNEON,
+		AVX2:   chebyquadEvalPartAVX2,
+		AVX512: chebyquadEvalPartAVX512,
 	},
 	{
-		Name: "chebyquadEvalPart2",
-		Go:   chebyquadEvalPart2Go,
-		NEON: chebyquadEvalPart2NEON,
-		AVX2: chebyquadEvalPart2AVX2,
+		Name:   "chebyquadEvalPart2",
+		Go:     chebyquadEvalPart2Go,
+		NEON:   chebyquadEvalPart2NEON,
+		AVX2:   chebyquadEvalPart2AVX2,
+		AVX512: chebyquadEvalPart2AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart",
-		Go:   chebyquadHessianProductPartGo,
-		NEON: chebyquadHessianProductPartNEON,
-		AVX2: chebyquadHessianProductPartAVX2,
+		Name:   "chebyquadHessianProductPart",
+		Go:     chebyquadHessianProductPartGo,
+		NEON:   chebyquadHessianProductPartNEON,
+		AVX2:   chebyquadHessianProductPartAVX2,
+		AVX512: chebyquadHessianProductPartAVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart2",
-		Go:   chebyquadHessianProductPart2Go,
-		NEON: chebyquadHessianProductPart2NEON,
-		AVX2: chebyquadHessianProductPart2AVX2,
+		Name:   "chebyquadHessianProductPart2",
+		Go:     chebyquadHessianProductPart2Go,
+		NEON:   chebyquadHessianProductPart2NEON,
+		AVX2:   chebyquadHessianProductPart2AVX2,
+		AVX512: chebyquadHessianProductPart2AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart3",
-		Go:   chebyquadHessianProductPart3Go,
-		NEON: chebyquadHessianProductPart3NEON,
-		AVX2: chebyquadHessianProductPart3AVX2,
+		Name:   "chebyquadHessianProductPart3",
+		Go:     chebyquadHessianProductPart3Go,
+		NEON:   chebyquadHessianProductPart3NEON,
+		AVX2:   chebyquadHessianProductPart3AVX2,
+		AVX512: chebyquadHessianProductPart3AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart4",
-		Go:   chebyquadHessianProductPart4Go,
-		NEON: chebyquadHessianProductPart4NEON,
-		AVX2: chebyquadHessianProductPart4AVX2,
+		Name:   "chebyquadHessianProductPart4",
+		Go:     chebyquadHessianProductPart4Go,
+		NEON:   chebyquadHessianProductPart4NEON,
+		AVX2:   chebyquadHessianProductPart4AVX2,
+		AVX512: chebyquadHessianProductPart4AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart5",
-		Go:   chebyquadHessianProductPart5Go,
-		NEON: chebyquadHessianProductPart5NEON,
-		AVX2: chebyquadHessianProductPart5AVX2,
+		Name:   "chebyquadHessianProductPart5",
+		Go:     chebyquadHessianProductPart5Go,
+		NEON:   chebyquadHessianProductPart5NEON,
+		AVX2:   chebyquadHessianProductPart5AVX2,
+		AVX512: chebyquadHessianProductPart5AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart6",
-		Go:   chebyquadHessianProductPart6Go,
-		NEON: chebyquadHessianProductPart6NEON,
-		AVX2: chebyquadHessianProductPart6AVX2,
+		Name:   "chebyquadHessianProductPart6",
+		Go:     chebyquadHessianProductPart6Go,
+		NEON:   chebyquadHessianProductPart6NEON,
+		AVX2:   chebyquadHessianProductPart6AVX2,
+		AVX512: chebyquadHessianProductPart6AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart7",
-		Go:   chebyquadHessianProductPart7Go,
-		NEON: chebyquadHessianProductPart7NEON,
-		AVX2: chebyquadHessianProductPart7AVX2,
+		Name:   "chebyquadHessianProductPart7",
+		Go:     chebyquadHessianProductPart7Go,
+		NEON:   chebyquadHessianProductPart7NEON,
+		AVX2:   chebyquadHessianProductPart7AVX2,
+		AVX512: chebyquadHessianProductPart7AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart8",
-		Go:   chebyquadHessianProductPart8Go,
-		NEON: chebyquadHessianProductPart8NEON,
-		AVX2: chebyquadHessianProductPart8AVX2,
+		Name:   "chebyquadHessianProductPart8",
+		Go:     chebyquadHessianProductPart8Go,
+		NEON:   chebyquadHessianProductPart8NEON,
+		AVX2:   chebyquadHessianProductPart8AVX2,
+		AVX512: chebyquadHessianProductPart8AVX512,
 	},
 	{
-		Name: "chebyquadHessianProductPart9",
-		Go:   chebyquadHessianProductPart9Go,
-		NEON: chebyquadHessianProductPart9NEON,
-		AVX2: chebyquadHessianProductPart9AVX2,
+		Name:   "chebyquadHessianProductPart9",
+		Go:     chebyquadHessianProductPart9Go,
+		NEON:   chebyquadHessianProductPart9NEON,
+		AVX2:   chebyquadHessianProductPart9AVX2,
+		AVX512: chebyquadHessianProductPart9AVX512,
 	},
 	{
-		Name: "discreteBoundaryValuePart",
-		Go:   discreteBoundaryValuePartGo,
-		NEON: discreteBoundaryValuePartNEON,
-		AVX2: discreteBoundaryValuePartAVX2,
+		Name:   "discreteBoundaryValuePart",
+		Go:     discreteBoundaryValuePartGo,
+		NEON:   discreteBoundaryValuePartNEON,
+		AVX2:   discreteBoundaryValuePartAVX2,
+		AVX512: discreteBoundaryValuePartAVX512,
 	},
 	{
-		Name: "discreteBoundaryEvalPart",
-		Go:   discreteBoundaryEvalPartGo,
-		NEON: discreteBoundaryEvalPartNEON,
-		AVX2: discreteBoundaryEvalPartAVX2,
+		Name:   "discreteBoundaryEvalPart",
+		Go:     discreteBoundaryEvalPartGo,
+		NEON:   discreteBoundaryEvalPartNEON,
+		AVX2:   discreteBoundaryEvalPartAVX2,
+		AVX512: discreteBoundaryEvalPartAVX512,
 	},
 	{
-		Name: "discreteBoundaryHessianProductProduct",
-		Go:   discreteBoundaryHessianProductProductGo,
-		NEON: discreteBoundaryHessianProductProductNEON,
-		AVX2: discreteBoundaryHessianProductProductAVX2,
+		Name:   "discreteBoundaryHessianProductProduct",
+		Go:     discreteBoundaryHessianProductProductGo,
+		NEON:   discreteBoundaryHessianProductProductNEON,
+		AVX2:   discreteBoundaryHessianProductProductAVX2,
+		AVX512: discreteBoundaryHessianProductProductAVX512,
 	},
 	{
 		Name: "discreteBoundaryResidualsR",
@@ -15478,40 +16064,46 @@ var Kernels = []simd.Kernel{
 		AVX2: discreteBoundaryTransposedProductProductAVX2,
 	},
 	{
-		Name: "discreteIntegralValuePart",
-		Go:   discreteIntegralValuePartGo,
-		NEON: discreteIntegralValuePartNEON,
-		AVX2: discreteIntegralValuePartAVX2,
+		Name:   "discreteIntegralValuePart",
+		Go:     discreteIntegralValuePartGo,
+		NEON:   discreteIntegralValuePartNEON,
+		AVX2:   discreteIntegralValuePartAVX2,
+		AVX512: discreteIntegralValuePartAVX512,
 	},
 	{
-		Name: "discreteIntegralValuePart2",
-		Go:   discreteIntegralValuePart2Go,
-		NEON: discreteIntegralValuePart2NEON,
-		AVX2: discreteIntegralValuePart2AVX2,
+		Name:   "discreteIntegralValuePart2",
+		Go:     discreteIntegralValuePart2Go,
+		NEON:   discreteIntegralValuePart2NEON,
+		AVX2:   discreteIntegralValuePart2AVX2,
+		AVX512: discreteIntegralValuePart2AVX512,
 	},
 	{
-		Name: "discreteIntegralEvalG",
-		Go:   discreteIntegralEvalGGo,
-		NEON: discreteIntegralEvalGNEON,
-		AVX2: discreteIntegralEvalGAVX2,
+		Name:   "discreteIntegralEvalG",
+		Go:     discreteIntegralEvalGGo,
+		NEON:   discreteIntegralEvalGNEON,
+		AVX2:   discreteIntegralEvalGAVX2,
+		AVX512: discreteIntegralEvalGAVX512,
 	},
 	{
-		Name: "discreteIntegralEvalG2",
-		Go:   discreteIntegralEvalG2Go,
-		NEON: discreteIntegralEvalG2NEON,
-		AVX2: discreteIntegralEvalG2AVX2,
+		Name:   "discreteIntegralEvalG2",
+		Go:     discreteIntegralEvalG2Go,
+		NEON:   discreteIntegralEvalG2NEON,
+		AVX2:   discreteIntegralEvalG2AVX2,
+		AVX512: discreteIntegralEvalG2AVX512,
 	},
 	{
-		Name: "discreteIntegralHessianProductPart",
-		Go:   discreteIntegralHessianProductPartGo,
-		NEON: discreteIntegralHessianProductPartNEON,
-		AVX2: discreteIntegralHessianProductPartAVX2,
+		Name:   "discreteIntegralHessianProductPart",
+		Go:     discreteIntegralHessianProductPartGo,
+		NEON:   discreteIntegralHessianProductPartNEON,
+		AVX2:   discreteIntegralHessianProductPartAVX2,
+		AVX512: discreteIntegralHessianProductPartAVX512,
 	},
 	{
-		Name: "discreteIntegralHessianProductPart2",
-		Go:   discreteIntegralHessianProductPart2Go,
-		NEON: discreteIntegralHessianProductPart2NEON,
-		AVX2: discreteIntegralHessianProductPart2AVX2,
+		Name:   "discreteIntegralHessianProductPart2",
+		Go:     discreteIntegralHessianProductPart2Go,
+		NEON:   discreteIntegralHessianProductPart2NEON,
+		AVX2:   discreteIntegralHessianProductPart2AVX2,
+		AVX512: discreteIntegralHessianProductPart2AVX512,
 	},
 	{
 		Name: "discreteIntegralHessianProductProduct",
@@ -15526,16 +16118,18 @@ var Kernels = []simd.Kernel{
 		AVX2: discreteIntegralHessianProductProduct2AVX2,
 	},
 	{
-		Name: "extendedRosenbrockValuePart",
-		Go:   extendedRosenbrockValuePartGo,
-		NEON: extendedRosenbrockValuePartNEON,
-		AVX2: extendedRosenbrockValuePartAVX2,
+		Name:   "extendedRosenbrockValuePart",
+		Go:     extendedRosenbrockValuePartGo,
+		NEON:   extendedRosenbrockValuePartNEON,
+		AVX2:   extendedRosenbrockValuePartAVX2,
+		AVX512: extendedRosenbrockValuePartAVX512,
 	},
 	{
-		Name: "extendedRosenbrockEvalPart",
-		Go:   extendedRosenbrockEvalPartGo,
-		NEON: extendedRosenbrockEvalPartNEON,
-		AVX2: extendedRosenbrockEvalPartAVX2,
+		Name:   "extendedRosenbrockEvalPart",
+		Go:     extendedRosenbrockEvalPartGo,
+		NEON:   extendedRosenbrockEvalPartNEON,
+		AVX2:   extendedRosenbrockEvalPartAVX2,
+		AVX512: extendedRosenbrockEvalPartAVX512,
 	},
 	{
 		Name: "extendedRosenbrockHessianProductProduct",
@@ -15550,202 +16144,235 @@ var Kernels = []simd.Kernel{
 		AVX2: extendedRosenbrockTransposedProductProductAVX2,
 	},
 	{
-		Name: "gaussianValuePart",
-		Go:   gaussianValuePartGo,
-		NEON: gaussianValuePartNEON,
-		AVX2: gaussianValuePartAVX2,
+		Name:   "gaussianValuePart",
+		Go:     gaussianValuePartGo,
+		NEON:   gaussianValuePartNEON,
+		AVX2:   gaussianValuePartAVX2,
+		AVX512: gaussianValuePartAVX512,
 	},
 	{
-		Name: "gaussianEvalPart",
-		Go:   gaussianEvalPartGo,
-		NEON: gaussianEvalPartNEON,
-		AVX2: gaussianEvalPartAVX2,
+		Name:   "gaussianEvalPart",
+		Go:     gaussianEvalPartGo,
+		NEON:   gaussianEvalPartNEON,
+		AVX2:   gaussianEvalPartAVX2,
+		AVX512: gaussianEvalPartAVX512,
 	},
 	{
-		Name: "gaussianHessianPart",
-		Go:   gaussianHessianPartGo,
-		NEON: gaussianHessianPartNEON,
-		AVX2: gaussianHessianPartAVX2,
+		Name:   "gaussianHessianPart",
+		Go:     gaussianHessianPartGo,
+		NEON:   gaussianHessianPartNEON,
+		AVX2:   gaussianHessianPartAVX2,
+		AVX512: gaussianHessianPartAVX512,
 	},
 	{
-		Name: "gaussianHessianProductPart",
-		Go:   gaussianHessianProductPartGo,
-		NEON: gaussianHessianProductPartNEON,
-		AVX2: gaussianHessianProductPartAVX2,
+		Name:   "gaussianHessianProductPart",
+		Go:     gaussianHessianProductPartGo,
+		NEON:   gaussianHessianProductPartNEON,
+		AVX2:   gaussianHessianProductPartAVX2,
+		AVX512: gaussianHessianProductPartAVX512,
 	},
 	{
-		Name: "gaussianResidualsR",
-		Go:   gaussianResidualsRGo,
-		NEON: gaussianResidualsRNEON,
-		AVX2: gaussianResidualsRAVX2,
+		Name:   "gaussianResidualsR",
+		Go:     gaussianResidualsRGo,
+		NEON:   gaussianResidualsRNEON,
+		AVX2:   gaussianResidualsRAVX2,
+		AVX512: gaussianResidualsRAVX512,
 	},
 	{
-		Name: "gaussianJacobianColumns0",
-		Go:   gaussianJacobianColumns0Go,
-		NEON: gaussianJacobianColumns0NEON,
-		AVX2: gaussianJacobianColumns0AVX2,
+		Name:   "gaussianJacobianColumns0",
+		Go:     gaussianJacobianColumns0Go,
+		NEON:   gaussianJacobianColumns0NEON,
+		AVX2:   gaussianJacobianColumns0AVX2,
+		AVX512: gaussianJacobianColumns0AVX512,
 	},
 	{
-		Name: "gaussianProductProduct",
-		Go:   gaussianProductProductGo,
-		NEON: gaussianProductProductNEON,
-		AVX2: gaussianProductProductAVX2,
+		Name:   "gaussianProductProduct",
+		Go:     gaussianProductProductGo,
+		NEON:   gaussianProductProductNEON,
+		AVX2:   gaussianProductProductAVX2,
+		AVX512: gaussianProductProductAVX512,
 	},
 	{
-		Name: "gaussianTransposedProductPart",
-		Go:   gaussianTransposedProductPartGo,
-		NEON: gaussianTransposedProductPartNEON,
-		AVX2: gaussianTransposedProductPartAVX2,
+		Name:   "gaussianTransposedProductPart",
+		Go:     gaussianTransposedProductPartGo,
+		NEON:   gaussianTransposedProductPartNEON,
+		AVX2:   gaussianTransposedProductPartAVX2,
+		AVX512: gaussianTransposedProductPartAVX512,
 	},
 	{
-		Name: "gulfValueScratch",
-		Go:   gulfValueScratchGo,
-		NEON: gulfValueScratchNEON,
-		AVX2: gulfValueScratchAVX2,
+		Name:   "gulfValueScratch",
+		Go:     gulfValueScratchGo,
+		NEON:   gulfValueScratchNEON,
+		AVX2:   gulfValueScratchAVX2,
+		AVX512: gulfValueScratchAVX512,
 	},
 	{
-		Name: "gulfValueScratch2",
-		Go:   gulfValueScratch2Go,
-		NEON: gulfValueScratch2NEON,
-		AVX2: gulfValueScratch2AVX2,
+		Name:   "gulfValueScratch2",
+		Go:     gulfValueScratch2Go,
+		NEON:   gulfValueScratch2NEON,
+		AVX2:   gulfValueScratch2AVX2,
+		AVX512: gulfValueScratch2AVX512,
 	},
 	{
-		Name: "gulfValueScratch3",
-		Go:   gulfValueScratch3Go,
-		NEON: gulfValueScratch3NEON,
-		AVX2: gulfValueScratch3AVX2,
+		Name:   "gulfValueScratch3",
+		Go:     gulfValueScratch3Go,
+		NEON:   gulfValueScratch3NEON,
+		AVX2:   gulfValueScratch3AVX2,
+		AVX512: gulfValueScratch3AVX512,
 	},
 	{
-		Name: "gulfValueScratch4",
-		Go:   gulfValueScratch4Go,
-		NEON: gulfValueScratch4NEON,
-		AVX2: gulfValueScratch4AVX2,
+		Name:   "gulfValueScratch4",
+		Go:     gulfValueScratch4Go,
+		NEON:   gulfValueScratch4NEON,
+		AVX2:   gulfValueScratch4AVX2,
+		AVX512: gulfValueScratch4AVX512,
 	},
 	{
-		Name: "gulfValueScratch5",
-		Go:   gulfValueScratch5Go,
-		NEON: gulfValueScratch5NEON,
-		AVX2: gulfValueScratch5AVX2,
+		Name:   "gulfValueScratch5",
+		Go:     gulfValueScratch5Go,
+		NEON:   gulfValueScratch5NEON,
+		AVX2:   gulfValueScratch5AVX2,
+		AVX512: gulfValueScratch5AVX512,
 	},
 	{
-		Name: "gulfValuePart",
-		Go:   gulfValuePartGo,
-		NEON: gulfValuePartNEON,
-		AVX2: gulfValuePartAVX2,
+		Name:   "gulfValuePart",
+		Go:     gulfValuePartGo,
+		NEON:   gulfValuePartNEON,
+		AVX2:   gulfValuePartAVX2,
+		AVX512: gulfValuePartAVX512,
 	},
 	{
-		Name: "gulfEvalPart",
-		Go:   gulfEvalPartGo,
-		NEON: gulfEvalPartNEON,
-		AVX2: gulfEvalPartAVX2,
+		Name:   "gulfEvalPart",
+		Go:     gulfEvalPartGo,
+		NEON:   gulfEvalPartNEON,
+		AVX2:   gulfEvalPartAVX2,
+		AVX512: gulfEvalPartAVX512,
 	},
 	{
-		Name: "gulfHessianPart",
-		Go:   gulfHessianPartGo,
-		NEON: gulfHessianPartNEON,
-		AVX2: gulfHessianPartAVX2,
+		Name:   "gulfHessianPart",
+		Go:     gulfHessianPartGo,
+		NEON:   gulfHessianPartNEON,
+		AVX2:   gulfHessianPartAVX2,
+		AVX512: gulfHessianPartAVX512,
 	},
 	{
-		Name: "gulfHessianProductPart",
-		Go:   gulfHessianProductPartGo,
-		NEON: gulfHessianProductPartNEON,
-		AVX2: gulfHessianProductPartAVX2,
+		Name:   "gulfHessianProductPart",
+		Go:     gulfHessianProductPartGo,
+		NEON:   gulfHessianProductPartNEON,
+		AVX2:   gulfHessianProductPartAVX2,
+		AVX512: gulfHessianProductPartAVX512,
 	},
 	{
-		Name: "gulfResidualsR",
-		Go:   gulfResidualsRGo,
-		NEON: gulfResidualsRNEON,
-		AVX2: gulfResidualsRAVX2,
+		Name:   "gulfResidualsR",
+		Go:     gulfResidualsRGo,
+		NEON:   gulfResidualsRNEON,
+		AVX2:   gulfResidualsRAVX2,
+		AVX512: gulfResidualsRAVX512,
 	},
 	{
-		Name: "gulfJacobianColumns1",
-		Go:   gulfJacobianColumns1Go,
-		NEON: gulfJacobianColumns1NEON,
-		AVX2: gulfJacobianColumns1AVX2,
+		Name:   "gulfJacobianColumns1",
+		Go:     gulfJacobianColumns1Go,
+		NEON:   gulfJacobianColumns1NEON,
+		AVX2:   gulfJacobianColumns1AVX2,
+		AVX512: gulfJacobianColumns1AVX512,
 	},
 	{
-		Name: "gulfProductProduct",
-		Go:   gulfProductProductGo,
-		NEON: gulfProductProductNEON,
-		AVX2: gulfProductProductAVX2,
+		Name:   "gulfProductProduct",
+		Go:     gulfProductProductGo,
+		NEON:   gulfProductProductNEON,
+		AVX2:   gulfProductProductAVX2,
+		AVX512: gulfProductProductAVX512,
 	},
 	{
-		Name: "gulfTransposedProductPart",
-		Go:   gulfTransposedProductPartGo,
-		NEON: gulfTransposedProductPartNEON,
-		AVX2: gulfTransposedProductPartAVX2,
+		Name:   "gulfTransposedProductPart",
+		Go:     gulfTransposedProductPartGo,
+		NEON:   gulfTransposedProductPartNEON,
+		AVX2:   gulfTransposedProductPartAVX2,
+		AVX512: gulfTransposedProductPartAVX512,
 	},
 	{
-		Name: "hilbertValuePart",
-		Go:   hilbertValuePartGo,
-		NEON: hilbertValuePartNEON,
-		AVX2: hilbertValuePartAVX2,
+		Name:   "hilbertValuePart",
+		Go:     hilbertValuePartGo,
+		NEON:   hilbertValuePartNEON,
+		AVX2:   hilbertValuePartAVX2,
+		AVX512: hilbertValuePartAVX512,
 	},
 	{
-		Name: "hilbertEvalPart",
-		Go:   hilbertEvalPartGo,
-		NEON: hilbertEvalPartNEON,
-		AVX2: hilbertEvalPartAVX2,
+		Name:   "hilbertEvalPart",
+		Go:     hilbertEvalPartGo,
+		NEON:   hilbertEvalPartNEON,
+		AVX2:   hilbertEvalPartAVX2,
+		AVX512: hilbertEvalPartAVX512,
 	},
 	{
-		Name: "jennrichSampsonValuePart",
-		Go:   jennrichSampsonValuePartGo,
-		NEON: jennrichSampsonValuePartNEON,
-		AVX2: jennrichSampsonValuePartAVX2,
+		Name:   "jennrichSampsonValuePart",
+		Go:     jennrichSampsonValuePartGo,
+		NEON:   jennrichSampsonValuePartNEON,
+		AVX2:   jennrichSampsonValuePartAVX2,
+		AVX512: jennrichSampsonValuePartAVX512,
 	},
 	{
-		Name: "jennrichSampsonEvalPart",
-		Go:   jennrichSampsonEvalPartGo,
-		NEON: jennrichSampsonEvalPartNEON,
-		AVX2: jennrichSampsonEvalPartAVX2,
+		Name:   "jennrichSampsonEvalPart",
+		Go:     jennrichSampsonEvalPartGo,
+		NEON:   jennrichSampsonEvalPartNEON,
+		AVX2:   jennrichSampsonEvalPartAVX2,
+		AVX512: jennrichSampsonEvalPartAVX512,
 	},
 	{
-		Name: "jennrichSampsonHessianPart",
-		Go:   jennrichSampsonHessianPartGo,
-		NEON: jennrichSampsonHessianPartNEON,
-		AVX2: jennrichSampsonHessianPartAVX2,
+		Name:   "jennrichSampsonHessianPart",
+		Go:     jennrichSampsonHessianPartGo,
+		NEON:   jennrichSampsonHessianPartNEON,
+		AVX2:   jennrichSampsonHessianPartAVX2,
+		AVX512: jennrichSampsonHessianPartAVX512,
 	},
 	{
-		Name: "jennrichSampsonHessianProductPart",
-		Go:   jennrichSampsonHessianProductPartGo,
-		NEON: jennrichSampsonHessianProductPartNEON,
-		AVX2: jennrichSampsonHessianProductPartAVX2,
+		Name:   "jennrichSampsonHessianProductPart",
+		Go:     jennrichSampsonHessianProductPartGo,
+		NEON:   jennrichSampsonHessianProductPartNEON,
+		AVX2:   jennrichSampsonHessianProductPartAVX2,
+		AVX512: jennrichSampsonHessianProductPartAVX512,
 	},
 	{
-		Name: "jennrichSampsonResidualsR",
-		Go:   jennrichSampsonResidualsRGo,
-		NEON: jennrichSampsonResidualsRNEON,
-		AVX2: jennrichSampsonResidualsRAVX2,
+		Name:   "jennrichSampsonResidualsR",
+		Go:     jennrichSampsonResidualsRGo,
+		NEON:   jennrichSampsonResidualsRNEON,
+		AVX2:   jennrichSampsonResidualsRAVX2,
+		AVX512: jennrichSampsonResidualsRAVX512,
 	},
 	{
-		Name: "jennrichSampsonJacobianColumns0",
-		Go:   jennrichSampsonJacobianColumns0Go,
-		NEON: jennrichSampsonJacobianColumns0NEON,
-		AVX2: jennrichSampsonJacobianColumns0AVX2,
+		Name:   "jennrichSampsonJacobianColumns0",
+		Go:     jennrichSampsonJacobianColumns0Go,
+		NEON:   jennrichSampsonJacobianColumns0NEON,
+		AVX2:   jennrichSampsonJacobianColumns0AVX2,
+		AVX512: jennrichSampsonJacobianColumns0AVX512,
 	},
 	{
-		Name: "jennrichSampsonProductProduct",
-		Go:   jennrichSampsonProductProductGo,
-		NEON: jennrichSampsonProductProductNEON,
-		AVX2: jennrichSampsonProductProductAVX2,
+		Name:   "jennrichSampsonProductProduct",
+		Go:     jennrichSampsonProductProductGo,
+		NEON:   jennrichSampsonProductProductNEON,
+		AVX2:   jennrichSampsonProductProductAVX2,
+		AVX512: jennrichSampsonProductProductAVX512,
 	},
 	{
-		Name: "jennrichSampsonTransposedProductPart",
-		Go:   jennrichSampsonTransposedProductPartGo,
-		NEON: jennrichSampsonTransposedProductPartNEON,
-		AVX2: jennrichSampsonTransposedProductPartAVX2,
+		Name:   "jennrichSampsonTransposedProductPart",
+		Go:     jennrichSampsonTransposedProductPartGo,
+		NEON:   jennrichSampsonTransposedProductPartNEON,
+		AVX2:   jennrichSampsonTransposedProductPartAVX2,
+		AVX512: jennrichSampsonTransposedProductPartAVX512,
 	},
 	{
-		Name: "linearFullRankValuePart",
-		Go:   linearFullRankValuePartGo,
-		NEON: linearFullRankValuePartNEON,
-		AVX2: linearFullRankValuePartAVX2,
+		Name:   "linearFullRankValuePart",
+		Go:     linearFullRankValuePartGo,
+		NEON:   linearFullRankValuePartNEON,
+		AVX2:   linearFullRankValuePartAVX2,
+		AVX512: linearFullRankValuePartAVX512,
 	},
 	{
-		Name: "linearFullRankEvalPart",
-		Go:   linearFullRankEvalPartGo,
-		NEON: linearFullRankEvalPartNEON,
-		AVX2: linearFullRankEvalPartAVX2,
+		Name:   "linearFullRankEvalPart",
+		Go:     linearFullRankEvalPartGo,
+		NEON:   linearFullRankEvalPartNEON,
+		AVX2:   linearFullRankEvalPartAVX2,
+		AVX512: linearFullRankEvalPartAVX512,
 	},
 	{
 		Name: "linearFullRankHessianProductPart",
@@ -15790,16 +16417,18 @@ var Kernels = []simd.Kernel{
 		AVX2: linearRank1ZeroValuePartAVX2,
 	},
 	{
-		Name: "linearRank1ZeroValuePart2",
-		Go:   linearRank1ZeroValuePart2Go,
-		NEON: linearRank1ZeroValuePart2NEON,
-		AVX2: linearRank1ZeroValuePart2AVX2,
+		Name:   "linearRank1ZeroValuePart2",
+		Go:     linearRank1ZeroValuePart2Go,
+		NEON:   linearRank1ZeroValuePart2NEON,
+		AVX2:   linearRank1ZeroValuePart2AVX2,
+		AVX512: linearRank1ZeroValuePart2AVX512,
 	},
 	{
-		Name: "linearRank1ZeroEvalPart",
-		Go:   linearRank1ZeroEvalPartGo,
-		NEON: linearRank1ZeroEvalPartNEON,
-		AVX2: linearRank1ZeroEvalPartAVX2,
+		Name:   "linearRank1ZeroEvalPart",
+		Go:     linearRank1ZeroEvalPartGo,
+		NEON:   linearRank1ZeroEvalPartNEON,
+		AVX2:   linearRank1ZeroEvalPartAVX2,
+		AVX512: linearRank1ZeroEvalPartAVX512,
 	},
 	{
 		Name: "linearRank1ZeroEvalG",
@@ -15808,16 +16437,18 @@ var Kernels = []simd.Kernel{
 		AVX2: linearRank1ZeroEvalGAVX2,
 	},
 	{
-		Name: "linearRank1ZeroHessianPart",
-		Go:   linearRank1ZeroHessianPartGo,
-		NEON: linearRank1ZeroHessianPartNEON,
-		AVX2: linearRank1ZeroHessianPartAVX2,
+		Name:   "linearRank1ZeroHessianPart",
+		Go:     linearRank1ZeroHessianPartGo,
+		NEON:   linearRank1ZeroHessianPartNEON,
+		AVX2:   linearRank1ZeroHessianPartAVX2,
+		AVX512: linearRank1ZeroHessianPartAVX512,
 	},
 	{
-		Name: "linearRank1ZeroHessianProductPart",
-		Go:   linearRank1ZeroHessianProductPartGo,
-		NEON: linearRank1ZeroHessianProductPartNEON,
-		AVX2: linearRank1ZeroHessianProductPartAVX2,
+		Name:   "linearRank1ZeroHessianProductPart",
+		Go:     linearRank1ZeroHessianProductPartGo,
+		NEON:   linearRank1ZeroHessianProductPartNEON,
+		AVX2:   linearRank1ZeroHessianProductPartAVX2,
+		AVX512: linearRank1ZeroHessianProductPartAVX512,
 	},
 	{
 		Name: "linearRank1ZeroResidualsR",
@@ -15838,28 +16469,32 @@ var Kernels = []simd.Kernel{
 		AVX2: linearRank1ZeroTransposedProductPartAVX2,
 	},
 	{
-		Name: "linearRank1ValuePart",
-		Go:   linearRank1ValuePartGo,
-		NEON: linearRank1ValuePartNEON,
-		AVX2: linearRank1ValuePartAVX2,
+		Name:   "linearRank1ValuePart",
+		Go:     linearRank1ValuePartGo,
+		NEON:   linearRank1ValuePartNEON,
+		AVX2:   linearRank1ValuePartAVX2,
+		AVX512: linearRank1ValuePartAVX512,
 	},
 	{
-		Name: "linearRank1EvalPart",
-		Go:   linearRank1EvalPartGo,
-		NEON: linearRank1EvalPartNEON,
-		AVX2: linearRank1EvalPartAVX2,
+		Name:   "linearRank1EvalPart",
+		Go:     linearRank1EvalPartGo,
+		NEON:   linearRank1EvalPartNEON,
+		AVX2:   linearRank1EvalPartAVX2,
+		AVX512: linearRank1EvalPartAVX512,
 	},
 	{
-		Name: "linearRank1HessianPart",
-		Go:   linearRank1HessianPartGo,
-		NEON: linearRank1HessianPartNEON,
-		AVX2: linearRank1HessianPartAVX2,
+		Name:   "linearRank1HessianPart",
+		Go:     linearRank1HessianPartGo,
+		NEON:   linearRank1HessianPartNEON,
+		AVX2:   linearRank1HessianPartAVX2,
+		AVX512: linearRank1HessianPartAVX512,
 	},
 	{
-		Name: "linearRank1HessianProductPart",
-		Go:   linearRank1HessianProductPartGo,
-		NEON: linearRank1HessianProductPartNEON,
-		AVX2: linearRank1HessianProductPartAVX2,
+		Name:   "linearRank1HessianProductPart",
+		Go:     linearRank1HessianProductPartGo,
+		NEON:   linearRank1HessianProductPartNEON,
+		AVX2:   linearRank1HessianProductPartAVX2,
+		AVX512: linearRank1HessianProductPartAVX512,
 	},
 	{
 		Name: "linearRank1ResidualsR",
@@ -15880,154 +16515,179 @@ var Kernels = []simd.Kernel{
 		AVX2: linearRank1TransposedProductPartAVX2,
 	},
 	{
-		Name: "meyerValuePart",
-		Go:   meyerValuePartGo,
-		NEON: meyerValuePartNEON,
-		AVX2: meyerValuePartAVX2,
+		Name:   "meyerValuePart",
+		Go:     meyerValuePartGo,
+		NEON:   meyerValuePartNEON,
+		AVX2:   meyerValuePartAVX2,
+		AVX512: meyerValuePartAVX512,
 	},
 	{
-		Name: "meyerEvalPart",
-		Go:   meyerEvalPartGo,
-		NEON: meyerEvalPartNEON,
-		AVX2: meyerEvalPartAVX2,
+		Name:   "meyerEvalPart",
+		Go:     meyerEvalPartGo,
+		NEON:   meyerEvalPartNEON,
+		AVX2:   meyerEvalPartAVX2,
+		AVX512: meyerEvalPartAVX512,
 	},
 	{
-		Name: "meyerHessianPart",
-		Go:   meyerHessianPartGo,
-		NEON: meyerHessianPartNEON,
-		AVX2: meyerHessianPartAVX2,
+		Name:   "meyerHessianPart",
+		Go:     meyerHessianPartGo,
+		NEON:   meyerHessianPartNEON,
+		AVX2:   meyerHessianPartAVX2,
+		AVX512: meyerHessianPartAVX512,
 	},
 	{
-		Name: "meyerHessianProductPart",
-		Go:   meyerHessianProductPartGo,
-		NEON: meyerHessianProductPartNEON,
-		AVX2: meyerHessianProductPartAVX2,
+		Name:   "meyerHessianProductPart",
+		Go:     meyerHessianProductPartGo,
+		NEON:   meyerHessianProductPartNEON,
+		AVX2:   meyerHessianProductPartAVX2,
+		AVX512: meyerHessianProductPartAVX512,
 	},
 	{
-		Name: "meyerResidualsR",
-		Go:   meyerResidualsRGo,
-		NEON: meyerResidualsRNEON,
-		AVX2: meyerResidualsRAVX2,
+		Name:   "meyerResidualsR",
+		Go:     meyerResidualsRGo,
+		NEON:   meyerResidualsRNEON,
+		AVX2:   meyerResidualsRAVX2,
+		AVX512: meyerResidualsRAVX512,
 	},
 	{
-		Name: "meyerJacobianColumns0",
-		Go:   meyerJacobianColumns0Go,
-		NEON: meyerJacobianColumns0NEON,
-		AVX2: meyerJacobianColumns0AVX2,
+		Name:   "meyerJacobianColumns0",
+		Go:     meyerJacobianColumns0Go,
+		NEON:   meyerJacobianColumns0NEON,
+		AVX2:   meyerJacobianColumns0AVX2,
+		AVX512: meyerJacobianColumns0AVX512,
 	},
 	{
-		Name: "meyerProductProduct",
-		Go:   meyerProductProductGo,
-		NEON: meyerProductProductNEON,
-		AVX2: meyerProductProductAVX2,
+		Name:   "meyerProductProduct",
+		Go:     meyerProductProductGo,
+		NEON:   meyerProductProductNEON,
+		AVX2:   meyerProductProductAVX2,
+		AVX512: meyerProductProductAVX512,
 	},
 	{
-		Name: "meyerTransposedProductPart",
-		Go:   meyerTransposedProductPartGo,
-		NEON: meyerTransposedProductPartNEON,
-		AVX2: meyerTransposedProductPartAVX2,
+		Name:   "meyerTransposedProductPart",
+		Go:     meyerTransposedProductPartGo,
+		NEON:   meyerTransposedProductPartNEON,
+		AVX2:   meyerTransposedProductPartAVX2,
+		AVX512: meyerTransposedProductPartAVX512,
 	},
 	{
-		Name: "osborne1ValuePart",
-		Go:   osborne1ValuePartGo,
-		NEON: osborne1ValuePartNEON,
-		AVX2: osborne1ValuePartAVX2,
+		Name:   "osborne1ValuePart",
+		Go:     osborne1ValuePartGo,
+		NEON:   osborne1ValuePartNEON,
+		AVX2:   osborne1ValuePartAVX2,
+		AVX512: osborne1ValuePartAVX512,
 	},
 	{
-		Name: "osborne1EvalPart",
-		Go:   osborne1EvalPartGo,
-		NEON: osborne1EvalPartNEON,
-		AVX2: osborne1EvalPartAVX2,
+		Name:   "osborne1EvalPart",
+		Go:     osborne1EvalPartGo,
+		NEON:   osborne1EvalPartNEON,
+		AVX2:   osborne1EvalPartAVX2,
+		AVX512: osborne1EvalPartAVX512,
 	},
 	{
-		Name: "osborne1HessianPart",
-		Go:   osborne1HessianPartGo,
-		NEON: osborne1HessianPartNEON,
-		AVX2: osborne1HessianPartAVX2,
+		Name:   "osborne1HessianPart",
+		Go:     osborne1HessianPartGo,
+		NEON:   osborne1HessianPartNEON,
+		AVX2:   osborne1HessianPartAVX2,
+		AVX512: osborne1HessianPartAVX512,
 	},
 	{
-		Name: "osborne1HessianProductPart",
-		Go:   osborne1HessianProductPartGo,
-		NEON: osborne1HessianProductPartNEON,
-		AVX2: osborne1HessianProductPartAVX2,
+		Name:   "osborne1HessianProductPart",
+		Go:     osborne1HessianProductPartGo,
+		NEON:   osborne1HessianProductPartNEON,
+		AVX2:   osborne1HessianProductPartAVX2,
+		AVX512: osborne1HessianProductPartAVX512,
 	},
 	{
-		Name: "osborne1ResidualsR",
-		Go:   osborne1ResidualsRGo,
-		NEON: osborne1ResidualsRNEON,
-		AVX2: osborne1ResidualsRAVX2,
+		Name:   "osborne1ResidualsR",
+		Go:     osborne1ResidualsRGo,
+		NEON:   osborne1ResidualsRNEON,
+		AVX2:   osborne1ResidualsRAVX2,
+		AVX512: osborne1ResidualsRAVX512,
 	},
 	{
-		Name: "osborne1JacobianColumns0",
-		Go:   osborne1JacobianColumns0Go,
-		NEON: osborne1JacobianColumns0NEON,
-		AVX2: osborne1JacobianColumns0AVX2,
+		Name:   "osborne1JacobianColumns0",
+		Go:     osborne1JacobianColumns0Go,
+		NEON:   osborne1JacobianColumns0NEON,
+		AVX2:   osborne1JacobianColumns0AVX2,
+		AVX512: osborne1JacobianColumns0AVX512,
 	},
 	{
-		Name: "osborne1ProductProduct",
-		Go:   osborne1ProductProductGo,
-		NEON: osborne1ProductProductNEON,
-		AVX2: osborne1ProductProductAVX2,
+		Name:   "osborne1ProductProduct",
+		Go:     osborne1ProductProductGo,
+		NEON:   osborne1ProductProductNEON,
+		AVX2:   osborne1ProductProductAVX2,
+		AVX512: osborne1ProductProductAVX512,
 	},
 	{
-		Name: "osborne1TransposedProductPart",
-		Go:   osborne1TransposedProductPartGo,
-		NEON: osborne1TransposedProductPartNEON,
-		AVX2: osborne1TransposedProductPartAVX2,
+		Name:   "osborne1TransposedProductPart",
+		Go:     osborne1TransposedProductPartGo,
+		NEON:   osborne1TransposedProductPartNEON,
+		AVX2:   osborne1TransposedProductPartAVX2,
+		AVX512: osborne1TransposedProductPartAVX512,
 	},
 	{
-		Name: "osborne2ValuePart",
-		Go:   osborne2ValuePartGo,
-		NEON: osborne2ValuePartNEON,
-		AVX2: osborne2ValuePartAVX2,
+		Name:   "osborne2ValuePart",
+		Go:     osborne2ValuePartGo,
+		NEON:   osborne2ValuePartNEON,
+		AVX2:   osborne2ValuePartAVX2,
+		AVX512: osborne2ValuePartAVX512,
 	},
 	{
-		Name: "osborne2EvalPart",
-		Go:   osborne2EvalPartGo,
-		NEON: osborne2EvalPartNEON,
-		AVX2: osborne2EvalPartAVX2,
+		Name:   "osborne2EvalPart",
+		Go:     osborne2EvalPartGo,
+		NEON:   osborne2EvalPartNEON,
+		AVX2:   osborne2EvalPartAVX2,
+		AVX512: osborne2EvalPartAVX512,
 	},
 	{
-		Name: "osborne2HessianPart",
-		Go:   osborne2HessianPartGo,
-		NEON: osborne2HessianPartNEON,
-		AVX2: osborne2HessianPartAVX2,
+		Name:   "osborne2HessianPart",
+		Go:     osborne2HessianPartGo,
+		NEON:   osborne2HessianPartNEON,
+		AVX2:   osborne2HessianPartAVX2,
+		AVX512: osborne2HessianPartAVX512,
 	},
 	{
-		Name: "osborne2HessianProductPart",
-		Go:   osborne2HessianProductPartGo,
-		NEON: osborne2HessianProductPartNEON,
-		AVX2: osborne2HessianProductPartAVX2,
+		Name:   "osborne2HessianProductPart",
+		Go:     osborne2HessianProductPartGo,
+		NEON:   osborne2HessianProductPartNEON,
+		AVX2:   osborne2HessianProductPartAVX2,
+		AVX512: osborne2HessianProductPartAVX512,
 	},
 	{
-		Name: "osborne2ResidualsR",
-		Go:   osborne2ResidualsRGo,
-		NEON: osborne2ResidualsRNEON,
-		AVX2: osborne2ResidualsRAVX2,
+		Name:   "osborne2ResidualsR",
+		Go:     osborne2ResidualsRGo,
+		NEON:   osborne2ResidualsRNEON,
+		AVX2:   osborne2ResidualsRAVX2,
+		AVX512: osborne2ResidualsRAVX512,
 	},
 	{
-		Name: "osborne2JacobianColumns0",
-		Go:   osborne2JacobianColumns0Go,
-		NEON: osborne2JacobianColumns0NEON,
-		AVX2: osborne2JacobianColumns0AVX2,
+		Name:   "osborne2JacobianColumns0",
+		Go:     osborne2JacobianColumns0Go,
+		NEON:   osborne2JacobianColumns0NEON,
+		AVX2:   osborne2JacobianColumns0AVX2,
+		AVX512: osborne2JacobianColumns0AVX512,
 	},
 	{
-		Name: "osborne2ProductProduct",
-		Go:   osborne2ProductProductGo,
-		NEON: osborne2ProductProductNEON,
-		AVX2: osborne2ProductProductAVX2,
+		Name:   "osborne2ProductProduct",
+		Go:     osborne2ProductProductGo,
+		NEON:   osborne2ProductProductNEON,
+		AVX2:   osborne2ProductProductAVX2,
+		AVX512: osborne2ProductProductAVX512,
 	},
 	{
-		Name: "osborne2TransposedProductPart",
-		Go:   osborne2TransposedProductPartGo,
-		NEON: osborne2TransposedProductPartNEON,
-		AVX2: osborne2TransposedProductPartAVX2,
+		Name:   "osborne2TransposedProductPart",
+		Go:     osborne2TransposedProductPartGo,
+		NEON:   osborne2TransposedProductPartNEON,
+		AVX2:   osborne2TransposedProductPartAVX2,
+		AVX512: osborne2TransposedProductPartAVX512,
 	},
 	{
-		Name: "penalty1ValuePart",
-		Go:   penalty1ValuePartGo,
-		NEON: penalty1ValuePartNEON,
-		AVX2: penalty1ValuePartAVX2,
+		Name:   "penalty1ValuePart",
+		Go:     penalty1ValuePartGo,
+		NEON:   penalty1ValuePartNEON,
+		AVX2:   penalty1ValuePartAVX2,
+		AVX512: penalty1ValuePartAVX512,
 	},
 	{
 		Name: "penalty1ValuePart2",
@@ -16042,10 +16702,11 @@ var Kernels = []simd.Kernel{
 		AVX2: penalty1EvalGAVX2,
 	},
 	{
-		Name: "penalty1EvalPart",
-		Go:   penalty1EvalPartGo,
-		NEON: penalty1EvalPartNEON,
-		AVX2: penalty1EvalPartAVX2,
+		Name:   "penalty1EvalPart",
+		Go:     penalty1EvalPartGo,
+		NEON:   penalty1EvalPartNEON,
+		AVX2:   penalty1EvalPartAVX2,
+		AVX512: penalty1EvalPartAVX512,
 	},
 	{
 		Name: "penalty1HessianProductProduct",
@@ -16084,22 +16745,25 @@ var Kernels = []simd.Kernel{
 		AVX2: penalty1TransposedProductProductAVX2,
 	},
 	{
-		Name: "penalty2ValuePart",
-		Go:   penalty2ValuePartGo,
-		NEON: penalty2ValuePartNEON,
-		AVX2: penalty2ValuePartAVX2,
+		Name:   "penalty2ValuePart",
+		Go:     penalty2ValuePartGo,
+		NEON:   penalty2ValuePartNEON,
+		AVX2:   penalty2ValuePartAVX2,
+		AVX512: penalty2ValuePartAVX512,
 	},
 	{
-		Name: "penalty2ValuePart2",
-		Go:   penalty2ValuePart2Go,
-		NEON: penalty2ValuePart2NEON,
-		AVX2: penalty2ValuePart2AVX2,
+		Name:   "penalty2ValuePart2",
+		Go:     penalty2ValuePart2Go,
+		NEON:   penalty2ValuePart2NEON,
+		AVX2:   penalty2ValuePart2AVX2,
+		AVX512: penalty2ValuePart2AVX512,
 	},
 	{
-		Name: "penalty2ValuePart3",
-		Go:   penalty2ValuePart3Go,
-		NEON: penalty2ValuePart3NEON,
-		AVX2: penalty2ValuePart3AVX2,
+		Name:   "penalty2ValuePart3",
+		Go:     penalty2ValuePart3Go,
+		NEON:   penalty2ValuePart3NEON,
+		AVX2:   penalty2ValuePart3AVX2,
+		AVX512: penalty2ValuePart3AVX512,
 	},
 	{
 		Name: "penalty2EvalG",
@@ -16108,16 +16772,18 @@ var Kernels = []simd.Kernel{
 		AVX2: penalty2EvalGAVX2,
 	},
 	{
-		Name: "penalty2EvalPart",
-		Go:   penalty2EvalPartGo,
-		NEON: penalty2EvalPartNEON,
-		AVX2: penalty2EvalPartAVX2,
+		Name:   "penalty2EvalPart",
+		Go:     penalty2EvalPartGo,
+		NEON:   penalty2EvalPartNEON,
+		AVX2:   penalty2EvalPartAVX2,
+		AVX512: penalty2EvalPartAVX512,
 	},
 	{
-		Name: "penalty2EvalPart2",
-		Go:   penalty2EvalPart2Go,
-		NEON: penalty2EvalPart2NEON,
-		AVX2: penalty2EvalPart2AVX2,
+		Name:   "penalty2EvalPart2",
+		Go:     penalty2EvalPart2Go,
+		NEON:   penalty2EvalPart2NEON,
+		AVX2:   penalty2EvalPart2AVX2,
+		AVX512: penalty2EvalPart2AVX512,
 	},
 	{
 		Name: "penalty2HessianProductProduct",
@@ -16126,16 +16792,18 @@ var Kernels = []simd.Kernel{
 		AVX2: penalty2HessianProductProductAVX2,
 	},
 	{
-		Name: "penalty2HessianProductProduct2",
-		Go:   penalty2HessianProductProduct2Go,
-		NEON: penalty2HessianProductProduct2NEON,
-		AVX2: penalty2HessianProductProduct2AVX2,
+		Name:   "penalty2HessianProductProduct2",
+		Go:     penalty2HessianProductProduct2Go,
+		NEON:   penalty2HessianProductProduct2NEON,
+		AVX2:   penalty2HessianProductProduct2AVX2,
+		AVX512: penalty2HessianProductProduct2AVX512,
 	},
 	{
-		Name: "penalty2HessianProductProduct3",
-		Go:   penalty2HessianProductProduct3Go,
-		NEON: penalty2HessianProductProduct3NEON,
-		AVX2: penalty2HessianProductProduct3AVX2,
+		Name:   "penalty2HessianProductProduct3",
+		Go:     penalty2HessianProductProduct3Go,
+		NEON:   penalty2HessianProductProduct3NEON,
+		AVX2:   penalty2HessianProductProduct3AVX2,
+		AVX512: penalty2HessianProductProduct3AVX512,
 	},
 	{
 		Name: "penalty2HessianProductPart",
@@ -16144,40 +16812,46 @@ var Kernels = []simd.Kernel{
 		AVX2: penalty2HessianProductPartAVX2,
 	},
 	{
-		Name: "penalty2ResidualsR",
-		Go:   penalty2ResidualsRGo,
-		NEON: penalty2ResidualsRNEON,
-		AVX2: penalty2ResidualsRAVX2,
+		Name:   "penalty2ResidualsR",
+		Go:     penalty2ResidualsRGo,
+		NEON:   penalty2ResidualsRNEON,
+		AVX2:   penalty2ResidualsRAVX2,
+		AVX512: penalty2ResidualsRAVX512,
 	},
 	{
-		Name: "penalty2ResidualsR2",
-		Go:   penalty2ResidualsR2Go,
-		NEON: penalty2ResidualsR2NEON,
-		AVX2: penalty2ResidualsR2AVX2,
+		Name:   "penalty2ResidualsR2",
+		Go:     penalty2ResidualsR2Go,
+		NEON:   penalty2ResidualsR2NEON,
+		AVX2:   penalty2ResidualsR2AVX2,
+		AVX512: penalty2ResidualsR2AVX512,
 	},
 	{
-		Name: "penalty2ProductProduct",
-		Go:   penalty2ProductProductGo,
-		NEON: penalty2ProductProductNEON,
-		AVX2: penalty2ProductProductAVX2,
+		Name:   "penalty2ProductProduct",
+		Go:     penalty2ProductProductGo,
+		NEON:   penalty2ProductProductNEON,
+		AVX2:   penalty2ProductProductAVX2,
+		AVX512: penalty2ProductProductAVX512,
 	},
 	{
-		Name: "penalty2ProductProduct2",
-		Go:   penalty2ProductProduct2Go,
-		NEON: penalty2ProductProduct2NEON,
-		AVX2: penalty2ProductProduct2AVX2,
+		Name:   "penalty2ProductProduct2",
+		Go:     penalty2ProductProduct2Go,
+		NEON:   penalty2ProductProduct2NEON,
+		AVX2:   penalty2ProductProduct2AVX2,
+		AVX512: penalty2ProductProduct2AVX512,
 	},
 	{
-		Name: "penalty2TransposedProductProduct",
-		Go:   penalty2TransposedProductProductGo,
-		NEON: penalty2TransposedProductProductNEON,
-		AVX2: penalty2TransposedProductProductAVX2,
+		Name:   "penalty2TransposedProductProduct",
+		Go:     penalty2TransposedProductProductGo,
+		NEON:   penalty2TransposedProductProductNEON,
+		AVX2:   penalty2TransposedProductProductAVX2,
+		AVX512: penalty2TransposedProductProductAVX512,
 	},
 	{
-		Name: "penalty2TransposedProductProduct2",
-		Go:   penalty2TransposedProductProduct2Go,
-		NEON: penalty2TransposedProductProduct2NEON,
-		AVX2: penalty2TransposedProductProduct2AVX2,
+		Name:   "penalty2TransposedProductProduct2",
+		Go:     penalty2TransposedProductProduct2Go,
+		NEON:   penalty2TransposedProductProduct2NEON,
+		AVX2:   penalty2TransposedProductProduct2AVX2,
+		AVX512: penalty2TransposedProductProduct2AVX512,
 	},
 	{
 		Name: "quadraticRotatedValuePart",
@@ -16186,112 +16860,130 @@ var Kernels = []simd.Kernel{
 		AVX2: quadraticRotatedValuePartAVX2,
 	},
 	{
-		Name: "quadraticRotatedValuePart2",
-		Go:   quadraticRotatedValuePart2Go,
-		NEON: quadraticRotatedValuePart2NEON,
-		AVX2: quadraticRotatedValuePart2AVX2,
+		Name:   "quadraticRotatedValuePart2",
+		Go:     quadraticRotatedValuePart2Go,
+		NEON:   quadraticRotatedValuePart2NEON,
+		AVX2:   quadraticRotatedValuePart2AVX2,
+		AVX512: quadraticRotatedValuePart2AVX512,
 	},
 	{
-		Name: "quadraticRotatedValuePart3",
-		Go:   quadraticRotatedValuePart3Go,
-		NEON: quadraticRotatedValuePart3NEON,
-		AVX2: quadraticRotatedValuePart3AVX2,
+		Name:   "quadraticRotatedValuePart3",
+		Go:     quadraticRotatedValuePart3Go,
+		NEON:   quadraticRotatedValuePart3NEON,
+		AVX2:   quadraticRotatedValuePart3AVX2,
+		AVX512: quadraticRotatedValuePart3AVX512,
 	},
 	{
-		Name: "quadraticRotatedEvalPart",
-		Go:   quadraticRotatedEvalPartGo,
-		NEON: quadraticRotatedEvalPartNEON,
-		AVX2: quadraticRotatedEvalPartAVX2,
+		Name:   "quadraticRotatedEvalPart",
+		Go:     quadraticRotatedEvalPartGo,
+		NEON:   quadraticRotatedEvalPartNEON,
+		AVX2:   quadraticRotatedEvalPartAVX2,
+		AVX512: quadraticRotatedEvalPartAVX512,
 	},
 	{
-		Name: "quadraticRotatedHessianProductProduct",
-		Go:   quadraticRotatedHessianProductProductGo,
-		NEON: quadraticRotatedHessianProductProductNEON,
-		AVX2: quadraticRotatedHessianProductProductAVX2,
+		Name:   "quadraticRotatedHessianProductProduct",
+		Go:     quadraticRotatedHessianProductProductGo,
+		NEON:   quadraticRotatedHessianProductProductNEON,
+		AVX2:   quadraticRotatedHessianProductProductAVX2,
+		AVX512: quadraticRotatedHessianProductProductAVX512,
 	},
 	{
-		Name: "quadraticValuePart",
-		Go:   quadraticValuePartGo,
-		NEON: quadraticValuePartNEON,
-		AVX2: quadraticValuePartAVX2,
+		Name:   "quadraticValuePart",
+		Go:     quadraticValuePartGo,
+		NEON:   quadraticValuePartNEON,
+		AVX2:   quadraticValuePartAVX2,
+		AVX512: quadraticValuePartAVX512,
 	},
 	{
-		Name: "quadraticEvalPart",
-		Go:   quadraticEvalPartGo,
-		NEON: quadraticEvalPartNEON,
-		AVX2: quadraticEvalPartAVX2,
+		Name:   "quadraticEvalPart",
+		Go:     quadraticEvalPartGo,
+		NEON:   quadraticEvalPartNEON,
+		AVX2:   quadraticEvalPartAVX2,
+		AVX512: quadraticEvalPartAVX512,
 	},
 	{
-		Name: "quadraticHessianProductProduct",
-		Go:   quadraticHessianProductProductGo,
-		NEON: quadraticHessianProductProductNEON,
-		AVX2: quadraticHessianProductProductAVX2,
+		Name:   "quadraticHessianProductProduct",
+		Go:     quadraticHessianProductProductGo,
+		NEON:   quadraticHessianProductProductNEON,
+		AVX2:   quadraticHessianProductProductAVX2,
+		AVX512: quadraticHessianProductProductAVX512,
 	},
 	{
-		Name: "trigonometricValuePart",
-		Go:   trigonometricValuePartGo,
-		NEON: trigonometricValuePartNEON,
-		AVX2: trigonometricValuePartAVX2,
+		Name:   "trigonometricValuePart",
+		Go:     trigonometricValuePartGo,
+		NEON:   trigonometricValuePartNEON,
+		AVX2:   trigonometricValuePartAVX2,
+		AVX512: trigonometricValuePartAVX512,
 	},
 	{
-		Name: "trigonometricValuePart2",
-		Go:   trigonometricValuePart2Go,
-		NEON: trigonometricValuePart2NEON,
-		AVX2: trigonometricValuePart2AVX2,
+		Name:   "trigonometricValuePart2",
+		Go:     trigonometricValuePart2Go,
+		NEON:   trigonometricValuePart2NEON,
+		AVX2:   trigonometricValuePart2AVX2,
+		AVX512: trigonometricValuePart2AVX512,
 	},
 	{
-		Name: "trigonometricEvalPart",
-		Go:   trigonometricEvalPartGo,
-		NEON: trigonometricEvalPartNEON,
-		AVX2: trigonometricEvalPartAVX2,
+		Name:   "trigonometricEvalPart",
+		Go:     trigonometricEvalPartGo,
+		NEON:   trigonometricEvalPartNEON,
+		AVX2:   trigonometricEvalPartAVX2,
+		AVX512: trigonometricEvalPartAVX512,
 	},
 	{
-		Name: "trigonometricEvalG",
-		Go:   trigonometricEvalGGo,
-		NEON: trigonometricEvalGNEON,
-		AVX2: trigonometricEvalGAVX2,
+		Name:   "trigonometricEvalG",
+		Go:     trigonometricEvalGGo,
+		NEON:   trigonometricEvalGNEON,
+		AVX2:   trigonometricEvalGAVX2,
+		AVX512: trigonometricEvalGAVX512,
 	},
 	{
-		Name: "trigonometricHessianProductPart",
-		Go:   trigonometricHessianProductPartGo,
-		NEON: trigonometricHessianProductPartNEON,
-		AVX2: trigonometricHessianProductPartAVX2,
+		Name:   "trigonometricHessianProductPart",
+		Go:     trigonometricHessianProductPartGo,
+		NEON:   trigonometricHessianProductPartNEON,
+		AVX2:   trigonometricHessianProductPartAVX2,
+		AVX512: trigonometricHessianProductPartAVX512,
 	},
 	{
-		Name: "trigonometricHessianProductPart2",
-		Go:   trigonometricHessianProductPart2Go,
-		NEON: trigonometricHessianProductPart2NEON,
-		AVX2: trigonometricHessianProductPart2AVX2,
+		Name:   "trigonometricHessianProductPart2",
+		Go:     trigonometricHessianProductPart2Go,
+		NEON:   trigonometricHessianProductPart2NEON,
+		AVX2:   trigonometricHessianProductPart2AVX2,
+		AVX512: trigonometricHessianProductPart2AVX512,
 	},
 	{
-		Name: "trigonometricHessianProductProduct",
-		Go:   trigonometricHessianProductProductGo,
-		NEON: trigonometricHessianProductProductNEON,
-		AVX2: trigonometricHessianProductProductAVX2,
+		Name:   "trigonometricHessianProductProduct",
+		Go:     trigonometricHessianProductProductGo,
+		NEON:   trigonometricHessianProductProductNEON,
+		AVX2:   trigonometricHessianProductProductAVX2,
+		AVX512: trigonometricHessianProductProductAVX512,
 	},
 	{
-		Name: "trigonometricResidualsR",
-		Go:   trigonometricResidualsRGo,
-		NEON: trigonometricResidualsRNEON,
-		AVX2: trigonometricResidualsRAVX2,
+		Name:   "trigonometricResidualsR",
+		Go:     trigonometricResidualsRGo,
+		NEON:   trigonometricResidualsRNEON,
+		AVX2:   trigonometricResidualsRAVX2,
+		AVX512: trigonometricResidualsRAVX512,
 	},
 	{
-		Name: "trigonometricProductProduct",
-		Go:   trigonometricProductProductGo,
-		NEON: trigonometricProductProductNEON,
-		AVX2: trigonometricProductProductAVX2,
+		Name:   "trigonometricProductProduct",
+		Go:     trigonometricProductProductGo,
+		NEON:   trigonometricProductProductNEON,
+		AVX2:   trigonometricProductProductAVX2,
+		AVX512: trigonometricProductProductAVX512,
 	},
 	{
-		Name: "trigonometricTransposedProductPart",
-		Go:   trigonometricTransposedProductPartGo,
-		NEON: trigonometricTransposedProductPartNEON,
-		AVX2: trigonometricTransposedProductPartAVX2,
+		Name:   "trigonometricTransposedProductPart",
+		Go:     trigonometricTransposedProductPartGo,
+		NEON:   trigonometricTransposedProductPartNEON,
+		AVX2:   trigonometricTransposedProductPartAVX2,
+		AVX512: trigonometricTransposedProductPartAVX512,
 	},
 	{
-		Name: "variablyDimensionedValuePart",
-		Go:   variablyDimensionedValuePartGo,
-		NEON: variablyDimensionedValuePartNEON,
-		AVX2: variablyDimensionedValuePartAVX2,
+		Name:   "variablyDimensionedValuePart",
+		Go:     variablyDimensionedValuePartGo,
+		NEON:   variablyDimensionedValuePartNEON,
+		AVX2:   variablyDimensionedValuePartAVX2,
+		AVX512: variablyDimensionedValuePartAVX512,
 	},
 	{
 		Name: "variablyDimensionedEvalPart",
@@ -16318,292 +17010,340 @@ var Kernels = []simd.Kernel{
 		AVX2: variablyDimensionedProductProductAVX2,
 	},
 	{
-		Name: "watsonValuePart",
-		Go:   watsonValuePartGo,
-		NEON: watsonValuePartNEON,
-		AVX2: watsonValuePartAVX2,
+		Name:   "watsonValuePart",
+		Go:     watsonValuePartGo,
+		NEON:   watsonValuePartNEON,
+		AVX2:   watsonValuePartAVX2,
+		AVX512: watsonValuePartAVX512,
 	},
 	{
-		Name: "watsonValuePart2",
-		Go:   watsonValuePart2Go,
-		NEON: watsonValuePart2NEON,
-		AVX2: watsonValuePart2AVX2,
+		Name:   "watsonValuePart2",
+		Go:     watsonValuePart2Go,
+		NEON:   watsonValuePart2NEON,
+		AVX2:   watsonValuePart2AVX2,
+		AVX512: watsonValuePart2AVX512,
 	},
 	{
-		Name: "watsonEvalG",
-		Go:   watsonEvalGGo,
-		NEON: watsonEvalGNEON,
-		AVX2: watsonEvalGAVX2,
+		Name:   "watsonEvalG",
+		Go:     watsonEvalGGo,
+		NEON:   watsonEvalGNEON,
+		AVX2:   watsonEvalGAVX2,
+		AVX512: watsonEvalGAVX512,
 	},
 	{
-		Name: "watsonEvalG2",
-		Go:   watsonEvalG2Go,
-		NEON: watsonEvalG2NEON,
-		AVX2: watsonEvalG2AVX2,
+		Name:   "watsonEvalG2",
+		Go:     watsonEvalG2Go,
+		NEON:   watsonEvalG2NEON,
+		AVX2:   watsonEvalG2AVX2,
+		AVX512: watsonEvalG2AVX512,
 	},
 	{
-		Name: "watsonHessianProductPart",
-		Go:   watsonHessianProductPartGo,
-		NEON: watsonHessianProductPartNEON,
-		AVX2: watsonHessianProductPartAVX2,
+		Name:   "watsonHessianProductPart",
+		Go:     watsonHessianProductPartGo,
+		NEON:   watsonHessianProductPartNEON,
+		AVX2:   watsonHessianProductPartAVX2,
+		AVX512: watsonHessianProductPartAVX512,
 	},
 	{
-		Name: "watsonHessianProductPart2",
-		Go:   watsonHessianProductPart2Go,
-		NEON: watsonHessianProductPart2NEON,
-		AVX2: watsonHessianProductPart2AVX2,
+		Name:   "watsonHessianProductPart2",
+		Go:     watsonHessianProductPart2Go,
+		NEON:   watsonHessianProductPart2NEON,
+		AVX2:   watsonHessianProductPart2AVX2,
+		AVX512: watsonHessianProductPart2AVX512,
 	},
 	{
-		Name: "watsonHessianProductProduct",
-		Go:   watsonHessianProductProductGo,
-		NEON: watsonHessianProductProductNEON,
-		AVX2: watsonHessianProductProductAVX2,
+		Name:   "watsonHessianProductProduct",
+		Go:     watsonHessianProductProductGo,
+		NEON:   watsonHessianProductProductNEON,
+		AVX2:   watsonHessianProductProductAVX2,
+		AVX512: watsonHessianProductProductAVX512,
 	},
 	{
-		Name: "bennett5ValueScratch",
-		Go:   bennett5ValueScratchGo,
-		NEON: bennett5ValueScratchNEON,
-		AVX2: bennett5ValueScratchAVX2,
+		Name:   "bennett5ValueScratch",
+		Go:     bennett5ValueScratchGo,
+		NEON:   bennett5ValueScratchNEON,
+		AVX2:   bennett5ValueScratchAVX2,
+		AVX512: bennett5ValueScratchAVX512,
 	},
 	{
-		Name: "bennett5ValuePart",
-		Go:   bennett5ValuePartGo,
-		NEON: bennett5ValuePartNEON,
-		AVX2: bennett5ValuePartAVX2,
+		Name:   "bennett5ValuePart",
+		Go:     bennett5ValuePartGo,
+		NEON:   bennett5ValuePartNEON,
+		AVX2:   bennett5ValuePartAVX2,
+		AVX512: bennett5ValuePartAVX512,
 	},
 	{
-		Name: "bennett5EvalPart",
-		Go:   bennett5EvalPartGo,
-		NEON: bennett5EvalPartNEON,
-		AVX2: bennett5EvalPartAVX2,
+		Name:   "bennett5EvalPart",
+		Go:     bennett5EvalPartGo,
+		NEON:   bennett5EvalPartNEON,
+		AVX2:   bennett5EvalPartAVX2,
+		AVX512: bennett5EvalPartAVX512,
 	},
 	{
-		Name: "bennett5HessianPart",
-		Go:   bennett5HessianPartGo,
-		NEON: bennett5HessianPartNEON,
-		AVX2: bennett5HessianPartAVX2,
+		Name:   "bennett5HessianPart",
+		Go:     bennett5HessianPartGo,
+		NEON:   bennett5HessianPartNEON,
+		AVX2:   bennett5HessianPartAVX2,
+		AVX512: bennett5HessianPartAVX512,
 	},
 	{
-		Name: "bennett5ResidualsR",
-		Go:   bennett5ResidualsRGo,
-		NEON: bennett5ResidualsRNEON,
-		AVX2: bennett5ResidualsRAVX2,
+		Name:   "bennett5ResidualsR",
+		Go:     bennett5ResidualsRGo,
+		NEON:   bennett5ResidualsRNEON,
+		AVX2:   bennett5ResidualsRAVX2,
+		AVX512: bennett5ResidualsRAVX512,
 	},
 	{
-		Name: "bennett5LineariseR",
-		Go:   bennett5LineariseRGo,
-		NEON: bennett5LineariseRNEON,
-		AVX2: bennett5LineariseRAVX2,
+		Name:   "bennett5LineariseR",
+		Go:     bennett5LineariseRGo,
+		NEON:   bennett5LineariseRNEON,
+		AVX2:   bennett5LineariseRAVX2,
+		AVX512: bennett5LineariseRAVX512,
 	},
 	{
-		Name: "boxbodValuePart",
-		Go:   boxbodValuePartGo,
-		NEON: boxbodValuePartNEON,
-		AVX2: boxbodValuePartAVX2,
+		Name:   "boxbodValuePart",
+		Go:     boxbodValuePartGo,
+		NEON:   boxbodValuePartNEON,
+		AVX2:   boxbodValuePartAVX2,
+		AVX512: boxbodValuePartAVX512,
 	},
 	{
-		Name: "boxbodEvalPart",
-		Go:   boxbodEvalPartGo,
-		NEON: boxbodEvalPartNEON,
-		AVX2: boxbodEvalPartAVX2,
+		Name:   "boxbodEvalPart",
+		Go:     boxbodEvalPartGo,
+		NEON:   boxbodEvalPartNEON,
+		AVX2:   boxbodEvalPartAVX2,
+		AVX512: boxbodEvalPartAVX512,
 	},
 	{
-		Name: "boxbodHessianPart",
-		Go:   boxbodHessianPartGo,
-		NEON: boxbodHessianPartNEON,
-		AVX2: boxbodHessianPartAVX2,
+		Name:   "boxbodHessianPart",
+		Go:     boxbodHessianPartGo,
+		NEON:   boxbodHessianPartNEON,
+		AVX2:   boxbodHessianPartAVX2,
+		AVX512: boxbodHessianPartAVX512,
 	},
 	{
-		Name: "boxbodResidualsR",
-		Go:   boxbodResidualsRGo,
-		NEON: boxbodResidualsRNEON,
-		AVX2: boxbodResidualsRAVX2,
+		Name:   "boxbodResidualsR",
+		Go:     boxbodResidualsRGo,
+		NEON:   boxbodResidualsRNEON,
+		AVX2:   boxbodResidualsRAVX2,
+		AVX512: boxbodResidualsRAVX512,
 	},
 	{
-		Name: "boxbodLineariseR",
-		Go:   boxbodLineariseRGo,
-		NEON: boxbodLineariseRNEON,
-		AVX2: boxbodLineariseRAVX2,
+		Name:   "boxbodLineariseR",
+		Go:     boxbodLineariseRGo,
+		NEON:   boxbodLineariseRNEON,
+		AVX2:   boxbodLineariseRAVX2,
+		AVX512: boxbodLineariseRAVX512,
 	},
 	{
-		Name: "chwirut1ValuePart",
-		Go:   chwirut1ValuePartGo,
-		NEON: chwirut1ValuePartNEON,
-		AVX2: chwirut1ValuePartAVX2,
+		Name:   "chwirut1ValuePart",
+		Go:     chwirut1ValuePartGo,
+		NEON:   chwirut1ValuePartNEON,
+		AVX2:   chwirut1ValuePartAVX2,
+		AVX512: chwirut1ValuePartAVX512,
 	},
 	{
-		Name: "chwirut1EvalPart",
-		Go:   chwirut1EvalPartGo,
-		NEON: chwirut1EvalPartNEON,
-		AVX2: chwirut1EvalPartAVX2,
+		Name:   "chwirut1EvalPart",
+		Go:     chwirut1EvalPartGo,
+		NEON:   chwirut1EvalPartNEON,
+		AVX2:   chwirut1EvalPartAVX2,
+		AVX512: chwirut1EvalPartAVX512,
 	},
 	{
-		Name: "chwirut1HessianPart",
-		Go:   chwirut1HessianPartGo,
-		NEON: chwirut1HessianPartNEON,
-		AVX2: chwirut1HessianPartAVX2,
+		Name:   "chwirut1HessianPart",
+		Go:     chwirut1HessianPartGo,
+		NEON:   chwirut1HessianPartNEON,
+		AVX2:   chwirut1HessianPartAVX2,
+		AVX512: chwirut1HessianPartAVX512,
 	},
 	{
-		Name: "chwirut1ResidualsR",
-		Go:   chwirut1ResidualsRGo,
-		NEON: chwirut1ResidualsRNEON,
-		AVX2: chwirut1ResidualsRAVX2,
+		Name:   "chwirut1ResidualsR",
+		Go:     chwirut1ResidualsRGo,
+		NEON:   chwirut1ResidualsRNEON,
+		AVX2:   chwirut1ResidualsRAVX2,
+		AVX512: chwirut1ResidualsRAVX512,
 	},
 	{
-		Name: "chwirut1LineariseR",
-		Go:   chwirut1LineariseRGo,
-		NEON: chwirut1LineariseRNEON,
-		AVX2: chwirut1LineariseRAVX2,
+		Name:   "chwirut1LineariseR",
+		Go:     chwirut1LineariseRGo,
+		NEON:   chwirut1LineariseRNEON,
+		AVX2:   chwirut1LineariseRAVX2,
+		AVX512: chwirut1LineariseRAVX512,
 	},
 	{
-		Name: "danwoodValueScratch",
-		Go:   danwoodValueScratchGo,
-		NEON: danwoodValueScratchNEON,
-		AVX2: danwoodValueScratchAVX2,
+		Name:   "danwoodValueScratch",
+		Go:     danwoodValueScratchGo,
+		NEON:   danwoodValueScratchNEON,
+		AVX2:   danwoodValueScratchAVX2,
+		AVX512: danwoodValueScratchAVX512,
 	},
 	{
-		Name: "danwoodValuePart",
-		Go:   danwoodValuePartGo,
-		NEON: danwoodValuePartNEON,
-		AVX2: danwoodValuePartAVX2,
+		Name:   "danwoodValuePart",
+		Go:     danwoodValuePartGo,
+		NEON:   danwoodValuePartNEON,
+		AVX2:   danwoodValuePartAVX2,
+		AVX512: danwoodValuePartAVX512,
 	},
 	{
-		Name: "danwoodEvalPart",
-		Go:   danwoodEvalPartGo,
-		NEON: danwoodEvalPartNEON,
-		AVX2: danwoodEvalPartAVX2,
+		Name:   "danwoodEvalPart",
+		Go:     danwoodEvalPartGo,
+		NEON:   danwoodEvalPartNEON,
+		AVX2:   danwoodEvalPartAVX2,
+		AVX512: danwoodEvalPartAVX512,
 	},
 	{
-		Name: "danwoodHessianPart",
-		Go:   danwoodHessianPartGo,
-		NEON: danwoodHessianPartNEON,
-		AVX2: danwoodHessianPartAVX2,
+		Name:   "danwoodHessianPart",
+		Go:     danwoodHessianPartGo,
+		NEON:   danwoodHessianPartNEON,
+		AVX2:   danwoodHessianPartAVX2,
+		AVX512: danwoodHessianPartAVX512,
 	},
 	{
-		Name: "danwoodResidualsR",
-		Go:   danwoodResidualsRGo,
-		NEON: danwoodResidualsRNEON,
-		AVX2: danwoodResidualsRAVX2,
+		Name:   "danwoodResidualsR",
+		Go:     danwoodResidualsRGo,
+		NEON:   danwoodResidualsRNEON,
+		AVX2:   danwoodResidualsRAVX2,
+		AVX512: danwoodResidualsRAVX512,
 	},
 	{
-		Name: "danwoodLineariseR",
-		Go:   danwoodLineariseRGo,
-		NEON: danwoodLineariseRNEON,
-		AVX2: danwoodLineariseRAVX2,
+		Name:   "danwoodLineariseR",
+		Go:     danwoodLineariseRGo,
+		NEON:   danwoodLineariseRNEON,
+		AVX2:   danwoodLineariseRAVX2,
+		AVX512: danwoodLineariseRAVX512,
 	},
 	{
-		Name: "eckerle4ValuePart",
-		Go:   eckerle4ValuePartGo,
-		NEON: eckerle4ValuePartNEON,
-		AVX2: eckerle4ValuePartAVX2,
+		Name:   "eckerle4ValuePart",
+		Go:     eckerle4ValuePartGo,
+		NEON:   eckerle4ValuePartNEON,
+		AVX2:   eckerle4ValuePartAVX2,
+		AVX512: eckerle4ValuePartAVX512,
 	},
 	{
-		Name: "eckerle4EvalPart",
-		Go:   eckerle4EvalPartGo,
-		NEON: eckerle4EvalPartNEON,
-		AVX2: eckerle4EvalPartAVX2,
+		Name:   "eckerle4EvalPart",
+		Go:     eckerle4EvalPartGo,
+		NEON:   eckerle4EvalPartNEON,
+		AVX2:   eckerle4EvalPartAVX2,
+		AVX512: eckerle4EvalPartAVX512,
 	},
 	{
-		Name: "eckerle4HessianPart",
-		Go:   eckerle4HessianPartGo,
-		NEON: eckerle4HessianPartNEON,
-		AVX2: eckerle4HessianPartAVX2,
+		Name:   "eckerle4HessianPart",
+		Go:     eckerle4HessianPartGo,
+		NEON:   eckerle4HessianPartNEON,
+		AVX2:   eckerle4HessianPartAVX2,
+		AVX512: eckerle4HessianPartAVX512,
 	},
 	{
-		Name: "eckerle4ResidualsR",
-		Go:   eckerle4ResidualsRGo,
-		NEON: eckerle4ResidualsRNEON,
-		AVX2: eckerle4ResidualsRAVX2,
+		Name:   "eckerle4ResidualsR",
+		Go:     eckerle4ResidualsRGo,
+		NEON:   eckerle4ResidualsRNEON,
+		AVX2:   eckerle4ResidualsRAVX2,
+		AVX512: eckerle4ResidualsRAVX512,
 	},
 	{
-		Name: "eckerle4LineariseR",
-		Go:   eckerle4LineariseRGo,
-		NEON: eckerle4LineariseRNEON,
-		AVX2: eckerle4LineariseRAVX2,
+		Name:   "eckerle4LineariseR",
+		Go:     eckerle4LineariseRGo,
+		NEON:   eckerle4LineariseRNEON,
+		AVX2:   eckerle4LineariseRAVX2,
+		AVX512: eckerle4LineariseRAVX512,
 	},
 	{
-		Name: "ensoValuePart",
-		Go:   ensoValuePartGo,
-		NEON: ensoValuePartNEON,
-		AVX2: ensoValuePartAVX2,
+		Name:   "ensoValuePart",
+		Go:     ensoValuePartGo,
+		NEON:   ensoValuePartNEON,
+		AVX2:   ensoValuePartAVX2,
+		AVX512: ensoValuePartAVX512,
 	},
 	{
-		Name: "ensoEvalPart",
-		Go:   ensoEvalPartGo,
-		NEON: ensoEvalPartNEON,
-		AVX2: ensoEvalPartAVX2,
+		Name:   "ensoEvalPart",
+		Go:     ensoEvalPartGo,
+		NEON:   ensoEvalPartNEON,
+		AVX2:   ensoEvalPartAVX2,
+		AVX512: ensoEvalPartAVX512,
 	},
 	{
-		Name: "ensoHessianPart",
-		Go:   ensoHessianPartGo,
-		NEON: ensoHessianPartNEON,
-		AVX2: ensoHessianPartAVX2,
+		Name:   "ensoHessianPart",
+		Go:     ensoHessianPartGo,
+		NEON:   ensoHessianPartNEON,
+		AVX2:   ensoHessianPartAVX2,
+		AVX512: ensoHessianPartAVX512,
 	},
 	{
-		Name: "ensoResidualsR",
-		Go:   ensoResidualsRGo,
-		NEON: ensoResidualsRNEON,
-		AVX2: ensoResidualsRAVX2,
+		Name:   "ensoResidualsR",
+		Go:     ensoResidualsRGo,
+		NEON:   ensoResidualsRNEON,
+		AVX2:   ensoResidualsRAVX2,
+		AVX512: ensoResidualsRAVX512,
 	},
 	{
-		Name: "ensoLineariseR",
-		Go:   ensoLineariseRGo,
-		NEON: ensoLineariseRNEON,
-		AVX2: ensoLineariseRAVX2,
+		Name:   "ensoLineariseR",
+		Go:     ensoLineariseRGo,
+		NEON:   ensoLineariseRNEON,
+		AVX2:   ensoLineariseRAVX2,
+		AVX512: ensoLineariseRAVX512,
 	},
 	{
-		Name: "gauss1ValuePart",
-		Go:   gauss1ValuePartGo,
-		NEON: gauss1ValuePartNEON,
-		AVX2: gauss1ValuePartAVX2,
+		Name:   "gauss1ValuePart",
+		Go:     gauss1ValuePartGo,
+		NEON:   gauss1ValuePartNEON,
+		AVX2:   gauss1ValuePartAVX2,
+		AVX512: gauss1ValuePartAVX512,
 	},
 	{
-		Name: "gauss1EvalPart",
-		Go:   gauss1EvalPartGo,
-		NEON: gauss1EvalPartNEON,
-		AVX2: gauss1EvalPartAVX2,
+		Name:   "gauss1EvalPart",
+		Go:     gauss1EvalPartGo,
+		NEON:   gauss1EvalPartNEON,
+		AVX2:   gauss1EvalPartAVX2,
+		AVX512: gauss1EvalPartAVX512,
 	},
 	{
-		Name: "gauss1HessianPart",
-		Go:   gauss1HessianPartGo,
-		NEON: gauss1HessianPartNEON,
-		AVX2: gauss1HessianPartAVX2,
+		Name:   "gauss1HessianPart",
+		Go:     gauss1HessianPartGo,
+		NEON:   gauss1HessianPartNEON,
+		AVX2:   gauss1HessianPartAVX2,
+		AVX512: gauss1HessianPartAVX512,
 	},
 	{
-		Name: "gauss1ResidualsR",
-		Go:   gauss1ResidualsRGo,
-		NEON: gauss1ResidualsRNEON,
-		AVX2: gauss1ResidualsRAVX2,
+		Name:   "gauss1ResidualsR",
+		Go:     gauss1ResidualsRGo,
+		NEON:   gauss1ResidualsRNEON,
+		AVX2:   gauss1ResidualsRAVX2,
+		AVX512: gauss1ResidualsRAVX512,
 	},
 	{
-		Name: "gauss1LineariseR",
-		Go:   gauss1LineariseRGo,
-		NEON: gauss1LineariseRNEON,
-		AVX2: gauss1LineariseRAVX2,
+		Name:   "gauss1LineariseR",
+		Go:     gauss1LineariseRGo,
+		NEON:   gauss1LineariseRNEON,
+		AVX2:   gauss1LineariseRAVX2,
+		AVX512: gauss1LineariseRAVX512,
 	},
 	{
-		Name: "hahn1ValuePart",
-		Go:   hahn1ValuePartGo,
-		NEON: hahn1ValuePartNEON,
-		AVX2: hahn1ValuePartAVX2,
+		Name:   "hahn1ValuePart",
+		Go:     hahn1ValuePartGo,
+		NEON:   hahn1ValuePartNEON,
+		AVX2:   hahn1ValuePartAVX2,
+		AVX512: hahn1ValuePartAVX512,
 	},
 	{
-		Name: "hahn1EvalPart",
-		Go:   hahn1EvalPartGo,
-		NEON: hahn1EvalPartNEON,
-		AVX2: hahn1EvalPartAVX2,
+		Name:   "hahn1EvalPart",
+		Go:     hahn1EvalPartGo,
+		NEON:   hahn1EvalPartNEON,
+		AVX2:   hahn1EvalPartAVX2,
+		AVX512: hahn1EvalPartAVX512,
 	},
 	{
-		Name: "hahn1HessianPart",
-		Go:   hahn1HessianPartGo,
-		NEON: hahn1HessianPartNEON,
-		AVX2: hahn1HessianPartAVX2,
+		Name:   "hahn1HessianPart",
+		Go:     hahn1HessianPartGo,
+		NEON:   hahn1HessianPartNEON,
+		AVX2:   hahn1HessianPartAVX2,
+		AVX512: hahn1HessianPartAVX512,
 	},
 	{
-		Name: "hahn1ResidualsR",
-		Go:   hahn1ResidualsRGo,
-		NEON: hahn1ResidualsRNEON,
-		AVX2: hahn1ResidualsRAVX2,
+		Name:   "hahn1ResidualsR",
+		Go:     hahn1ResidualsRGo,
+		NEON:   hahn1ResidualsRNEON,
+		AVX2:   hahn1ResidualsRAVX2,
+		AVX512: hahn1ResidualsRAVX512,
 	},
 	{
 		Name: "hahn1LineariseR",
@@ -16612,28 +17352,32 @@ var Kernels = []simd.Kernel{
 		AVX2: hahn1LineariseRAVX2,
 	},
 	{
-		Name: "kirby2ValuePart",
-		Go:   kirby2ValuePartGo,
-		NEON: kirby2ValuePartNEON,
-		AVX2: kirby2ValuePartAVX2,
+		Name:   "kirby2ValuePart",
+		Go:     kirby2ValuePartGo,
+		NEON:   kirby2ValuePartNEON,
+		AVX2:   kirby2ValuePartAVX2,
+		AVX512: kirby2ValuePartAVX512,
 	},
 	{
-		Name: "kirby2EvalPart",
-		Go:   kirby2EvalPartGo,
-		NEON: kirby2EvalPartNEON,
-		AVX2: kirby2EvalPartAVX2,
+		Name:   "kirby2EvalPart",
+		Go:     kirby2EvalPartGo,
+		NEON:   kirby2EvalPartNEON,
+		AVX2:   kirby2EvalPartAVX2,
+		AVX512: kirby2EvalPartAVX512,
 	},
 	{
-		Name: "kirby2HessianPart",
-		Go:   kirby2HessianPartGo,
-		NEON: kirby2HessianPartNEON,
-		AVX2: kirby2HessianPartAVX2,
+		Name:   "kirby2HessianPart",
+		Go:     kirby2HessianPartGo,
+		NEON:   kirby2HessianPartNEON,
+		AVX2:   kirby2HessianPartAVX2,
+		AVX512: kirby2HessianPartAVX512,
 	},
 	{
-		Name: "kirby2ResidualsR",
-		Go:   kirby2ResidualsRGo,
-		NEON: kirby2ResidualsRNEON,
-		AVX2: kirby2ResidualsRAVX2,
+		Name:   "kirby2ResidualsR",
+		Go:     kirby2ResidualsRGo,
+		NEON:   kirby2ResidualsRNEON,
+		AVX2:   kirby2ResidualsRAVX2,
+		AVX512: kirby2ResidualsRAVX512,
 	},
 	{
 		Name: "kirby2LineariseR",
@@ -16642,58 +17386,67 @@ var Kernels = []simd.Kernel{
 		AVX2: kirby2LineariseRAVX2,
 	},
 	{
-		Name: "lanczos1ValuePart",
-		Go:   lanczos1ValuePartGo,
-		NEON: lanczos1ValuePartNEON,
-		AVX2: lanczos1ValuePartAVX2,
+		Name:   "lanczos1ValuePart",
+		Go:     lanczos1ValuePartGo,
+		NEON:   lanczos1ValuePartNEON,
+		AVX2:   lanczos1ValuePartAVX2,
+		AVX512: lanczos1ValuePartAVX512,
 	},
 	{
-		Name: "lanczos1EvalPart",
-		Go:   lanczos1EvalPartGo,
-		NEON: lanczos1EvalPartNEON,
-		AVX2: lanczos1EvalPartAVX2,
+		Name:   "lanczos1EvalPart",
+		Go:     lanczos1EvalPartGo,
+		NEON:   lanczos1EvalPartNEON,
+		AVX2:   lanczos1EvalPartAVX2,
+		AVX512: lanczos1EvalPartAVX512,
 	},
 	{
-		Name: "lanczos1HessianPart",
-		Go:   lanczos1HessianPartGo,
-		NEON: lanczos1HessianPartNEON,
-		AVX2: lanczos1HessianPartAVX2,
+		Name:   "lanczos1HessianPart",
+		Go:     lanczos1HessianPartGo,
+		NEON:   lanczos1HessianPartNEON,
+		AVX2:   lanczos1HessianPartAVX2,
+		AVX512: lanczos1HessianPartAVX512,
 	},
 	{
-		Name: "lanczos1ResidualsR",
-		Go:   lanczos1ResidualsRGo,
-		NEON: lanczos1ResidualsRNEON,
-		AVX2: lanczos1ResidualsRAVX2,
+		Name:   "lanczos1ResidualsR",
+		Go:     lanczos1ResidualsRGo,
+		NEON:   lanczos1ResidualsRNEON,
+		AVX2:   lanczos1ResidualsRAVX2,
+		AVX512: lanczos1ResidualsRAVX512,
 	},
 	{
-		Name: "lanczos1LineariseR",
-		Go:   lanczos1LineariseRGo,
-		NEON: lanczos1LineariseRNEON,
-		AVX2: lanczos1LineariseRAVX2,
+		Name:   "lanczos1LineariseR",
+		Go:     lanczos1LineariseRGo,
+		NEON:   lanczos1LineariseRNEON,
+		AVX2:   lanczos1LineariseRAVX2,
+		AVX512: lanczos1LineariseRAVX512,
 	},
 	{
-		Name: "mgh09ValuePart",
-		Go:   mgh09ValuePartGo,
-		NEON: mgh09ValuePartNEON,
-		AVX2: mgh09ValuePartAVX2,
+		Name:   "mgh09ValuePart",
+		Go:     mgh09ValuePartGo,
+		NEON:   mgh09ValuePartNEON,
+		AVX2:   mgh09ValuePartAVX2,
+		AVX512: mgh09ValuePartAVX512,
 	},
 	{
-		Name: "mgh09EvalPart",
-		Go:   mgh09EvalPartGo,
-		NEON: mgh09EvalPartNEON,
-		AVX2: mgh09EvalPartAVX2,
+		Name:   "mgh09EvalPart",
+		Go:     mgh09EvalPartGo,
+		NEON:   mgh09EvalPartNEON,
+		AVX2:   mgh09EvalPartAVX2,
+		AVX512: mgh09EvalPartAVX512,
 	},
 	{
-		Name: "mgh09HessianPart",
-		Go:   mgh09HessianPartGo,
-		NEON: mgh09HessianPartNEON,
-		AVX2: mgh09HessianPartAVX2,
+		Name:   "mgh09HessianPart",
+		Go:     mgh09HessianPartGo,
+		NEON:   mgh09HessianPartNEON,
+		AVX2:   mgh09HessianPartAVX2,
+		AVX512: mgh09HessianPartAVX512,
 	},
 	{
-		Name: "mgh09ResidualsR",
-		Go:   mgh09ResidualsRGo,
-		NEON: mgh09ResidualsRNEON,
-		AVX2: mgh09ResidualsRAVX2,
+		Name:   "mgh09ResidualsR",
+		Go:     mgh09ResidualsRGo,
+		NEON:   mgh09ResidualsRNEON,
+		AVX2:   mgh09ResidualsRAVX2,
+		AVX512: mgh09ResidualsRAVX512,
 	},
 	{
 		Name: "mgh09LineariseR",
@@ -16702,82 +17455,95 @@ var Kernels = []simd.Kernel{
 		AVX2: mgh09LineariseRAVX2,
 	},
 	{
-		Name: "mgh10ValuePart",
-		Go:   mgh10ValuePartGo,
-		NEON: mgh10ValuePartNEON,
-		AVX2: mgh10ValuePartAVX2,
+		Name:   "mgh10ValuePart",
+		Go:     mgh10ValuePartGo,
+		NEON:   mgh10ValuePartNEON,
+		AVX2:   mgh10ValuePartAVX2,
+		AVX512: mgh10ValuePartAVX512,
 	},
 	{
-		Name: "mgh10EvalPart",
-		Go:   mgh10EvalPartGo,
-		NEON: mgh10EvalPartNEON,
-		AVX2: mgh10EvalPartAVX2,
+		Name:   "mgh10EvalPart",
+		Go:     mgh10EvalPartGo,
+		NEON:   mgh10EvalPartNEON,
+		AVX2:   mgh10EvalPartAVX2,
+		AVX512: mgh10EvalPartAVX512,
 	},
 	{
-		Name: "mgh10HessianPart",
-		Go:   mgh10HessianPartGo,
-		NEON: mgh10HessianPartNEON,
-		AVX2: mgh10HessianPartAVX2,
+		Name:   "mgh10HessianPart",
+		Go:     mgh10HessianPartGo,
+		NEON:   mgh10HessianPartNEON,
+		AVX2:   mgh10HessianPartAVX2,
+		AVX512: mgh10HessianPartAVX512,
 	},
 	{
-		Name: "mgh10ResidualsR",
-		Go:   mgh10ResidualsRGo,
-		NEON: mgh10ResidualsRNEON,
-		AVX2: mgh10ResidualsRAVX2,
+		Name:   "mgh10ResidualsR",
+		Go:     mgh10ResidualsRGo,
+		NEON:   mgh10ResidualsRNEON,
+		AVX2:   mgh10ResidualsRAVX2,
+		AVX512: mgh10ResidualsRAVX512,
 	},
 	{
-		Name: "mgh10LineariseR",
-		Go:   mgh10LineariseRGo,
-		NEON: mgh10LineariseRNEON,
-		AVX2: mgh10LineariseRAVX2,
+		Name:   "mgh10LineariseR",
+		Go:     mgh10LineariseRGo,
+		NEON:   mgh10LineariseRNEON,
+		AVX2:   mgh10LineariseRAVX2,
+		AVX512: mgh10LineariseRAVX512,
 	},
 	{
-		Name: "mgh17ValuePart",
-		Go:   mgh17ValuePartGo,
-		NEON: mgh17ValuePartNEON,
-		AVX2: mgh17ValuePartAVX2,
+		Name:   "mgh17ValuePart",
+		Go:     mgh17ValuePartGo,
+		NEON:   mgh17ValuePartNEON,
+		AVX2:   mgh17ValuePartAVX2,
+		AVX512: mgh17ValuePartAVX512,
 	},
 	{
-		Name: "mgh17EvalPart",
-		Go:   mgh17EvalPartGo,
-		NEON: mgh17EvalPartNEON,
-		AVX2: mgh17EvalPartAVX2,
+		Name:   "mgh17EvalPart",
+		Go:     mgh17EvalPartGo,
+		NEON:   mgh17EvalPartNEON,
+		AVX2:   mgh17EvalPartAVX2,
+		AVX512: mgh17EvalPartAVX512,
 	},
 	{
-		Name: "mgh17HessianPart",
-		Go:   mgh17HessianPartGo,
-		NEON: mgh17HessianPartNEON,
-		AVX2: mgh17HessianPartAVX2,
+		Name:   "mgh17HessianPart",
+		Go:     mgh17HessianPartGo,
+		NEON:   mgh17HessianPartNEON,
+		AVX2:   mgh17HessianPartAVX2,
+		AVX512: mgh17HessianPartAVX512,
 	},
 	{
-		Name: "mgh17ResidualsR",
-		Go:   mgh17ResidualsRGo,
-		NEON: mgh17ResidualsRNEON,
-		AVX2: mgh17ResidualsRAVX2,
+		Name:   "mgh17ResidualsR",
+		Go:     mgh17ResidualsRGo,
+		NEON:   mgh17ResidualsRNEON,
+		AVX2:   mgh17ResidualsRAVX2,
+		AVX512: mgh17ResidualsRAVX512,
 	},
 	{
-		Name: "mgh17LineariseR",
-		Go:   mgh17LineariseRGo,
-		NEON: mgh17LineariseRNEON,
-		AVX2: mgh17LineariseRAVX2,
+		Name:   "mgh17LineariseR",
+		Go:     mgh17LineariseRGo,
+		NEON:   mgh17LineariseRNEON,
+		AVX2:   mgh17LineariseRAVX2,
+		AVX512: mgh17LineariseRAVX512,
 	},
 	{
-		Name: "misra1bValuePart",
-		Go:   misra1bValuePartGo,
-		NEON: misra1bValuePartNEON,
-		AVX2: misra1bValuePartAVX2,
+		Name:   "misra1bValuePart",
+		Go:     misra1bValuePartGo,
+		NEON:   misra1bValuePartNEON,
+		AVX2:   misra1bValuePartAVX2,
+		AVX512: misra1bValuePartAVX512,
 	},
 	{
-		Name: "misra1bEvalPart",
-		Go:   misra1bEvalPartGo,
-		NEON: misra1bEvalPartNEON,
-		AVX2: misra1bEvalPartAVX2,
+		Name:   "misra1bEvalPart",
+		Go:     misra1bEvalPartGo,
+		NEON:   misra1bEvalPartNEON,
+		AVX2:   misra1bEvalPartAVX2,
+		AVX512: misra1bEvalPartAVX512,
 	},
 	{
-		Name: "misra1bHessianPart",
-		Go:   misra1bHessianPartGo,
-		NEON: misra1bHessianPartNEON,
-		AVX2: misra1bHessianPartAVX2,
+		Name:   "misra1bHessianPart",
+		Go:     misra1bHessianPartGo,
+		NEON:   misra1bHessianPartNEON,
+		AVX2:   misra1bHessianPartAVX2,
+		AVX512: misra1bHessianPartAVX512,
 	},
 	{
 		Name: "misra1bResidualsR",
@@ -16792,22 +17558,25 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1bLineariseRAVX2,
 	},
 	{
-		Name: "misra1cValuePart",
-		Go:   misra1cValuePartGo,
-		NEON: misra1cValuePartNEON,
-		AVX2: misra1cValuePartAVX2,
+		Name:   "misra1cValuePart",
+		Go:     misra1cValuePartGo,
+		NEON:   misra1cValuePartNEON,
+		AVX2:   misra1cValuePartAVX2,
+		AVX512: misra1cValuePartAVX512,
 	},
 	{
-		Name: "misra1cEvalPart",
-		Go:   misra1cEvalPartGo,
-		NEON: misra1cEvalPartNEON,
-		AVX2: misra1cEvalPartAVX2,
+		Name:   "misra1cEvalPart",
+		Go:     misra1cEvalPartGo,
+		NEON:   misra1cEvalPartNEON,
+		AVX2:   misra1cEvalPartAVX2,
+		AVX512: misra1cEvalPartAVX512,
 	},
 	{
-		Name: "misra1cHessianPart",
-		Go:   misra1cHessianPartGo,
-		NEON: misra1cHessianPartNEON,
-		AVX2: misra1cHessianPartAVX2,
+		Name:   "misra1cHessianPart",
+		Go:     misra1cHessianPartGo,
+		NEON:   misra1cHessianPartNEON,
+		AVX2:   misra1cHessianPartAVX2,
+		AVX512: misra1cHessianPartAVX512,
 	},
 	{
 		Name: "misra1cResidualsR",
@@ -16822,22 +17591,25 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1cLineariseRAVX2,
 	},
 	{
-		Name: "misra1dValuePart",
-		Go:   misra1dValuePartGo,
-		NEON: misra1dValuePartNEON,
-		AVX2: misra1dValuePartAVX2,
+		Name:   "misra1dValuePart",
+		Go:     misra1dValuePartGo,
+		NEON:   misra1dValuePartNEON,
+		AVX2:   misra1dValuePartAVX2,
+		AVX512: misra1dValuePartAVX512,
 	},
 	{
-		Name: "misra1dEvalPart",
-		Go:   misra1dEvalPartGo,
-		NEON: misra1dEvalPartNEON,
-		AVX2: misra1dEvalPartAVX2,
+		Name:   "misra1dEvalPart",
+		Go:     misra1dEvalPartGo,
+		NEON:   misra1dEvalPartNEON,
+		AVX2:   misra1dEvalPartAVX2,
+		AVX512: misra1dEvalPartAVX512,
 	},
 	{
-		Name: "misra1dHessianPart",
-		Go:   misra1dHessianPartGo,
-		NEON: misra1dHessianPartNEON,
-		AVX2: misra1dHessianPartAVX2,
+		Name:   "misra1dHessianPart",
+		Go:     misra1dHessianPartGo,
+		NEON:   misra1dHessianPartNEON,
+		AVX2:   misra1dHessianPartAVX2,
+		AVX512: misra1dHessianPartAVX512,
 	},
 	{
 		Name: "misra1dResidualsR",
@@ -16852,135 +17624,157 @@ var Kernels = []simd.Kernel{
 		AVX2: misra1dLineariseRAVX2,
 	},
 	{
-		Name: "nelsonValuePart",
-		Go:   nelsonValuePartGo,
-		NEON: nelsonValuePartNEON,
-		AVX2: nelsonValuePartAVX2,
+		Name:   "nelsonValuePart",
+		Go:     nelsonValuePartGo,
+		NEON:   nelsonValuePartNEON,
+		AVX2:   nelsonValuePartAVX2,
+		AVX512: nelsonValuePartAVX512,
 	},
 	{
-		Name: "nelsonEvalPart",
-		Go:   nelsonEvalPartGo,
-		NEON: nelsonEvalPartNEON,
-		AVX2: nelsonEvalPartAVX2,
+		Name:   "nelsonEvalPart",
+		Go:     nelsonEvalPartGo,
+		NEON:   nelsonEvalPartNEON,
+		AVX2:   nelsonEvalPartAVX2,
+		AVX512: nelsonEvalPartAVX512,
 	},
 	{
-		Name: "nelsonHessianPart",
-		Go:   nelsonHessianPartGo,
-		NEON: nelsonHessianPartNEON,
-		AVX2: nelsonHessianPartAVX2,
+		Name:   "nelsonHessianPart",
+		Go:     nelsonHessianPartGo,
+		NEON:   nelsonHessianPartNEON,
+		AVX2:   nelsonHessianPartAVX2,
+		AVX512: nelsonHessianPartAVX512,
 	},
 	{
-		Name: "nelsonResidualsR",
-		Go:   nelsonResidualsRGo,
-		NEON: nelsonResidualsRNEON,
-		AVX2: nelsonResidualsRAVX2,
+		Name:   "nelsonResidualsR",
+		Go:     nelsonResidualsRGo,
+		NEON:   nelsonResidualsRNEON,
+		AVX2:   nelsonResidualsRAVX2,
+		AVX512: nelsonResidualsRAVX512,
 	},
 	{
-		Name: "nelsonLineariseR",
-		Go:   nelsonLineariseRGo,
-		NEON: nelsonLineariseRNEON,
-		AVX2: nelsonLineariseRAVX2,
+		Name:   "nelsonLineariseR",
+		Go:     nelsonLineariseRGo,
+		NEON:   nelsonLineariseRNEON,
+		AVX2:   nelsonLineariseRAVX2,
+		AVX512: nelsonLineariseRAVX512,
 	},
 	{
-		Name: "rat42ValuePart",
-		Go:   rat42ValuePartGo,
-		NEON: rat42ValuePartNEON,
-		AVX2: rat42ValuePartAVX2,
+		Name:   "rat42ValuePart",
+		Go:     rat42ValuePartGo,
+		NEON:   rat42ValuePartNEON,
+		AVX2:   rat42ValuePartAVX2,
+		AVX512: rat42ValuePartAVX512,
 	},
 	{
-		Name: "rat42EvalPart",
-		Go:   rat42EvalPartGo,
-		NEON: rat42EvalPartNEON,
-		AVX2: rat42EvalPartAVX2,
+		Name:   "rat42EvalPart",
+		Go:     rat42EvalPartGo,
+		NEON:   rat42EvalPartNEON,
+		AVX2:   rat42EvalPartAVX2,
+		AVX512: rat42EvalPartAVX512,
 	},
 	{
-		Name: "rat42HessianPart",
-		Go:   rat42HessianPartGo,
-		NEON: rat42HessianPartNEON,
-		AVX2: rat42HessianPartAVX2,
+		Name:   "rat42HessianPart",
+		Go:     rat42HessianPartGo,
+		NEON:   rat42HessianPartNEON,
+		AVX2:   rat42HessianPartAVX2,
+		AVX512: rat42HessianPartAVX512,
 	},
 	{
-		Name: "rat42ResidualsR",
-		Go:   rat42ResidualsRGo,
-		NEON: rat42ResidualsRNEON,
-		AVX2: rat42ResidualsRAVX2,
+		Name:   "rat42ResidualsR",
+		Go:     rat42ResidualsRGo,
+		NEON:   rat42ResidualsRNEON,
+		AVX2:   rat42ResidualsRAVX2,
+		AVX512: rat42ResidualsRAVX512,
 	},
 	{
-		Name: "rat42LineariseR",
-		Go:   rat42LineariseRGo,
-		NEON: rat42LineariseRNEON,
-		AVX2: rat42LineariseRAVX2,
+		Name:   "rat42LineariseR",
+		Go:     rat42LineariseRGo,
+		NEON:   rat42LineariseRNEON,
+		AVX2:   rat42LineariseRAVX2,
+		AVX512: rat42LineariseRAVX512,
 	},
 	{
-		Name: "rat43ValueScratch",
-		Go:   rat43ValueScratchGo,
-		NEON: rat43ValueScratchNEON,
-		AVX2: rat43ValueScratchAVX2,
+		Name:   "rat43ValueScratch",
+		Go:     rat43ValueScratchGo,
+		NEON:   rat43ValueScratchNEON,
+		AVX2:   rat43ValueScratchAVX2,
+		AVX512: rat43ValueScratchAVX512,
 	},
 	{
-		Name: "rat43ValueScratch2",
-		Go:   rat43ValueScratch2Go,
-		NEON: rat43ValueScratch2NEON,
-		AVX2: rat43ValueScratch2AVX2,
+		Name:   "rat43ValueScratch2",
+		Go:     rat43ValueScratch2Go,
+		NEON:   rat43ValueScratch2NEON,
+		AVX2:   rat43ValueScratch2AVX2,
+		AVX512: rat43ValueScratch2AVX512,
 	},
 	{
-		Name: "rat43ValuePart",
-		Go:   rat43ValuePartGo,
-		NEON: rat43ValuePartNEON,
-		AVX2: rat43ValuePartAVX2,
+		Name:   "rat43ValuePart",
+		Go:     rat43ValuePartGo,
+		NEON:   rat43ValuePartNEON,
+		AVX2:   rat43ValuePartAVX2,
+		AVX512: rat43ValuePartAVX512,
 	},
 	{
-		Name: "rat43EvalPart",
-		Go:   rat43EvalPartGo,
-		NEON: rat43EvalPartNEON,
-		AVX2: rat43EvalPartAVX2,
+		Name:   "rat43EvalPart",
+		Go:     rat43EvalPartGo,
+		NEON:   rat43EvalPartNEON,
+		AVX2:   rat43EvalPartAVX2,
+		AVX512: rat43EvalPartAVX512,
 	},
 	{
-		Name: "rat43HessianPart",
-		Go:   rat43HessianPartGo,
-		NEON: rat43HessianPartNEON,
-		AVX2: rat43HessianPartAVX2,
+		Name:   "rat43HessianPart",
+		Go:     rat43HessianPartGo,
+		NEON:   rat43HessianPartNEON,
+		AVX2:   rat43HessianPartAVX2,
+		AVX512: rat43HessianPartAVX512,
 	},
 	{
-		Name: "rat43ResidualsR",
-		Go:   rat43ResidualsRGo,
-		NEON: rat43ResidualsRNEON,
-		AVX2: rat43ResidualsRAVX2,
+		Name:   "rat43ResidualsR",
+		Go:     rat43ResidualsRGo,
+		NEON:   rat43ResidualsRNEON,
+		AVX2:   rat43ResidualsRAVX2,
+		AVX512: rat43ResidualsRAVX512,
 	},
 	{
-		Name: "rat43LineariseR",
-		Go:   rat43LineariseRGo,
-		NEON: rat43LineariseRNEON,
-		AVX2: rat43LineariseRAVX2,
+		Name:   "rat43LineariseR",
+		Go:     rat43LineariseRGo,
+		NEON:   rat43LineariseRNEON,
+		AVX2:   rat43LineariseRAVX2,
+		AVX512: rat43LineariseRAVX512,
 	},
 	{
-		Name: "roszman1ValuePart",
-		Go:   roszman1ValuePartGo,
-		NEON: roszman1ValuePartNEON,
-		AVX2: roszman1ValuePartAVX2,
+		Name:   "roszman1ValuePart",
+		Go:     roszman1ValuePartGo,
+		NEON:   roszman1ValuePartNEON,
+		AVX2:   roszman1ValuePartAVX2,
+		AVX512: roszman1ValuePartAVX512,
 	},
 	{
-		Name: "roszman1EvalPart",
-		Go:   roszman1EvalPartGo,
-		NEON: roszman1EvalPartNEON,
-		AVX2: roszman1EvalPartAVX2,
+		Name:   "roszman1EvalPart",
+		Go:     roszman1EvalPartGo,
+		NEON:   roszman1EvalPartNEON,
+		AVX2:   roszman1EvalPartAVX2,
+		AVX512: roszman1EvalPartAVX512,
 	},
 	{
-		Name: "roszman1HessianPart",
-		Go:   roszman1HessianPartGo,
-		NEON: roszman1HessianPartNEON,
-		AVX2: roszman1HessianPartAVX2,
+		Name:   "roszman1HessianPart",
+		Go:     roszman1HessianPartGo,
+		NEON:   roszman1HessianPartNEON,
+		AVX2:   roszman1HessianPartAVX2,
+		AVX512: roszman1HessianPartAVX512,
 	},
 	{
-		Name: "roszman1ResidualsR",
-		Go:   roszman1ResidualsRGo,
-		NEON: roszman1ResidualsRNEON,
-		AVX2: roszman1ResidualsRAVX2,
+		Name:   "roszman1ResidualsR",
+		Go:     roszman1ResidualsRGo,
+		NEON:   roszman1ResidualsRNEON,
+		AVX2:   roszman1ResidualsRAVX2,
+		AVX512: roszman1ResidualsRAVX512,
 	},
 	{
-		Name: "roszman1LineariseR",
-		Go:   roszman1LineariseRGo,
-		NEON: roszman1LineariseRNEON,
-		AVX2: roszman1LineariseRAVX2,
+		Name:   "roszman1LineariseR",
+		Go:     roszman1LineariseRGo,
+		NEON:   roszman1LineariseRNEON,
+		AVX2:   roszman1LineariseRAVX2,
+		AVX512: roszman1LineariseRAVX512,
 	},
 }

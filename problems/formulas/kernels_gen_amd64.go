@@ -10,12 +10,19 @@ func biggsExp6ValuePartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 
 //go:noescape
 func biggsExp6ValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
+//go:noescape
+func biggsExp6ValuePartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
 func biggsExp6EvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func biggsExp6EvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
+	r4, r5, r6 float64)
+
+//go:noescape
+func biggsExp6EvalPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
 	r4, r5, r6 float64)
 
 func biggsExp6HessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -27,6 +34,10 @@ func biggsExp6HessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r
 func biggsExp6HessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
 
+//go:noescape
+func biggsExp6HessianPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
+
 func biggsExp6HessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -36,12 +47,19 @@ func biggsExp6HessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, 
 func biggsExp6HessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func biggsExp6HessianProductPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func biggsExp6ResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func biggsExp6ResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+//go:noescape
+func biggsExp6ResidualsRAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func biggsExp6JacobianColumns2NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -50,6 +68,9 @@ func biggsExp6JacobianColumns2NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _,
 //go:noescape
 func biggsExp6JacobianColumns2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
+//go:noescape
+func biggsExp6JacobianColumns2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
 func biggsExp6ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -57,6 +78,10 @@ func biggsExp6ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _
 //go:noescape
 func biggsExp6ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12 float64)
+
+//go:noescape
+func biggsExp6ProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12 float64)
 
 func biggsExp6TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
 	r2, r3, r4, r5 float64) {
@@ -67,12 +92,19 @@ func biggsExp6TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, 
 func biggsExp6TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5,
 	s6 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func biggsExp6TransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5,
+	s6 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func box3dValuePartNEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func box3dValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+//go:noescape
+func box3dValuePartAVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func box3dEvalPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
@@ -81,12 +113,18 @@ func box3dEvalPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 fl
 //go:noescape
 func box3dEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func box3dEvalPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
 func box3dHessianPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func box3dHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func box3dHessianPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func box3dHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -95,12 +133,18 @@ func box3dHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64)
 //go:noescape
 func box3dHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func box3dHessianProductPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
+
 func box3dResidualsRNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func box3dResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func box3dResidualsRAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
 func box3dJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -109,6 +153,9 @@ func box3dJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func box3dJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func box3dJacobianColumns0AVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
 func box3dProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -116,12 +163,18 @@ func box3dProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
 //go:noescape
 func box3dProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+//go:noescape
+func box3dProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64)
+
 func box3dTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func box3dTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func box3dTransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func brownAlmostLinearValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -137,6 +190,9 @@ func brownAlmostLinearValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float6
 //go:noescape
 func brownAlmostLinearValuePart2AVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func brownAlmostLinearValuePart2AVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
 func brownAlmostLinearEvalPartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -151,12 +207,18 @@ func brownAlmostLinearEvalGNEON(_ int, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func brownAlmostLinearEvalGAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func brownAlmostLinearEvalGAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
 func brownAlmostLinearEvalPart2NEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func brownAlmostLinearEvalPart2AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
+
+//go:noescape
+func brownAlmostLinearEvalPart2AVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
 
 func brownAlmostLinearEvalG2NEON(_ int, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -200,12 +262,18 @@ func brownAlmostLinearHessianProductPart5NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func brownAlmostLinearHessianProductPart5AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func brownAlmostLinearHessianProductPart5AVX512(n0 int, a0 *float64) (r0 float64)
+
 func brownAlmostLinearHessianProductProductNEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func brownAlmostLinearHessianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func brownAlmostLinearHessianProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func brownAlmostLinearHessianProductProduct2NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -263,12 +331,18 @@ func brownDennisValuePartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 floa
 //go:noescape
 func brownDennisValuePartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
+//go:noescape
+func brownDennisValuePartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
 func brownDennisEvalPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func brownDennisEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
+
+//go:noescape
+func brownDennisEvalPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
 
 func brownDennisHessianPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
 	r7, r8, r9 float64) {
@@ -279,12 +353,20 @@ func brownDennisHessianPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r
 func brownDennisHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
 	r5, r6, r7, r8, r9 float64)
 
+//go:noescape
+func brownDennisHessianPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64)
+
 func brownDennisHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func brownDennisHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func brownDennisHessianProductPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 	s8 float64) (r0, r1, r2, r3 float64)
 
 func brownDennisResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
@@ -294,12 +376,18 @@ func brownDennisResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
 //go:noescape
 func brownDennisResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
 
+//go:noescape
+func brownDennisResidualsRAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
+
 func brownDennisJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func brownDennisJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func brownDennisJacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
 func brownDennisProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -308,6 +396,9 @@ func brownDennisProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _,
 //go:noescape
 func brownDennisProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
 
+//go:noescape
+func brownDennisProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+
 func brownDennisTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
@@ -315,12 +406,19 @@ func brownDennisTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ fl
 //go:noescape
 func brownDennisTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func brownDennisTransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0,
+	r1, r2, r3 float64)
+
 func broydenBandedValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func broydenBandedValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+//go:noescape
+func broydenBandedValuePartAVX512(n0 int, a0 *float64) (r0 float64)
 
 func broydenBandedEvalGNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -356,6 +454,9 @@ func broydenTridiagonalValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
 
 //go:noescape
 func broydenTridiagonalValuePartAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+//go:noescape
+func broydenTridiagonalValuePartAVX512(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 func broydenTridiagonalEvalPartNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -406,12 +507,18 @@ func chebyquadEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func chebyquadEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func chebyquadEvalPartAVX512(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
 func chebyquadEvalPart2NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chebyquadEvalPart2AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+//go:noescape
+func chebyquadEvalPart2AVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
 func chebyquadHessianProductPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -420,12 +527,18 @@ func chebyquadHessianProductPartNEON(_ int, _ *float64, _, _, _ float64) (r0 flo
 //go:noescape
 func chebyquadHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func chebyquadHessianProductPartAVX512(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
 func chebyquadHessianProductPart2NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chebyquadHessianProductPart2AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+//go:noescape
+func chebyquadHessianProductPart2AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func chebyquadHessianProductPart3NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -434,12 +547,18 @@ func chebyquadHessianProductPart3NEON(_ int, _ *float64, _, _, _, _ float64) (r0
 //go:noescape
 func chebyquadHessianProductPart3AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func chebyquadHessianProductPart3AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func chebyquadHessianProductPart4NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chebyquadHessianProductPart4AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+//go:noescape
+func chebyquadHessianProductPart4AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func chebyquadHessianProductPart5NEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -448,12 +567,18 @@ func chebyquadHessianProductPart5NEON(_ int, _ *float64, _, _, _ float64) (r0 fl
 //go:noescape
 func chebyquadHessianProductPart5AVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func chebyquadHessianProductPart5AVX512(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
 func chebyquadHessianProductPart6NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chebyquadHessianProductPart6AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
+//go:noescape
+func chebyquadHessianProductPart6AVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
 func chebyquadHessianProductPart7NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -462,12 +587,18 @@ func chebyquadHessianProductPart7NEON(_ int, _ *float64, _, _, _, _, _ float64) 
 //go:noescape
 func chebyquadHessianProductPart7AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
+//go:noescape
+func chebyquadHessianProductPart7AVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
 func chebyquadHessianProductPart8NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chebyquadHessianProductPart8AVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
+//go:noescape
+func chebyquadHessianProductPart8AVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
 func chebyquadHessianProductPart9NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -476,12 +607,18 @@ func chebyquadHessianProductPart9NEON(_ int, _ *float64, _, _, _, _ float64) (r0
 //go:noescape
 func chebyquadHessianProductPart9AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func chebyquadHessianProductPart9AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func discreteBoundaryValuePartNEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func discreteBoundaryValuePartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func discreteBoundaryValuePartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
 
 func discreteBoundaryEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -490,6 +627,9 @@ func discreteBoundaryEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ f
 //go:noescape
 func discreteBoundaryEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func discreteBoundaryEvalPartAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64) (r0 float64)
+
 func discreteBoundaryHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -497,6 +637,10 @@ func discreteBoundaryHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func discreteBoundaryHessianProductProductAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64,
 	s0, s1, s2 float64)
+
+//go:noescape
+func discreteBoundaryHessianProductProductAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8,
+	a9 *float64, s0, s1, s2 float64)
 
 func discreteBoundaryResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -526,12 +670,18 @@ func discreteIntegralValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float
 //go:noescape
 func discreteIntegralValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func discreteIntegralValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func discreteIntegralValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func discreteIntegralValuePart2AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func discreteIntegralValuePart2AVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func discreteIntegralEvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -540,12 +690,18 @@ func discreteIntegralEvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func discreteIntegralEvalGAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func discreteIntegralEvalGAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
 func discreteIntegralEvalG2NEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func discreteIntegralEvalG2AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func discreteIntegralEvalG2AVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func discreteIntegralHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -554,12 +710,18 @@ func discreteIntegralHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float6
 //go:noescape
 func discreteIntegralHessianProductPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func discreteIntegralHessianProductPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
 func discreteIntegralHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func discreteIntegralHessianProductPart2AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func discreteIntegralHessianProductPart2AVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func discreteIntegralHessianProductProductNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -582,12 +744,18 @@ func extendedRosenbrockValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func extendedRosenbrockValuePartAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+//go:noescape
+func extendedRosenbrockValuePartAVX512(n0 int, a0, a1, a2 *float64) (r0 float64)
+
 func extendedRosenbrockEvalPartNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func extendedRosenbrockEvalPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+//go:noescape
+func extendedRosenbrockEvalPartAVX512(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 func extendedRosenbrockHessianProductProductNEON(_ int, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -610,6 +778,9 @@ func gaussianValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64
 //go:noescape
 func gaussianValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func gaussianValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func gaussianEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
@@ -617,12 +788,18 @@ func gaussianEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 //go:noescape
 func gaussianEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func gaussianEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
 func gaussianHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gaussianHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func gaussianHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func gaussianHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -632,12 +809,19 @@ func gaussianHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 func gaussianHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func gaussianHessianProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7 float64) (r0, r1, r2 float64)
+
 func gaussianResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gaussianResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func gaussianResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
 func gaussianJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -646,12 +830,18 @@ func gaussianJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64
 //go:noescape
 func gaussianJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
 
+//go:noescape
+func gaussianJacobianColumns0AVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
+
 func gaussianProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gaussianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+//go:noescape
+func gaussianProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func gaussianTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -660,12 +850,18 @@ func gaussianTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64)
 //go:noescape
 func gaussianTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func gaussianTransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
+
 func gulfValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gulfValueScratchAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+//go:noescape
+func gulfValueScratchAVX512(n0 int, a0, a1 *float64, s0 float64)
 
 func gulfValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
@@ -674,12 +870,18 @@ func gulfValueScratch2NEON(_ int, _, _ *float64) {
 //go:noescape
 func gulfValueScratch2AVX2(n0 int, a0, a1 *float64)
 
+//go:noescape
+func gulfValueScratch2AVX512(n0 int, a0, a1 *float64)
+
 func gulfValueScratch3NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gulfValueScratch3AVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func gulfValueScratch3AVX512(n0 int, a0, a1 *float64)
 
 func gulfValueScratch4NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -688,6 +890,9 @@ func gulfValueScratch4NEON(_ int, _, _, _ *float64, _ float64) {
 //go:noescape
 func gulfValueScratch4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+//go:noescape
+func gulfValueScratch4AVX512(n0 int, a0, a1, a2 *float64, s0 float64)
+
 func gulfValueScratch5NEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -695,12 +900,18 @@ func gulfValueScratch5NEON(_ int, _, _ *float64, _ float64) {
 //go:noescape
 func gulfValueScratch5AVX2(n0 int, a0, a1 *float64, s0 float64)
 
+//go:noescape
+func gulfValueScratch5AVX512(n0 int, a0, a1 *float64, s0 float64)
+
 func gulfValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gulfValuePartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+//go:noescape
+func gulfValuePartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
 
 func gulfEvalPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
 	r1, r2, r3 float64) {
@@ -711,6 +922,10 @@ func gulfEvalPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 func gulfEvalPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func gulfEvalPartAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11 float64) (r0, r1, r2, r3 float64)
+
 func gulfHessianPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -719,6 +934,10 @@ func gulfHessianPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, 
 //go:noescape
 func gulfHessianPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func gulfHessianPartAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func gulfHessianProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) (r0, r1, r2 float64) {
@@ -729,12 +948,19 @@ func gulfHessianProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _,
 func gulfHessianProductPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 	s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func gulfHessianProductPartAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
+
 func gulfResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gulfResidualsRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+//go:noescape
+func gulfResidualsRAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func gulfJacobianColumns1NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -744,12 +970,20 @@ func gulfJacobianColumns1NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func gulfJacobianColumns1AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10 float64)
 
+//go:noescape
+func gulfJacobianColumns1AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10 float64)
+
 func gulfProductProductNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gulfProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11, s12, s13 float64)
+
+//go:noescape
+func gulfProductProductAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9, s10, s11, s12, s13 float64)
 
 func gulfTransposedProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
@@ -761,12 +995,19 @@ func gulfTransposedProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _,
 func gulfTransposedProductPartAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func gulfTransposedProductPartAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10 float64) (r0, r1, r2 float64)
+
 func hilbertValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func hilbertValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func hilbertValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func hilbertEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -775,12 +1016,18 @@ func hilbertEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) 
 //go:noescape
 func hilbertEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func hilbertEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
+
 func jennrichSampsonValuePartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func jennrichSampsonValuePartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func jennrichSampsonValuePartAVX512(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
 
 func jennrichSampsonEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -789,12 +1036,18 @@ func jennrichSampsonEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2
 //go:noescape
 func jennrichSampsonEvalPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func jennrichSampsonEvalPartAVX512(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
 func jennrichSampsonHessianPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func jennrichSampsonHessianPartAVX2(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func jennrichSampsonHessianPartAVX512(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func jennrichSampsonHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
@@ -803,12 +1056,18 @@ func jennrichSampsonHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _ floa
 //go:noescape
 func jennrichSampsonHessianProductPartAVX2(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
 
+//go:noescape
+func jennrichSampsonHessianProductPartAVX512(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
+
 func jennrichSampsonResidualsRNEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func jennrichSampsonResidualsRAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func jennrichSampsonResidualsRAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func jennrichSampsonJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -817,12 +1076,18 @@ func jennrichSampsonJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float6
 //go:noescape
 func jennrichSampsonJacobianColumns0AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func jennrichSampsonJacobianColumns0AVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
 func jennrichSampsonProductProductNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func jennrichSampsonProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func jennrichSampsonProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
 
 func jennrichSampsonTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
@@ -831,6 +1096,9 @@ func jennrichSampsonTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ floa
 //go:noescape
 func jennrichSampsonTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1 float64)
 
+//go:noescape
+func jennrichSampsonTransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
 func linearFullRankValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -838,12 +1106,18 @@ func linearFullRankValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func linearFullRankValuePartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func linearFullRankValuePartAVX512(n0 int, a0 *float64, s0 float64) (r0 float64)
+
 func linearFullRankEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func linearFullRankEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
+
+//go:noescape
+func linearFullRankEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
 
 func linearFullRankHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -901,12 +1175,18 @@ func linearRank1ZeroValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64)
 //go:noescape
 func linearRank1ZeroValuePart2AVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func linearRank1ZeroValuePart2AVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
 func linearRank1ZeroEvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func linearRank1ZeroEvalPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
+
+//go:noescape
+func linearRank1ZeroEvalPartAVX512(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
 
 func linearRank1ZeroEvalGNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -922,12 +1202,18 @@ func linearRank1ZeroHessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func linearRank1ZeroHessianPartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func linearRank1ZeroHessianPartAVX512(n0 int, a0 *float64, s0 float64) (r0 float64)
+
 func linearRank1ZeroHessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func linearRank1ZeroHessianProductPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func linearRank1ZeroHessianProductPartAVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
 func linearRank1ZeroResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -957,12 +1243,18 @@ func linearRank1ValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func linearRank1ValuePartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func linearRank1ValuePartAVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
 func linearRank1EvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func linearRank1EvalPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
+
+//go:noescape
+func linearRank1EvalPartAVX512(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
 
 func linearRank1HessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -971,12 +1263,18 @@ func linearRank1HessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func linearRank1HessianPartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func linearRank1HessianPartAVX512(n0 int, a0 *float64, s0 float64) (r0 float64)
+
 func linearRank1HessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func linearRank1HessianProductPartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func linearRank1HessianProductPartAVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
 func linearRank1ResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -1006,12 +1304,18 @@ func meyerValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 //go:noescape
 func meyerValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func meyerValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func meyerEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func meyerEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func meyerEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func meyerHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -1020,12 +1324,18 @@ func meyerHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 //go:noescape
 func meyerHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func meyerHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func meyerHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func meyerHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func meyerHessianProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
 
 func meyerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1034,12 +1344,18 @@ func meyerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func meyerResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
+//go:noescape
+func meyerResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
 func meyerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func meyerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func meyerJacobianColumns0AVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
 
 func meyerProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1048,12 +1364,18 @@ func meyerProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) 
 //go:noescape
 func meyerProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
+//go:noescape
+func meyerProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
 func meyerTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func meyerTransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func meyerTransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
 
 func osborne1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1062,12 +1384,18 @@ func osborne1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 //go:noescape
 func osborne1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
+//go:noescape
+func osborne1ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
 func osborne1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func osborne1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func osborne1EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func osborne1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
 	r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
@@ -1078,6 +1406,10 @@ func osborne1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0
 func osborne1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
 
+//go:noescape
+func osborne1HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
 func osborne1HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
@@ -1087,12 +1419,19 @@ func osborne1HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 func osborne1HessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10 float64) (r0, r1, r2, r3, r4 float64)
 
+//go:noescape
+func osborne1HessianProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4 float64)
+
 func osborne1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func osborne1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+//go:noescape
+func osborne1ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func osborne1JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1101,6 +1440,9 @@ func osborne1JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, 
 //go:noescape
 func osborne1JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
 
+//go:noescape
+func osborne1JacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4 float64)
+
 func osborne1ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -1108,12 +1450,19 @@ func osborne1ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func osborne1ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
 
+//go:noescape
+func osborne1ProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
+
 func osborne1TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func osborne1TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
+	r2, r3, r4 float64)
+
+//go:noescape
+func osborne1TransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
 	r2, r3, r4 float64)
 
 func osborne2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
@@ -1124,6 +1473,10 @@ func osborne2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _
 func osborne2ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11 float64) (r0 float64)
 
+//go:noescape
+func osborne2ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0 float64)
+
 func osborne2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
 	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
 	panic("no NEON in this build")
@@ -1131,6 +1484,10 @@ func osborne2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 
 //go:noescape
 func osborne2EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64)
+
+//go:noescape
+func osborne2EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64)
 
 func osborne2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -1148,6 +1505,13 @@ func osborne2HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6
 	r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56,
 	r57, r58, r59, r60, r61, r62, r63, r64, r65 float64)
 
+//go:noescape
+func osborne2HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15,
+	r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35,
+	r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55,
+	r56, r57, r58, r59, r60, r61, r62, r63, r64, r65 float64)
+
 func osborne2HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
 	panic("no NEON in this build")
@@ -1158,12 +1522,20 @@ func osborne2HessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4,
 	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23, s24, s25 float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7, r8, r9, r10 float64)
 
+//go:noescape
+func osborne2HessianProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23, s24, s25 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10 float64)
+
 func osborne2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func osborne2ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+//go:noescape
+func osborne2ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func osborne2JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
 	_, _, _, _, _, _, _ float64) {
@@ -1172,6 +1544,10 @@ func osborne2JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *flo
 
 //go:noescape
 func osborne2JacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64,
+	s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+//go:noescape
+func osborne2JacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64,
 	s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func osborne2ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -1183,6 +1559,10 @@ func osborne2ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _,
 func osborne2ProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22 float64)
 
+//go:noescape
+func osborne2ProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
+	s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22 float64)
+
 func osborne2TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
 	panic("no NEON in this build")
@@ -1192,12 +1572,19 @@ func osborne2TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _
 func osborne2TransposedProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64)
 
+//go:noescape
+func osborne2TransposedProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64)
+
 func penalty1ValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty1ValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+//go:noescape
+func penalty1ValuePartAVX512(n0 int, a0 *float64) (r0 float64)
 
 func penalty1ValuePart2NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1219,6 +1606,9 @@ func penalty1EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
 
 //go:noescape
 func penalty1EvalPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func penalty1EvalPartAVX512(n0 int, a0, a1 *float64) (r0 float64)
 
 func penalty1HessianProductProductNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -1269,6 +1659,9 @@ func penalty2ValuePartNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func penalty2ValuePartAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func penalty2ValuePartAVX512(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
+
 func penalty2ValuePart2NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -1276,12 +1669,18 @@ func penalty2ValuePart2NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func penalty2ValuePart2AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func penalty2ValuePart2AVX512(n0 int, a0 *float64) (r0 float64)
+
 func penalty2ValuePart3NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty2ValuePart3AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func penalty2ValuePart3AVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func penalty2EvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1297,12 +1696,18 @@ func penalty2EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
 //go:noescape
 func penalty2EvalPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+//go:noescape
+func penalty2EvalPartAVX512(n0 int, a0, a1 *float64) (r0 float64)
+
 func penalty2EvalPart2NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty2EvalPart2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+//go:noescape
+func penalty2EvalPart2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 func penalty2HessianProductProductNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1318,12 +1723,18 @@ func penalty2HessianProductProduct2NEON(_ int, _, _, _ *float64) {
 //go:noescape
 func penalty2HessianProductProduct2AVX2(n0 int, a0, a1, a2 *float64)
 
+//go:noescape
+func penalty2HessianProductProduct2AVX512(n0 int, a0, a1, a2 *float64)
+
 func penalty2HessianProductProduct3NEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty2HessianProductProduct3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64)
+
+//go:noescape
+func penalty2HessianProductProduct3AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64)
 
 func penalty2HessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1339,12 +1750,18 @@ func penalty2ResidualsRNEON(_ int, _, _, _, _ *float64, _ float64) {
 //go:noescape
 func penalty2ResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
+//go:noescape
+func penalty2ResidualsRAVX512(n0 int, a0, a1, a2, a3 *float64, s0 float64)
+
 func penalty2ResidualsR2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty2ResidualsR2AVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func penalty2ResidualsR2AVX512(n0 int, a0, a1 *float64)
 
 func penalty2ProductProductNEON(_ int, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -1353,12 +1770,18 @@ func penalty2ProductProductNEON(_ int, _, _, _, _, _ *float64) {
 //go:noescape
 func penalty2ProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
+//go:noescape
+func penalty2ProductProductAVX512(n0 int, a0, a1, a2, a3, a4 *float64)
+
 func penalty2ProductProduct2NEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty2ProductProduct2AVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func penalty2ProductProduct2AVX512(n0 int, a0, a1, a2 *float64)
 
 func penalty2TransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -1367,12 +1790,18 @@ func penalty2TransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
 //go:noescape
 func penalty2TransposedProductProductAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
+//go:noescape
+func penalty2TransposedProductProductAVX512(n0 int, a0, a1, a2, a3, a4 *float64)
+
 func penalty2TransposedProductProduct2NEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func penalty2TransposedProductProduct2AVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func penalty2TransposedProductProduct2AVX512(n0 int, a0, a1, a2 *float64)
 
 func quadraticRotatedValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1388,12 +1817,18 @@ func quadraticRotatedValuePart2NEON(_ int, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func quadraticRotatedValuePart2AVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func quadraticRotatedValuePart2AVX512(n0 int, a0 *float64, s0 float64) (r0 float64)
+
 func quadraticRotatedValuePart3NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func quadraticRotatedValuePart3AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+//go:noescape
+func quadraticRotatedValuePart3AVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func quadraticRotatedEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
@@ -1402,12 +1837,18 @@ func quadraticRotatedEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64
 //go:noescape
 func quadraticRotatedEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
 
+//go:noescape
+func quadraticRotatedEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64) (r0, r1 float64)
+
 func quadraticRotatedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func quadraticRotatedHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
+//go:noescape
+func quadraticRotatedHessianProductProductAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func quadraticValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1416,12 +1857,18 @@ func quadraticValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func quadraticValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func quadraticValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func quadraticEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func quadraticEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func quadraticEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func quadraticHessianProductProductNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -1430,12 +1877,18 @@ func quadraticHessianProductProductNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func quadraticHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+//go:noescape
+func quadraticHessianProductProductAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
 func trigonometricValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func trigonometricValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+//go:noescape
+func trigonometricValuePartAVX512(n0 int, a0 *float64) (r0 float64)
 
 func trigonometricValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1444,12 +1897,18 @@ func trigonometricValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64
 //go:noescape
 func trigonometricValuePart2AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func trigonometricValuePart2AVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func trigonometricEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func trigonometricEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1 float64)
+
+//go:noescape
+func trigonometricEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1 float64)
 
 func trigonometricEvalGNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -1458,12 +1917,18 @@ func trigonometricEvalGNEON(_ int, _, _ *float64, _ float64) {
 //go:noescape
 func trigonometricEvalGAVX2(n0 int, a0, a1 *float64, s0 float64)
 
+//go:noescape
+func trigonometricEvalGAVX512(n0 int, a0, a1 *float64, s0 float64)
+
 func trigonometricHessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func trigonometricHessianProductPartAVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func trigonometricHessianProductPartAVX512(n0 int, a0, a1 *float64) (r0 float64)
 
 func trigonometricHessianProductPart2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
@@ -1472,12 +1937,18 @@ func trigonometricHessianProductPart2NEON(_ int, _, _, _, _ *float64, _, _, _ fl
 //go:noescape
 func trigonometricHessianProductPart2AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0, r1 float64)
 
+//go:noescape
+func trigonometricHessianProductPart2AVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0, r1 float64)
+
 func trigonometricHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func trigonometricHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
+func trigonometricHessianProductProductAVX512(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func trigonometricResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -1486,12 +1957,18 @@ func trigonometricResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func trigonometricResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+//go:noescape
+func trigonometricResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
 func trigonometricProductProductNEON(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func trigonometricProductProductAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
+
+//go:noescape
+func trigonometricProductProductAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
 
 func trigonometricTransposedProductPartNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1500,12 +1977,18 @@ func trigonometricTransposedProductPartNEON(_ int, _, _, _, _ *float64, _ float6
 //go:noescape
 func trigonometricTransposedProductPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func trigonometricTransposedProductPartAVX512(n0 int, a0, a1, a2, a3 *float64, s0 float64) (r0 float64)
+
 func variablyDimensionedValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func variablyDimensionedValuePartAVX2(n0 int, a0 *float64) (r0 float64)
+
+//go:noescape
+func variablyDimensionedValuePartAVX512(n0 int, a0 *float64) (r0 float64)
 
 func variablyDimensionedEvalPartNEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1542,12 +2025,18 @@ func watsonValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func watsonValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func watsonValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
 func watsonValuePart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func watsonValuePart2AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func watsonValuePart2AVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func watsonEvalGNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1556,12 +2045,18 @@ func watsonEvalGNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func watsonEvalGAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
+//go:noescape
+func watsonEvalGAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
 func watsonEvalG2NEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func watsonEvalG2AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func watsonEvalG2AVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
 func watsonHessianProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1570,12 +2065,18 @@ func watsonHessianProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 flo
 //go:noescape
 func watsonHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func watsonHessianProductPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
 func watsonHessianProductPart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func watsonHessianProductPart2AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func watsonHessianProductPart2AVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func watsonHessianProductProductNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1584,12 +2085,18 @@ func watsonHessianProductProductNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func watsonHessianProductProductAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
+//go:noescape
+func watsonHessianProductProductAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
 func bennett5ValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func bennett5ValueScratchAVX2(n0 int, a0, a1 *float64, s0 float64)
+
+//go:noescape
+func bennett5ValueScratchAVX512(n0 int, a0, a1 *float64, s0 float64)
 
 func bennett5ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1598,12 +2105,19 @@ func bennett5ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64)
 //go:noescape
 func bennett5ValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
+//go:noescape
+func bennett5ValuePartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
 func bennett5EvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func bennett5EvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func bennett5EvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9 float64) (r0, r1, r2, r3 float64)
 
 func bennett5HessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -1615,12 +2129,19 @@ func bennett5HessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 func bennett5HessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func bennett5HessianPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func bennett5ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func bennett5ResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+//go:noescape
+func bennett5ResidualsRAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func bennett5LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1630,12 +2151,19 @@ func bennett5LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func bennett5LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9 float64)
 
+//go:noescape
+func bennett5LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9 float64)
+
 func boxbodValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func boxbodValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func boxbodValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func boxbodEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -1644,12 +2172,18 @@ func boxbodEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64)
 //go:noescape
 func boxbodEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func boxbodEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func boxbodHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func boxbodHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func boxbodHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func boxbodResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -1658,12 +2192,18 @@ func boxbodResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func boxbodResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+//go:noescape
+func boxbodResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
 func boxbodLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func boxbodLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+
+//go:noescape
+func boxbodLineariseRAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func chwirut1ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1672,12 +2212,18 @@ func chwirut1ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func chwirut1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func chwirut1ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
 func chwirut1EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chwirut1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func chwirut1EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
 func chwirut1HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -1686,12 +2232,18 @@ func chwirut1HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2,
 //go:noescape
 func chwirut1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func chwirut1HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func chwirut1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chwirut1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func chwirut1ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func chwirut1LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1700,12 +2252,18 @@ func chwirut1LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func chwirut1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func chwirut1LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
 func danwoodValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func danwoodValueScratchAVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func danwoodValueScratchAVX512(n0 int, a0, a1 *float64)
 
 func danwoodValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -1714,12 +2272,18 @@ func danwoodValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0
 //go:noescape
 func danwoodValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
+//go:noescape
+func danwoodValuePartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
 func danwoodEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func danwoodEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func danwoodEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
 func danwoodHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -1728,12 +2292,18 @@ func danwoodHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (
 //go:noescape
 func danwoodHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func danwoodHessianPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
 func danwoodResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func danwoodResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+//go:noescape
+func danwoodResidualsRAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func danwoodLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1742,6 +2312,9 @@ func danwoodLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 //go:noescape
 func danwoodLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+//go:noescape
+func danwoodLineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
+
 func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -1749,12 +2322,18 @@ func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func eckerle4ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func eckerle4ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
 func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func eckerle4EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func eckerle4EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3 float64)
 
 func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
 	r2, r3, r4, r5 float64) {
@@ -1765,12 +2344,19 @@ func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 func eckerle4HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func eckerle4HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func eckerle4ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func eckerle4ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func eckerle4LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1779,12 +2365,18 @@ func eckerle4LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ f
 //go:noescape
 func eckerle4LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+//go:noescape
+func eckerle4LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5 float64)
+
 func ensoValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func ensoValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0 float64)
+
+//go:noescape
+func ensoValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0 float64)
 
 func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64) {
@@ -1793,6 +2385,10 @@ func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ floa
 
 //go:noescape
 func ensoEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
+//go:noescape
+func ensoEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
 func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
@@ -1807,12 +2403,21 @@ func ensoHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7
 	r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38,
 	r39, r40, r41, r42, r43, r44 float64)
 
+//go:noescape
+func ensoHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18,
+	r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38,
+	r39, r40, r41, r42, r43, r44 float64)
+
 func ensoResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func ensoResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
+
+//go:noescape
+func ensoResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
 
 func ensoLineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1822,12 +2427,19 @@ func ensoLineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _
 func ensoLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2,
 	s3, s4, s5, s6, s7, s8, s9, s10 float64)
 
+//go:noescape
+func ensoLineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1,
+	s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)
+
 func gauss1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gauss1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
+
+//go:noescape
+func gauss1ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
 
 func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
 	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
@@ -1837,6 +2449,10 @@ func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _
 //go:noescape
 func gauss1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12,
 	s13 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
+
+//go:noescape
+func gauss1EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8 float64)
 
 func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
@@ -1849,12 +2465,20 @@ func gauss1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, 
 	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13,
 	r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
 
+//go:noescape
+func gauss1HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11,
+	s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13,
+	r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64)
+
 func gauss1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func gauss1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+//go:noescape
+func gauss1ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func gauss1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
@@ -1865,6 +2489,10 @@ func gauss1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _,
 func gauss1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0, s1, s2,
 	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13 float64)
 
+//go:noescape
+func gauss1LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64, s0, s1, s2,
+	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13 float64)
+
 func hahn1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -1872,12 +2500,19 @@ func hahn1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 f
 //go:noescape
 func hahn1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
+//go:noescape
+func hahn1ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
 func hahn1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func hahn1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7 float64)
+
+//go:noescape
+func hahn1EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7 float64)
 
 func hahn1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -1890,12 +2525,20 @@ func hahn1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 fl
 	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
 	r25, r26, r27 float64)
 
+//go:noescape
+func hahn1HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24,
+	r25, r26, r27 float64)
+
 func hahn1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func hahn1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+//go:noescape
+func hahn1ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func hahn1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1911,12 +2554,18 @@ func kirby2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float6
 //go:noescape
 func kirby2ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
+//go:noescape
+func kirby2ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
 func kirby2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func kirby2EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func kirby2EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func kirby2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
 	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
@@ -1927,12 +2576,19 @@ func kirby2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1,
 func kirby2HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
 	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
 
+//go:noescape
+func kirby2HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
 func kirby2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func kirby2ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func kirby2ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func kirby2LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1948,12 +2604,19 @@ func lanczos1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 //go:noescape
 func lanczos1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
+//go:noescape
+func lanczos1ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
 func lanczos1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func lanczos1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5, r6 float64)
+
+//go:noescape
+func lanczos1EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
+	r4, r5, r6 float64)
 
 func lanczos1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
 	r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
@@ -1964,12 +2627,19 @@ func lanczos1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0
 func lanczos1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
 
+//go:noescape
+func lanczos1HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64)
+
 func lanczos1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func lanczos1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+//go:noescape
+func lanczos1ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func lanczos1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1978,6 +2648,9 @@ func lanczos1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, 
 //go:noescape
 func lanczos1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+//go:noescape
+func lanczos1LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5 float64)
+
 func mgh09ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -1985,12 +2658,18 @@ func mgh09ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 //go:noescape
 func mgh09ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func mgh09ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func mgh09EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func mgh09EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+//go:noescape
+func mgh09EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
 
 func mgh09HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
@@ -2000,12 +2679,19 @@ func mgh09HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 func mgh09HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
 	r6, r7, r8, r9 float64)
 
+//go:noescape
+func mgh09HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64)
+
 func mgh09ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func mgh09ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func mgh09ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
 func mgh09LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -2021,12 +2707,18 @@ func mgh10ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func mgh10ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func mgh10ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
 func mgh10EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func mgh10EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func mgh10EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
 func mgh10HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -2035,12 +2727,18 @@ func mgh10HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3
 //go:noescape
 func mgh10HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func mgh10HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func mgh10ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func mgh10ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func mgh10ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func mgh10LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -2049,6 +2747,9 @@ func mgh10LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func mgh10LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func mgh10LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
 func mgh17ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -2056,12 +2757,18 @@ func mgh17ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64
 //go:noescape
 func mgh17ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
+//go:noescape
+func mgh17ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
 func mgh17EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func mgh17EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func mgh17EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func mgh17HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
 	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
@@ -2072,12 +2779,19 @@ func mgh17HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, 
 func mgh17HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
 	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
 
+//go:noescape
+func mgh17HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
 func mgh17ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func mgh17ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func mgh17ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func mgh17LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -2086,12 +2800,18 @@ func mgh17LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ f
 //go:noescape
 func mgh17LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4 float64)
 
+//go:noescape
+func mgh17LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4 float64)
+
 func misra1bValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func misra1bValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func misra1bValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func misra1bEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -2100,12 +2820,18 @@ func misra1bEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64
 //go:noescape
 func misra1bEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func misra1bEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func misra1bHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func misra1bHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func misra1bHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func misra1bResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -2128,6 +2854,9 @@ func misra1cValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func misra1cValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func misra1cValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func misra1cEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
@@ -2135,12 +2864,18 @@ func misra1cEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64
 //go:noescape
 func misra1cEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func misra1cEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func misra1cHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func misra1cHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func misra1cHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func misra1cResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -2163,6 +2898,9 @@ func misra1dValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func misra1dValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func misra1dValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func misra1dEvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
@@ -2170,12 +2908,18 @@ func misra1dEvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 floa
 //go:noescape
 func misra1dEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func misra1dEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
 func misra1dHessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func misra1dHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func misra1dHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func misra1dResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -2198,12 +2942,18 @@ func nelsonValuePartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) 
 //go:noescape
 func nelsonValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func nelsonValuePartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0 float64)
+
 func nelsonEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nelsonEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func nelsonEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
 func nelsonHessianPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -2212,12 +2962,18 @@ func nelsonHessianPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2
 //go:noescape
 func nelsonHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
+//go:noescape
+func nelsonHessianPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
 func nelsonResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nelsonResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func nelsonResidualsRAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
 func nelsonLineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -2226,12 +2982,18 @@ func nelsonLineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) 
 //go:noescape
 func nelsonLineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func nelsonLineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2 float64)
+
 func rat42ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func rat42ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func rat42ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func rat42EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
@@ -2240,12 +3002,18 @@ func rat42EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 fl
 //go:noescape
 func rat42EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func rat42EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
+
 func rat42HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func rat42HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
+
+//go:noescape
+func rat42HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func rat42ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -2254,12 +3022,18 @@ func rat42ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func rat42ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func rat42ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
+
 func rat42LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func rat42LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func rat42LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
 func rat43ValueScratchNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -2268,12 +3042,18 @@ func rat43ValueScratchNEON(_ int, _, _ *float64, _, _ float64) {
 //go:noescape
 func rat43ValueScratchAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
 
+//go:noescape
+func rat43ValueScratchAVX512(n0 int, a0, a1 *float64, s0, s1 float64)
+
 func rat43ValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func rat43ValueScratch2AVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func rat43ValueScratch2AVX512(n0 int, a0, a1 *float64)
 
 func rat43ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -2282,12 +3062,19 @@ func rat43ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 //go:noescape
 func rat43ValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
+//go:noescape
+func rat43ValuePartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
+
 func rat43EvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func rat43EvalPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8 float64) (r0, r1, r2, r3, r4 float64)
+
+//go:noescape
+func rat43EvalPartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 	s8 float64) (r0, r1, r2, r3, r4 float64)
 
 func rat43HessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -2299,12 +3086,19 @@ func rat43HessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 func rat43HessianPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
+//go:noescape
+func rat43HessianPartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
 func rat43ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func rat43ResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
+
+//go:noescape
+func rat43ResidualsRAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func rat43LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -2314,6 +3108,10 @@ func rat43LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 func rat43LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8 float64)
 
+//go:noescape
+func rat43LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4,
+	s5, s6, s7, s8 float64)
+
 func roszman1ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -2321,12 +3119,18 @@ func roszman1ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64
 //go:noescape
 func roszman1ValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func roszman1ValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func roszman1EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func roszman1EvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+//go:noescape
+func roszman1EvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
 
 func roszman1HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
 	r7, r8, r9 float64) {
@@ -2337,6 +3141,10 @@ func roszman1HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, 
 func roszman1HessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
 	r6, r7, r8, r9 float64)
 
+//go:noescape
+func roszman1HessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9 float64)
+
 func roszman1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -2344,9 +3152,15 @@ func roszman1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func roszman1ResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
+//go:noescape
+func roszman1ResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
 func roszman1LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func roszman1LineariseRAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func roszman1LineariseRAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)

@@ -10,12 +10,20 @@ func biggsExp6ValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6ValuePartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func biggsExp6EvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3,
 	r4, r5, r6 float64)
 
 func biggsExp6EvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no AVX2 in this build")
+}
+
+func biggsExp6EvalPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -27,6 +35,11 @@ func biggsExp6HessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6HessianPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func biggsExp6HessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12 float64) (r0, r1, r2, r3, r4, r5 float64)
@@ -36,11 +49,20 @@ func biggsExp6HessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6HessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func biggsExp6ResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func biggsExp6ResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func biggsExp6ResidualsRAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -50,12 +72,20 @@ func biggsExp6JacobianColumns2AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6JacobianColumns2AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func biggsExp6ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12 float64)
 
 func biggsExp6ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func biggsExp6ProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -67,11 +97,20 @@ func biggsExp6TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6TransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func box3dValuePartNEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func box3dValuePartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dValuePartAVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -81,11 +120,19 @@ func box3dEvalPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 fl
 	panic("no AVX2 in this build")
 }
 
+func box3dEvalPartAVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func box3dHessianPartNEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func box3dHessianPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dHessianPartAVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -95,11 +142,19 @@ func box3dHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func box3dHessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func box3dResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
 func box3dResidualsRAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dResidualsRAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -109,6 +164,10 @@ func box3dJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func box3dJacobianColumns0AVX512(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func box3dProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64)
 
@@ -116,11 +175,19 @@ func box3dProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func box3dProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func box3dTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func box3dTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -137,6 +204,10 @@ func brownAlmostLinearValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float6
 	panic("no AVX2 in this build")
 }
 
+func brownAlmostLinearValuePart2AVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownAlmostLinearEvalPartNEON(n0 int, a0 *float64) (r0 float64)
 
@@ -151,11 +222,19 @@ func brownAlmostLinearEvalGAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func brownAlmostLinearEvalGAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownAlmostLinearEvalPart2NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
 
 func brownAlmostLinearEvalPart2AVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearEvalPart2AVX512(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -200,11 +279,19 @@ func brownAlmostLinearHessianProductPart5AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func brownAlmostLinearHessianProductPart5AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownAlmostLinearHessianProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func brownAlmostLinearHessianProductProductAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProductAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -263,11 +350,19 @@ func brownDennisValuePartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 floa
 	panic("no AVX2 in this build")
 }
 
+func brownDennisValuePartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownDennisEvalPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
 
 func brownDennisEvalPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownDennisEvalPartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -279,12 +374,22 @@ func brownDennisHessianPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r
 	panic("no AVX2 in this build")
 }
 
+func brownDennisHessianPartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownDennisHessianProductPartNEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 	s8 float64) (r0, r1, r2, r3 float64)
 
 func brownDennisHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownDennisHessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -294,11 +399,19 @@ func brownDennisResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func brownDennisResidualsRAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownDennisJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
 func brownDennisJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownDennisJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -308,6 +421,10 @@ func brownDennisProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func brownDennisProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func brownDennisTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3 float64)
 
@@ -315,11 +432,19 @@ func brownDennisTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func brownDennisTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func broydenBandedValuePartNEON(n0 int, a0 *float64) (r0 float64)
 
 func broydenBandedValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func broydenBandedValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -355,6 +480,10 @@ func broydenTridiagonalValuePartNEON(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 func broydenTridiagonalValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalValuePartAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -406,11 +535,19 @@ func chebyquadEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func chebyquadEvalPartAVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chebyquadEvalPart2NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
 func chebyquadEvalPart2AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadEvalPart2AVX512(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -420,11 +557,19 @@ func chebyquadHessianProductPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 flo
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPartAVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chebyquadHessianProductPart2NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func chebyquadHessianProductPart2AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart2AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -434,11 +579,19 @@ func chebyquadHessianProductPart3AVX2(_ int, _ *float64, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart3AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chebyquadHessianProductPart4NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func chebyquadHessianProductPart4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart4AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -448,11 +601,19 @@ func chebyquadHessianProductPart5AVX2(_ int, _ *float64, _, _, _ float64) (r0 fl
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart5AVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chebyquadHessianProductPart6NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
 func chebyquadHessianProductPart6AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart6AVX512(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -462,11 +623,19 @@ func chebyquadHessianProductPart7AVX2(_ int, _ *float64, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart7AVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chebyquadHessianProductPart8NEON(n0 int, a0 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
 func chebyquadHessianProductPart8AVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart8AVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -476,11 +645,19 @@ func chebyquadHessianProductPart9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart9AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func discreteBoundaryValuePartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64) (r0 float64)
 
 func discreteBoundaryValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryValuePartAVX512(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -490,12 +667,20 @@ func discreteBoundaryEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func discreteBoundaryEvalPartAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func discreteBoundaryHessianProductProductNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64,
 	s0, s1, s2 float64)
 
 func discreteBoundaryHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryHessianProductProductAVX512(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -526,11 +711,19 @@ func discreteIntegralValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float
 	panic("no AVX2 in this build")
 }
 
+func discreteIntegralValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func discreteIntegralValuePart2NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func discreteIntegralValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteIntegralValuePart2AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -540,11 +733,19 @@ func discreteIntegralEvalGAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func discreteIntegralEvalGAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func discreteIntegralEvalG2NEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func discreteIntegralEvalG2AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteIntegralEvalG2AVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -554,11 +755,19 @@ func discreteIntegralHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float6
 	panic("no AVX2 in this build")
 }
 
+func discreteIntegralHessianProductPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func discreteIntegralHessianProductPart2NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func discreteIntegralHessianProductPart2AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteIntegralHessianProductPart2AVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -582,11 +791,19 @@ func extendedRosenbrockValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func extendedRosenbrockValuePartAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func extendedRosenbrockEvalPartNEON(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 func extendedRosenbrockEvalPartAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func extendedRosenbrockEvalPartAVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -610,6 +827,10 @@ func gaussianValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func gaussianValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gaussianEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
@@ -617,11 +838,19 @@ func gaussianEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func gaussianEvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gaussianHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func gaussianHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianHessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -632,11 +861,19 @@ func gaussianHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func gaussianHessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gaussianResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
 func gaussianResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -646,11 +883,19 @@ func gaussianJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
+func gaussianJacobianColumns0AVX512(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gaussianProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func gaussianProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -660,11 +905,19 @@ func gaussianTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func gaussianTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfValueScratchNEON(n0 int, a0, a1 *float64, s0 float64)
 
 func gulfValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfValueScratchAVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -674,11 +927,19 @@ func gulfValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func gulfValueScratch2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfValueScratch3NEON(n0 int, a0, a1 *float64)
 
 func gulfValueScratch3AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfValueScratch3AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -688,6 +949,10 @@ func gulfValueScratch4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func gulfValueScratch4AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfValueScratch5NEON(n0 int, a0, a1 *float64, s0 float64)
 
@@ -695,11 +960,19 @@ func gulfValueScratch5AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func gulfValueScratch5AVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfValuePartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
 
 func gulfValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfValuePartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -711,6 +984,11 @@ func gulfEvalPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func gulfEvalPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfHessianPartNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3, r4, r5 float64)
@@ -718,6 +996,11 @@ func gulfHessianPartNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4
 func gulfHessianPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfHessianPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -729,11 +1012,20 @@ func gulfHessianProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func gulfHessianProductPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfResidualsRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func gulfResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfResidualsRAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -744,12 +1036,20 @@ func gulfJacobianColumns1AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func gulfJacobianColumns1AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gulfProductProductNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9, s10, s11, s12, s13 float64)
 
 func gulfProductProductAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfProductProductAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -761,11 +1061,20 @@ func gulfTransposedProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func gulfTransposedProductPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func hilbertValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func hilbertValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func hilbertValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -775,11 +1084,19 @@ func hilbertEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) 
 	panic("no AVX2 in this build")
 }
 
+func hilbertEvalPartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func jennrichSampsonValuePartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0 float64)
 
 func jennrichSampsonValuePartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonValuePartAVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -789,11 +1106,19 @@ func jennrichSampsonEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonEvalPartAVX512(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func jennrichSampsonHessianPartNEON(n0 int, a0 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func jennrichSampsonHessianPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonHessianPartAVX512(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -803,11 +1128,19 @@ func jennrichSampsonHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonHessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func jennrichSampsonResidualsRNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func jennrichSampsonResidualsRAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonResidualsRAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -817,11 +1150,19 @@ func jennrichSampsonJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float6
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonJacobianColumns0AVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func jennrichSampsonProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64)
 
 func jennrichSampsonProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -831,6 +1172,10 @@ func jennrichSampsonTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func linearFullRankValuePartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
 
@@ -838,11 +1183,19 @@ func linearFullRankValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearFullRankValuePartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func linearFullRankEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1 float64)
 
 func linearFullRankEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearFullRankEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -901,11 +1254,19 @@ func linearRank1ZeroValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64)
 	panic("no AVX2 in this build")
 }
 
+func linearRank1ZeroValuePart2AVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func linearRank1ZeroEvalPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
 
 func linearRank1ZeroEvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroEvalPartAVX512(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -922,11 +1283,19 @@ func linearRank1ZeroHessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearRank1ZeroHessianPartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func linearRank1ZeroHessianProductPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
 func linearRank1ZeroHessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroHessianProductPartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -957,11 +1326,19 @@ func linearRank1ValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearRank1ValuePartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func linearRank1EvalPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0, r1 float64)
 
 func linearRank1EvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1EvalPartAVX512(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -971,11 +1348,19 @@ func linearRank1HessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearRank1HessianPartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func linearRank1HessianProductPartNEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
 func linearRank1HessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1HessianProductPartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1006,11 +1391,19 @@ func meyerValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func meyerValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func meyerEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func meyerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerEvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1020,11 +1413,19 @@ func meyerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func meyerHessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func meyerHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2 float64)
 
 func meyerHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerHessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1034,11 +1435,19 @@ func meyerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func meyerResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func meyerJacobianColumns0NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3 float64)
 
 func meyerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerJacobianColumns0AVX512(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1048,11 +1457,19 @@ func meyerProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func meyerProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func meyerTransposedProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2 float64)
 
 func meyerTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1062,11 +1479,19 @@ func osborne1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func osborne1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func osborne1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1078,6 +1503,11 @@ func osborne1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func osborne1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne1HessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10 float64) (r0, r1, r2, r3, r4 float64)
@@ -1087,11 +1517,20 @@ func osborne1HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func osborne1HessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func osborne1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1101,11 +1540,19 @@ func osborne1JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func osborne1JacobianColumns0AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne1ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9 float64)
 
 func osborne1ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne1ProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1116,12 +1563,20 @@ func osborne1TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float
 	panic("no AVX2 in this build")
 }
 
+func osborne1TransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne2ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11 float64) (r0 float64)
 
 func osborne2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1131,6 +1586,11 @@ func osborne2EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s
 func osborne2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
 	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1148,6 +1608,14 @@ func osborne2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func osborne2HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39,
+	r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59,
+	r60, r61, r62, r63, r64, r65 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne2HessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23, s24, s25 float64) (r0, r1, r2,
@@ -1158,11 +1626,20 @@ func osborne2HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func osborne2HessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne2ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func osborne2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1174,6 +1651,11 @@ func osborne2JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *flo
 	panic("no AVX2 in this build")
 }
 
+func osborne2JacobianColumns0AVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
+	_, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func osborne2ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22 float64)
@@ -1181,6 +1663,11 @@ func osborne2ProductProductNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5,
 func osborne2ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2ProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1192,11 +1679,20 @@ func osborne2TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func osborne2TransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty1ValuePartNEON(n0 int, a0 *float64) (r0 float64)
 
 func penalty1ValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty1ValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1218,6 +1714,10 @@ func penalty1EvalPartNEON(n0 int, a0, a1 *float64) (r0 float64)
 
 func penalty1EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty1EvalPartAVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1269,6 +1769,10 @@ func penalty2ValuePartAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ValuePartAVX512(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2ValuePart2NEON(n0 int, a0 *float64) (r0 float64)
 
@@ -1276,11 +1780,19 @@ func penalty2ValuePart2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ValuePart2AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2ValuePart3NEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func penalty2ValuePart3AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2ValuePart3AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1297,11 +1809,19 @@ func penalty2EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2EvalPartAVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2EvalPart2NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 func penalty2EvalPart2AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2EvalPart2AVX512(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1318,11 +1838,19 @@ func penalty2HessianProductProduct2AVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2HessianProductProduct2AVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2HessianProductProduct3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64)
 
 func penalty2HessianProductProduct3AVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2HessianProductProduct3AVX512(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1339,11 +1867,19 @@ func penalty2ResidualsRAVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ResidualsRAVX512(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2ResidualsR2NEON(n0 int, a0, a1 *float64)
 
 func penalty2ResidualsR2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2ResidualsR2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1353,11 +1889,19 @@ func penalty2ProductProductAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ProductProductAVX512(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2ProductProduct2NEON(n0 int, a0, a1, a2 *float64)
 
 func penalty2ProductProduct2AVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2ProductProduct2AVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1367,11 +1911,19 @@ func penalty2TransposedProductProductAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2TransposedProductProductAVX512(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func penalty2TransposedProductProduct2NEON(n0 int, a0, a1, a2 *float64)
 
 func penalty2TransposedProductProduct2AVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2TransposedProductProduct2AVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1388,11 +1940,19 @@ func quadraticRotatedValuePart2AVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func quadraticRotatedValuePart2AVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func quadraticRotatedValuePart3NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func quadraticRotatedValuePart3AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedValuePart3AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1402,11 +1962,19 @@ func quadraticRotatedEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
+func quadraticRotatedEvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func quadraticRotatedHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
 func quadraticRotatedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedHessianProductProductAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1416,11 +1984,19 @@ func quadraticValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func quadraticValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func quadraticEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func quadraticEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func quadraticEvalPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1430,11 +2006,19 @@ func quadraticHessianProductProductAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func quadraticHessianProductProductAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func trigonometricValuePartNEON(n0 int, a0 *float64) (r0 float64)
 
 func trigonometricValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1444,11 +2028,19 @@ func trigonometricValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func trigonometricValuePart2AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func trigonometricEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1 float64)
 
 func trigonometricEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricEvalPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1458,11 +2050,19 @@ func trigonometricEvalGAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func trigonometricEvalGAVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func trigonometricHessianProductPartNEON(n0 int, a0, a1 *float64) (r0 float64)
 
 func trigonometricHessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductPartAVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1472,11 +2072,19 @@ func trigonometricHessianProductPart2AVX2(_ int, _, _, _, _ *float64, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func trigonometricHessianProductPart2AVX512(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func trigonometricHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func trigonometricHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductProductAVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1486,11 +2094,19 @@ func trigonometricResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func trigonometricResidualsRAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func trigonometricProductProductNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1 float64)
 
 func trigonometricProductProductAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricProductProductAVX512(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1500,11 +2116,19 @@ func trigonometricTransposedProductPartAVX2(_ int, _, _, _, _ *float64, _ float6
 	panic("no AVX2 in this build")
 }
 
+func trigonometricTransposedProductPartAVX512(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func variablyDimensionedValuePartNEON(n0 int, a0 *float64) (r0 float64)
 
 func variablyDimensionedValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1542,11 +2166,19 @@ func watsonValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func watsonValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func watsonValuePart2NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func watsonValuePart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func watsonValuePart2AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1556,11 +2188,19 @@ func watsonEvalGAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func watsonEvalGAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func watsonEvalG2NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
 func watsonEvalG2AVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func watsonEvalG2AVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1570,11 +2210,19 @@ func watsonHessianProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 flo
 	panic("no AVX2 in this build")
 }
 
+func watsonHessianProductPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func watsonHessianProductPart2NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func watsonHessianProductPart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func watsonHessianProductPart2AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1584,11 +2232,19 @@ func watsonHessianProductProductAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func watsonHessianProductProductAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func bennett5ValueScratchNEON(n0 int, a0, a1 *float64, s0 float64)
 
 func bennett5ValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func bennett5ValueScratchAVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1598,12 +2254,20 @@ func bennett5ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func bennett5ValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func bennett5EvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9 float64) (r0, r1, r2, r3 float64)
 
 func bennett5EvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func bennett5EvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1615,11 +2279,20 @@ func bennett5HessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func bennett5HessianPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func bennett5ResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func bennett5ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func bennett5ResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1630,11 +2303,19 @@ func bennett5LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func bennett5LineariseRAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func boxbodValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func boxbodValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func boxbodValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1644,11 +2325,19 @@ func boxbodEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64)
 	panic("no AVX2 in this build")
 }
 
+func boxbodEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func boxbodHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func boxbodHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func boxbodHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1658,11 +2347,19 @@ func boxbodResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func boxbodResidualsRAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func boxbodLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func boxbodLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func boxbodLineariseRAVX512(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1672,11 +2369,19 @@ func chwirut1ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func chwirut1ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chwirut1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
 func chwirut1EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chwirut1EvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1686,11 +2391,19 @@ func chwirut1HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func chwirut1HessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chwirut1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func chwirut1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func chwirut1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1700,11 +2413,19 @@ func chwirut1LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func chwirut1LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func danwoodValueScratchNEON(n0 int, a0, a1 *float64)
 
 func danwoodValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func danwoodValueScratchAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1714,11 +2435,19 @@ func danwoodValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func danwoodValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func danwoodEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
 func danwoodEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func danwoodEvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1728,11 +2457,19 @@ func danwoodHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (
 	panic("no AVX2 in this build")
 }
 
+func danwoodHessianPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func danwoodResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func danwoodResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func danwoodResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1742,6 +2479,10 @@ func danwoodLineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func danwoodLineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func eckerle4ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
@@ -1749,11 +2490,19 @@ func eckerle4ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func eckerle4ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func eckerle4EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3 float64)
 
 func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func eckerle4EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1765,11 +2514,20 @@ func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func eckerle4HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func eckerle4ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func eckerle4ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func eckerle4ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1779,11 +2537,19 @@ func eckerle4LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func eckerle4LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func ensoValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64) (r0 float64)
 
 func ensoValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func ensoValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1793,6 +2559,11 @@ func ensoEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s
 func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
+}
+
+func ensoEvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1807,11 +2578,22 @@ func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func ensoHessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22,
+	r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42,
+	r43, r44 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func ensoResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8 float64)
 
 func ensoResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func ensoResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1822,11 +2604,20 @@ func ensoLineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _
 	panic("no AVX2 in this build")
 }
 
+func ensoLineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gauss1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64) (r0 float64)
 
 func gauss1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gauss1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1836,6 +2627,11 @@ func gauss1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
 	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gauss1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1849,11 +2645,21 @@ func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func gauss1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func gauss1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func gauss1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gauss1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1865,11 +2671,20 @@ func gauss1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _,
 	panic("no AVX2 in this build")
 }
 
+func gauss1LineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func hahn1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
 func hahn1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func hahn1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1878,6 +2693,10 @@ func hahn1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5, s6 float
 
 func hahn1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func hahn1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1890,11 +2709,21 @@ func hahn1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func hahn1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25,
+	r26, r27 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func hahn1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func hahn1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func hahn1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1911,11 +2740,19 @@ func kirby2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float6
 	panic("no AVX2 in this build")
 }
 
+func kirby2ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func kirby2EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func kirby2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func kirby2EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1927,11 +2764,20 @@ func kirby2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1,
 	panic("no AVX2 in this build")
 }
 
+func kirby2HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func kirby2ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func kirby2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func kirby2ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1948,11 +2794,19 @@ func lanczos1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func lanczos1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func lanczos1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2, r3, r4, r5, r6 float64)
 
 func lanczos1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no AVX2 in this build")
+}
+
+func lanczos1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1964,11 +2818,20 @@ func lanczos1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func lanczos1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func lanczos1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func lanczos1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func lanczos1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -1978,6 +2841,10 @@ func lanczos1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func lanczos1LineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh09ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
@@ -1985,11 +2852,19 @@ func mgh09ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func mgh09ValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh09EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
 
 func mgh09EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh09EvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2000,11 +2875,20 @@ func mgh09HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func mgh09HessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7,
+	r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh09ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
 func mgh09ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh09ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2021,11 +2905,19 @@ func mgh10ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func mgh10ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh10EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
 func mgh10EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh10EvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2035,11 +2927,19 @@ func mgh10HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3
 	panic("no AVX2 in this build")
 }
 
+func mgh10HessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh10ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64)
 
 func mgh10ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh10ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2049,6 +2949,10 @@ func mgh10LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func mgh10LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh17ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
@@ -2056,11 +2960,19 @@ func mgh17ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func mgh17ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh17EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func mgh17EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh17EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2072,11 +2984,20 @@ func mgh17HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, 
 	panic("no AVX2 in this build")
 }
 
+func mgh17HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func mgh17ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func mgh17ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh17ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2086,11 +3007,19 @@ func mgh17LineariseRAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func mgh17LineariseRAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func misra1bValuePartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func misra1bValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1bValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2100,11 +3029,19 @@ func misra1bEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64
 	panic("no AVX2 in this build")
 }
 
+func misra1bEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func misra1bHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func misra1bHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1bHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2128,6 +3065,10 @@ func misra1cValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func misra1cValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func misra1cEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
@@ -2135,11 +3076,19 @@ func misra1cEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64
 	panic("no AVX2 in this build")
 }
 
+func misra1cEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func misra1cHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func misra1cHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1cHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2163,6 +3112,10 @@ func misra1dValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func misra1dValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func misra1dEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
@@ -2170,11 +3123,19 @@ func misra1dEvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 floa
 	panic("no AVX2 in this build")
 }
 
+func misra1dEvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func misra1dHessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2 float64)
 
 func misra1dHessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1dHessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2198,11 +3159,19 @@ func nelsonValuePartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) 
 	panic("no AVX2 in this build")
 }
 
+func nelsonValuePartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nelsonEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2 float64) (r0, r1, r2, r3 float64)
 
 func nelsonEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nelsonEvalPartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2212,11 +3181,19 @@ func nelsonHessianPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2
 	panic("no AVX2 in this build")
 }
 
+func nelsonHessianPartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nelsonResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
 func nelsonResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nelsonResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2226,11 +3203,19 @@ func nelsonLineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func nelsonLineariseRAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func rat42ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func rat42ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat42ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2240,11 +3225,19 @@ func rat42EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 fl
 	panic("no AVX2 in this build")
 }
 
+func rat42EvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func rat42HessianPartNEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0, r1, r2, r3, r4, r5 float64)
 
 func rat42HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat42HessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2254,11 +3247,19 @@ func rat42ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func rat42ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func rat42LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2 float64)
 
 func rat42LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat42LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2268,11 +3269,19 @@ func rat43ValueScratchAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func rat43ValueScratchAVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func rat43ValueScratch2NEON(n0 int, a0, a1 *float64)
 
 func rat43ValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat43ValueScratch2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2282,12 +3291,20 @@ func rat43ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func rat43ValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func rat43EvalPartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 	s8 float64) (r0, r1, r2, r3, r4 float64)
 
 func rat43EvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat43EvalPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2299,11 +3316,20 @@ func rat43HessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func rat43HessianPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func rat43ResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5 float64)
 
 func rat43ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat43ResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2314,6 +3340,10 @@ func rat43LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func rat43LineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func roszman1ValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
@@ -2321,11 +3351,19 @@ func roszman1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func roszman1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func roszman1EvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
 
 func roszman1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func roszman1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -2337,6 +3375,11 @@ func roszman1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, 
 	panic("no AVX2 in this build")
 }
 
+func roszman1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func roszman1ResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
@@ -2344,9 +3387,17 @@ func roszman1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func roszman1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func roszman1LineariseRNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
 
 func roszman1LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func roszman1LineariseRAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }

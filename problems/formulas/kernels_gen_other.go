@@ -11,12 +11,20 @@ func biggsExp6ValuePartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6ValuePartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func biggsExp6EvalPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no NEON in this build")
 }
 
 func biggsExp6EvalPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no AVX2 in this build")
+}
+
+func biggsExp6EvalPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX512 in this build")
 }
 
 func biggsExp6HessianPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -29,6 +37,11 @@ func biggsExp6HessianPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6HessianPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX512 in this build")
+}
+
 func biggsExp6HessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -39,12 +52,21 @@ func biggsExp6HessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6HessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func biggsExp6ResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func biggsExp6ResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func biggsExp6ResidualsRAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func biggsExp6JacobianColumns2NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
@@ -55,12 +77,20 @@ func biggsExp6JacobianColumns2AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6JacobianColumns2AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func biggsExp6ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func biggsExp6ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func biggsExp6ProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func biggsExp6TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
@@ -73,12 +103,21 @@ func biggsExp6TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func biggsExp6TransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func box3dValuePartNEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func box3dValuePartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dValuePartAVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func box3dEvalPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
@@ -89,12 +128,20 @@ func box3dEvalPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 fl
 	panic("no AVX2 in this build")
 }
 
+func box3dEvalPartAVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func box3dHessianPartNEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 func box3dHessianPartAVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dHessianPartAVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func box3dHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
@@ -105,12 +152,20 @@ func box3dHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func box3dHessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func box3dResidualsRNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func box3dResidualsRAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dResidualsRAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func box3dJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
@@ -121,6 +176,10 @@ func box3dJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func box3dJacobianColumns0AVX512(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func box3dProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -129,12 +188,20 @@ func box3dProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func box3dProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func box3dTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func box3dTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func box3dTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func brownAlmostLinearValuePartNEON(_ int, _ *float64) (r0 float64) {
@@ -153,6 +220,10 @@ func brownAlmostLinearValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float6
 	panic("no AVX2 in this build")
 }
 
+func brownAlmostLinearValuePart2AVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownAlmostLinearEvalPartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -169,12 +240,20 @@ func brownAlmostLinearEvalGAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func brownAlmostLinearEvalGAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownAlmostLinearEvalPart2NEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func brownAlmostLinearEvalPart2AVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearEvalPart2AVX512(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func brownAlmostLinearEvalG2NEON(_ int, _ *float64, _ float64) {
@@ -225,12 +304,20 @@ func brownAlmostLinearHessianProductPart5AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func brownAlmostLinearHessianProductPart5AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownAlmostLinearHessianProductProductNEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func brownAlmostLinearHessianProductProductAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownAlmostLinearHessianProductProductAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func brownAlmostLinearHessianProductProduct2NEON(_ int, _, _, _ *float64, _ float64) {
@@ -297,12 +384,20 @@ func brownDennisValuePartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 floa
 	panic("no AVX2 in this build")
 }
 
+func brownDennisValuePartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownDennisEvalPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 func brownDennisEvalPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownDennisEvalPartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 func brownDennisHessianPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
@@ -315,12 +410,22 @@ func brownDennisHessianPartAVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0, r
 	panic("no AVX2 in this build")
 }
 
+func brownDennisHessianPartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownDennisHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func brownDennisHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownDennisHessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func brownDennisResidualsRNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
@@ -331,12 +436,20 @@ func brownDennisResidualsRAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func brownDennisResidualsRAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownDennisJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func brownDennisJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func brownDennisJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func brownDennisProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
@@ -347,6 +460,10 @@ func brownDennisProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func brownDennisProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func brownDennisTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
@@ -355,12 +472,20 @@ func brownDennisTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func brownDennisTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func broydenBandedValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func broydenBandedValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func broydenBandedValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func broydenBandedEvalGNEON(_ int, _, _ *float64, _ float64) {
@@ -401,6 +526,10 @@ func broydenTridiagonalValuePartNEON(_ int, _, _, _ *float64) (r0 float64) {
 
 func broydenTridiagonalValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func broydenTridiagonalValuePartAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func broydenTridiagonalEvalPartNEON(_ int, _, _, _, _, _, _ *float64) (r0 float64) {
@@ -459,12 +588,20 @@ func chebyquadEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func chebyquadEvalPartAVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chebyquadEvalPart2NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func chebyquadEvalPart2AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadEvalPart2AVX512(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chebyquadHessianProductPartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
@@ -475,12 +612,20 @@ func chebyquadHessianProductPartAVX2(_ int, _ *float64, _, _, _ float64) (r0 flo
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPartAVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chebyquadHessianProductPart2NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func chebyquadHessianProductPart2AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart2AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chebyquadHessianProductPart3NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
@@ -491,12 +636,20 @@ func chebyquadHessianProductPart3AVX2(_ int, _ *float64, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart3AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chebyquadHessianProductPart4NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func chebyquadHessianProductPart4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart4AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chebyquadHessianProductPart5NEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
@@ -507,12 +660,20 @@ func chebyquadHessianProductPart5AVX2(_ int, _ *float64, _, _, _ float64) (r0 fl
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart5AVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chebyquadHessianProductPart6NEON(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func chebyquadHessianProductPart6AVX2(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart6AVX512(_ int, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chebyquadHessianProductPart7NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
@@ -523,12 +684,20 @@ func chebyquadHessianProductPart7AVX2(_ int, _ *float64, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart7AVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chebyquadHessianProductPart8NEON(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func chebyquadHessianProductPart8AVX2(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chebyquadHessianProductPart8AVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chebyquadHessianProductPart9NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
@@ -539,12 +708,20 @@ func chebyquadHessianProductPart9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func chebyquadHessianProductPart9AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func discreteBoundaryValuePartNEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func discreteBoundaryValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryValuePartAVX512(_ int, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func discreteBoundaryEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
@@ -555,12 +732,20 @@ func discreteBoundaryEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func discreteBoundaryEvalPartAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func discreteBoundaryHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func discreteBoundaryHessianProductProductAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteBoundaryHessianProductProductAVX512(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func discreteBoundaryResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
@@ -595,12 +780,20 @@ func discreteIntegralValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float
 	panic("no AVX2 in this build")
 }
 
+func discreteIntegralValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func discreteIntegralValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func discreteIntegralValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteIntegralValuePart2AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func discreteIntegralEvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -611,12 +804,20 @@ func discreteIntegralEvalGAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func discreteIntegralEvalGAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func discreteIntegralEvalG2NEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func discreteIntegralEvalG2AVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteIntegralEvalG2AVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func discreteIntegralHessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
@@ -627,12 +828,20 @@ func discreteIntegralHessianProductPartAVX2(_ int, _, _, _ *float64, _, _ float6
 	panic("no AVX2 in this build")
 }
 
+func discreteIntegralHessianProductPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func discreteIntegralHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func discreteIntegralHessianProductPart2AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func discreteIntegralHessianProductPart2AVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func discreteIntegralHessianProductProductNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
@@ -659,12 +868,20 @@ func extendedRosenbrockValuePartAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func extendedRosenbrockValuePartAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func extendedRosenbrockEvalPartNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func extendedRosenbrockEvalPartAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func extendedRosenbrockEvalPartAVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func extendedRosenbrockHessianProductProductNEON(_ int, _, _, _, _, _, _, _ *float64) {
@@ -691,12 +908,20 @@ func gaussianValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func gaussianValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func gaussianEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func gaussianEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianEvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gaussianHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
@@ -707,12 +932,20 @@ func gaussianHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r
 	panic("no AVX2 in this build")
 }
 
+func gaussianHessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func gaussianHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func gaussianHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianHessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gaussianResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
@@ -723,12 +956,20 @@ func gaussianResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func gaussianResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func gaussianJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func gaussianJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianJacobianColumns0AVX512(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func gaussianProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
@@ -739,12 +980,20 @@ func gaussianProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float6
 	panic("no AVX2 in this build")
 }
 
+func gaussianProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func gaussianTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func gaussianTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gaussianTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfValueScratchNEON(_ int, _, _ *float64, _ float64) {
@@ -755,12 +1004,20 @@ func gulfValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func gulfValueScratchAVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func gulfValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func gulfValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfValueScratch2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfValueScratch3NEON(_ int, _, _ *float64) {
@@ -771,12 +1028,20 @@ func gulfValueScratch3AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func gulfValueScratch3AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func gulfValueScratch4NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func gulfValueScratch4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfValueScratch4AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfValueScratch5NEON(_ int, _, _ *float64, _ float64) {
@@ -787,12 +1052,20 @@ func gulfValueScratch5AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func gulfValueScratch5AVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func gulfValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func gulfValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfValuePartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfEvalPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
@@ -805,6 +1078,11 @@ func gulfEvalPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func gulfEvalPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func gulfHessianPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -813,6 +1091,11 @@ func gulfHessianPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, 
 func gulfHessianPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfHessianPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfHessianProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -825,12 +1108,21 @@ func gulfHessianProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func gulfHessianProductPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func gulfResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func gulfResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfResidualsRAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfJacobianColumns1NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
@@ -841,12 +1133,20 @@ func gulfJacobianColumns1AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func gulfJacobianColumns1AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func gulfProductProductNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func gulfProductProductAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gulfProductProductAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func gulfTransposedProductPartNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
@@ -859,12 +1159,21 @@ func gulfTransposedProductPartAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func gulfTransposedProductPartAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func hilbertValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func hilbertValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func hilbertValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func hilbertEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
@@ -875,12 +1184,20 @@ func hilbertEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) 
 	panic("no AVX2 in this build")
 }
 
+func hilbertEvalPartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func jennrichSampsonValuePartNEON(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func jennrichSampsonValuePartAVX2(_ int, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonValuePartAVX512(_ int, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func jennrichSampsonEvalPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
@@ -891,12 +1208,20 @@ func jennrichSampsonEvalPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonEvalPartAVX512(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func jennrichSampsonHessianPartNEON(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func jennrichSampsonHessianPartAVX2(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonHessianPartAVX512(_ int, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func jennrichSampsonHessianProductPartNEON(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
@@ -907,12 +1232,20 @@ func jennrichSampsonHessianProductPartAVX2(_ int, _ *float64, _, _, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonHessianProductPartAVX512(_ int, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 func jennrichSampsonResidualsRNEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func jennrichSampsonResidualsRAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonResidualsRAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func jennrichSampsonJacobianColumns0NEON(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -923,12 +1256,20 @@ func jennrichSampsonJacobianColumns0AVX2(_ int, _, _, _ *float64, _, _, _ float6
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonJacobianColumns0AVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func jennrichSampsonProductProductNEON(_ int, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func jennrichSampsonProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func jennrichSampsonProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func jennrichSampsonTransposedProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
@@ -939,6 +1280,10 @@ func jennrichSampsonTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func jennrichSampsonTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 func linearFullRankValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -947,12 +1292,20 @@ func linearFullRankValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearFullRankValuePartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func linearFullRankEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func linearFullRankEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearFullRankEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func linearFullRankHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
@@ -1019,12 +1372,20 @@ func linearRank1ZeroValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64)
 	panic("no AVX2 in this build")
 }
 
+func linearRank1ZeroValuePart2AVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func linearRank1ZeroEvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func linearRank1ZeroEvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroEvalPartAVX512(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func linearRank1ZeroEvalGNEON(_ int, _, _ *float64, _, _ float64) {
@@ -1043,12 +1404,20 @@ func linearRank1ZeroHessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearRank1ZeroHessianPartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func linearRank1ZeroHessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func linearRank1ZeroHessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1ZeroHessianProductPartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func linearRank1ZeroResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
@@ -1083,12 +1452,20 @@ func linearRank1ValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearRank1ValuePartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func linearRank1EvalPartNEON(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func linearRank1EvalPartAVX2(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1EvalPartAVX512(_ int, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func linearRank1HessianPartNEON(_ int, _ *float64, _ float64) (r0 float64) {
@@ -1099,12 +1476,20 @@ func linearRank1HessianPartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func linearRank1HessianPartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func linearRank1HessianProductPartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func linearRank1HessianProductPartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func linearRank1HessianProductPartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func linearRank1ResidualsRNEON(_ int, _, _ *float64, _, _ float64) {
@@ -1139,12 +1524,20 @@ func meyerValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func meyerValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func meyerEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func meyerEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerEvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func meyerHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
@@ -1155,12 +1548,20 @@ func meyerHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func meyerHessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func meyerHessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func meyerHessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerHessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func meyerResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
@@ -1171,12 +1572,20 @@ func meyerResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func meyerResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func meyerJacobianColumns0NEON(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func meyerJacobianColumns0AVX2(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerJacobianColumns0AVX512(_ int, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func meyerProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
@@ -1187,12 +1596,20 @@ func meyerProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func meyerProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func meyerTransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func meyerTransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func meyerTransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
@@ -1203,12 +1620,20 @@ func osborne1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func osborne1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 func osborne1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -1221,6 +1646,11 @@ func osborne1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func osborne1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne1HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
@@ -1231,12 +1661,21 @@ func osborne1HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func osborne1HessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func osborne1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne1JacobianColumns0NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
@@ -1247,12 +1686,20 @@ func osborne1JacobianColumns0AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func osborne1JacobianColumns0AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne1ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func osborne1ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne1ProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne1TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
@@ -1263,12 +1710,20 @@ func osborne1TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float
 	panic("no AVX2 in this build")
 }
 
+func osborne1TransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne2ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func osborne2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
@@ -1279,6 +1734,11 @@ func osborne2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 func osborne2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
 	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11 float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -1297,6 +1757,14 @@ func osborne2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func osborne2HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39,
+	r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59,
+	r60, r61, r62, r63, r64, r65 float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne2HessianProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
 	panic("no NEON in this build")
@@ -1307,12 +1775,21 @@ func osborne2HessianProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func osborne2HessianProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func osborne2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne2JacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
@@ -1325,6 +1802,11 @@ func osborne2JacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *flo
 	panic("no AVX2 in this build")
 }
 
+func osborne2JacobianColumns0AVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
+	_, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func osborne2ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -1333,6 +1815,11 @@ func osborne2ProductProductNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _,
 func osborne2ProductProductAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func osborne2ProductProductAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func osborne2TransposedProductPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -1345,12 +1832,21 @@ func osborne2TransposedProductPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func osborne2TransposedProductPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty1ValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func penalty1ValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty1ValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty1ValuePart2NEON(_ int, _ *float64) (r0 float64) {
@@ -1375,6 +1871,10 @@ func penalty1EvalPartNEON(_ int, _, _ *float64) (r0 float64) {
 
 func penalty1EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty1EvalPartAVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty1HessianProductProductNEON(_ int, _, _ *float64, _ float64) {
@@ -1433,6 +1933,10 @@ func penalty2ValuePartAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ValuePartAVX512(_ int, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2ValuePart2NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -1441,12 +1945,20 @@ func penalty2ValuePart2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ValuePart2AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2ValuePart3NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func penalty2ValuePart3AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2ValuePart3AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty2EvalGNEON(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -1465,12 +1977,20 @@ func penalty2EvalPartAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2EvalPartAVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2EvalPart2NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func penalty2EvalPart2AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2EvalPart2AVX512(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty2HessianProductProductNEON(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -1489,12 +2009,20 @@ func penalty2HessianProductProduct2AVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2HessianProductProduct2AVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2HessianProductProduct3NEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func penalty2HessianProductProduct3AVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2HessianProductProduct3AVX512(_ int, _, _, _, _, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty2HessianProductPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
@@ -1513,12 +2041,20 @@ func penalty2ResidualsRAVX2(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ResidualsRAVX512(_ int, _, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2ResidualsR2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func penalty2ResidualsR2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2ResidualsR2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty2ProductProductNEON(_ int, _, _, _, _, _ *float64) {
@@ -1529,12 +2065,20 @@ func penalty2ProductProductAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2ProductProductAVX512(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2ProductProduct2NEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func penalty2ProductProduct2AVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2ProductProduct2AVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func penalty2TransposedProductProductNEON(_ int, _, _, _, _, _ *float64) {
@@ -1545,12 +2089,20 @@ func penalty2TransposedProductProductAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func penalty2TransposedProductProductAVX512(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func penalty2TransposedProductProduct2NEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func penalty2TransposedProductProduct2AVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func penalty2TransposedProductProduct2AVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func quadraticRotatedValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
@@ -1569,12 +2121,20 @@ func quadraticRotatedValuePart2AVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func quadraticRotatedValuePart2AVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func quadraticRotatedValuePart3NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func quadraticRotatedValuePart3AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedValuePart3AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func quadraticRotatedEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
@@ -1585,12 +2145,20 @@ func quadraticRotatedEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64
 	panic("no AVX2 in this build")
 }
 
+func quadraticRotatedEvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 func quadraticRotatedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func quadraticRotatedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func quadraticRotatedHessianProductProductAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func quadraticValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
@@ -1601,12 +2169,20 @@ func quadraticValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func quadraticValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func quadraticEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func quadraticEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func quadraticEvalPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func quadraticHessianProductProductNEON(_ int, _, _, _ *float64, _, _ float64) {
@@ -1617,12 +2193,20 @@ func quadraticHessianProductProductAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func quadraticHessianProductProductAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func trigonometricValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func trigonometricValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func trigonometricValuePart2NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
@@ -1633,12 +2217,20 @@ func trigonometricValuePart2AVX2(_ int, _, _ *float64, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func trigonometricValuePart2AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func trigonometricEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func trigonometricEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricEvalPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func trigonometricEvalGNEON(_ int, _, _ *float64, _ float64) {
@@ -1649,12 +2241,20 @@ func trigonometricEvalGAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func trigonometricEvalGAVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func trigonometricHessianProductPartNEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func trigonometricHessianProductPartAVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductPartAVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func trigonometricHessianProductPart2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
@@ -1665,12 +2265,20 @@ func trigonometricHessianProductPart2AVX2(_ int, _, _, _, _ *float64, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func trigonometricHessianProductPart2AVX512(_ int, _, _, _, _ *float64, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 func trigonometricHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func trigonometricHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricHessianProductProductAVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func trigonometricResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
@@ -1681,12 +2289,20 @@ func trigonometricResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func trigonometricResidualsRAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func trigonometricProductProductNEON(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func trigonometricProductProductAVX2(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func trigonometricProductProductAVX512(_ int, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func trigonometricTransposedProductPartNEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
@@ -1697,12 +2313,20 @@ func trigonometricTransposedProductPartAVX2(_ int, _, _, _, _ *float64, _ float6
 	panic("no AVX2 in this build")
 }
 
+func trigonometricTransposedProductPartAVX512(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func variablyDimensionedValuePartNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func variablyDimensionedValuePartAVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func variablyDimensionedValuePartAVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func variablyDimensionedEvalPartNEON(_ int, _, _ *float64) (r0 float64) {
@@ -1745,12 +2369,20 @@ func watsonValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func watsonValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func watsonValuePart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func watsonValuePart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func watsonValuePart2AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func watsonEvalGNEON(_ int, _, _ *float64, _, _, _, _ float64) {
@@ -1761,12 +2393,20 @@ func watsonEvalGAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func watsonEvalGAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func watsonEvalG2NEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func watsonEvalG2AVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func watsonEvalG2AVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func watsonHessianProductPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
@@ -1777,12 +2417,20 @@ func watsonHessianProductPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 flo
 	panic("no AVX2 in this build")
 }
 
+func watsonHessianProductPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func watsonHessianProductPart2NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func watsonHessianProductPart2AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func watsonHessianProductPart2AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func watsonHessianProductProductNEON(_ int, _, _ *float64, _, _, _, _ float64) {
@@ -1793,12 +2441,20 @@ func watsonHessianProductProductAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func watsonHessianProductProductAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func bennett5ValueScratchNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func bennett5ValueScratchAVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func bennett5ValueScratchAVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func bennett5ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
@@ -1809,12 +2465,20 @@ func bennett5ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func bennett5ValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func bennett5EvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func bennett5EvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func bennett5EvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func bennett5HessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -1827,12 +2491,21 @@ func bennett5HessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func bennett5HessianPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func bennett5ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func bennett5ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func bennett5ResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func bennett5LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
@@ -1843,12 +2516,20 @@ func bennett5LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func bennett5LineariseRAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func boxbodValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func boxbodValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func boxbodValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func boxbodEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
@@ -1859,12 +2540,20 @@ func boxbodEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64)
 	panic("no AVX2 in this build")
 }
 
+func boxbodEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func boxbodHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func boxbodHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func boxbodHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func boxbodResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
@@ -1875,12 +2564,20 @@ func boxbodResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func boxbodResidualsRAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func boxbodLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func boxbodLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func boxbodLineariseRAVX512(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func chwirut1ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
@@ -1891,12 +2588,20 @@ func chwirut1ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func chwirut1ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chwirut1EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func chwirut1EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chwirut1EvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chwirut1HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
@@ -1907,12 +2612,20 @@ func chwirut1HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func chwirut1HessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chwirut1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func chwirut1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func chwirut1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func chwirut1LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
@@ -1923,12 +2636,20 @@ func chwirut1LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func chwirut1LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func danwoodValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func danwoodValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func danwoodValueScratchAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func danwoodValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
@@ -1939,12 +2660,20 @@ func danwoodValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func danwoodValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func danwoodEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func danwoodEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func danwoodEvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func danwoodHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
@@ -1955,12 +2684,20 @@ func danwoodHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (
 	panic("no AVX2 in this build")
 }
 
+func danwoodHessianPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func danwoodResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func danwoodResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func danwoodResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func danwoodLineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
@@ -1971,6 +2708,10 @@ func danwoodLineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func danwoodLineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func eckerle4ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -1979,12 +2720,20 @@ func eckerle4ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func eckerle4ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func eckerle4EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func eckerle4EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func eckerle4EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func eckerle4HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
@@ -1997,12 +2746,21 @@ func eckerle4HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func eckerle4HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func eckerle4ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func eckerle4ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func eckerle4ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func eckerle4LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
@@ -2013,12 +2771,20 @@ func eckerle4LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func eckerle4LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func ensoValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func ensoValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func ensoValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
@@ -2029,6 +2795,11 @@ func ensoEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ floa
 func ensoEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
+}
+
+func ensoEvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
 }
 
 func ensoHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1,
@@ -2043,12 +2814,23 @@ func ensoHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func ensoHessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22,
+	r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42,
+	r43, r44 float64) {
+	panic("no AVX512 in this build")
+}
+
 func ensoResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func ensoResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func ensoResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func ensoLineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
@@ -2059,12 +2841,21 @@ func ensoLineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _
 	panic("no AVX2 in this build")
 }
 
+func ensoLineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func gauss1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func gauss1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gauss1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
@@ -2075,6 +2866,11 @@ func gauss1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _
 func gauss1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
 	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
 	panic("no AVX2 in this build")
+}
+
+func gauss1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0,
+	r1, r2, r3, r4, r5, r6, r7, r8 float64) {
+	panic("no AVX512 in this build")
 }
 
 func gauss1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -2089,12 +2885,22 @@ func gauss1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func gauss1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19,
+	r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float64) {
+	panic("no AVX512 in this build")
+}
+
 func gauss1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func gauss1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func gauss1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func gauss1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
@@ -2107,6 +2913,11 @@ func gauss1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _,
 	panic("no AVX2 in this build")
 }
 
+func gauss1LineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func hahn1ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -2115,12 +2926,20 @@ func hahn1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func hahn1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func hahn1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
 }
 
 func hahn1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func hahn1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }
 
 func hahn1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -2133,12 +2952,22 @@ func hahn1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func hahn1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25,
+	r26, r27 float64) {
+	panic("no AVX512 in this build")
+}
+
 func hahn1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func hahn1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func hahn1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func hahn1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
@@ -2157,12 +2986,20 @@ func kirby2ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float6
 	panic("no AVX2 in this build")
 }
 
+func kirby2ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func kirby2EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 func kirby2EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func kirby2EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func kirby2HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
@@ -2175,12 +3012,21 @@ func kirby2HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1,
 	panic("no AVX2 in this build")
 }
 
+func kirby2HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 func kirby2ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func kirby2ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func kirby2ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func kirby2LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
@@ -2199,12 +3045,20 @@ func lanczos1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func lanczos1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func lanczos1EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no NEON in this build")
 }
 
 func lanczos1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
 	panic("no AVX2 in this build")
+}
+
+func lanczos1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6 float64) {
+	panic("no AVX512 in this build")
 }
 
 func lanczos1HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -2217,12 +3071,21 @@ func lanczos1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0
 	panic("no AVX2 in this build")
 }
 
+func lanczos1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
+	r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20 float64) {
+	panic("no AVX512 in this build")
+}
+
 func lanczos1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func lanczos1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func lanczos1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func lanczos1LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
@@ -2233,12 +3096,20 @@ func lanczos1LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func lanczos1LineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh09ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func mgh09ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh09ValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func mgh09EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
@@ -2249,6 +3120,10 @@ func mgh09EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3
 	panic("no AVX2 in this build")
 }
 
+func mgh09EvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh09HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
 }
@@ -2257,12 +3132,21 @@ func mgh09HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2,
 	panic("no AVX2 in this build")
 }
 
+func mgh09HessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7,
+	r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh09ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func mgh09ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh09ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func mgh09LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
@@ -2281,12 +3165,20 @@ func mgh10ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func mgh10ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh10EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func mgh10EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh10EvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func mgh10HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
@@ -2297,12 +3189,20 @@ func mgh10HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3
 	panic("no AVX2 in this build")
 }
 
+func mgh10HessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh10ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func mgh10ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh10ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func mgh10LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
@@ -2313,6 +3213,10 @@ func mgh10LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func mgh10LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh17ValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -2321,12 +3225,20 @@ func mgh17ValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func mgh17ValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh17EvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 func mgh17EvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh17EvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func mgh17HessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
@@ -2339,12 +3251,21 @@ func mgh17HessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, 
 	panic("no AVX2 in this build")
 }
 
+func mgh17HessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 func mgh17ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func mgh17ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func mgh17ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func mgh17LineariseRNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
@@ -2355,12 +3276,20 @@ func mgh17LineariseRAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func mgh17LineariseRAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func misra1bValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func misra1bValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1bValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func misra1bEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
@@ -2371,12 +3300,20 @@ func misra1bEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64
 	panic("no AVX2 in this build")
 }
 
+func misra1bEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func misra1bHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func misra1bHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1bHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func misra1bResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
@@ -2403,6 +3340,10 @@ func misra1cValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func misra1cValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func misra1cEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
@@ -2411,12 +3352,20 @@ func misra1cEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64
 	panic("no AVX2 in this build")
 }
 
+func misra1cEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func misra1cHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func misra1cHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1cHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func misra1cResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
@@ -2443,6 +3392,10 @@ func misra1dValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func misra1dValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func misra1dEvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
@@ -2451,12 +3404,20 @@ func misra1dEvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 floa
 	panic("no AVX2 in this build")
 }
 
+func misra1dEvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func misra1dHessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func misra1dHessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func misra1dHessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func misra1dResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
@@ -2483,12 +3444,20 @@ func nelsonValuePartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) 
 	panic("no AVX2 in this build")
 }
 
+func nelsonValuePartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nelsonEvalPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func nelsonEvalPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nelsonEvalPartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nelsonHessianPartNEON(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
@@ -2499,12 +3468,20 @@ func nelsonHessianPartAVX2(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2
 	panic("no AVX2 in this build")
 }
 
+func nelsonHessianPartAVX512(_ int, _, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nelsonResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nelsonResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nelsonResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nelsonLineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
@@ -2515,12 +3492,20 @@ func nelsonLineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func nelsonLineariseRAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func rat42ValuePartNEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func rat42ValuePartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat42ValuePartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func rat42EvalPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
@@ -2531,12 +3516,20 @@ func rat42EvalPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 fl
 	panic("no AVX2 in this build")
 }
 
+func rat42EvalPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func rat42HessianPartNEON(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 func rat42HessianPartAVX2(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat42HessianPartAVX512(_ int, _, _ *float64, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func rat42ResidualsRNEON(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -2547,12 +3540,20 @@ func rat42ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func rat42ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func rat42LineariseRNEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func rat42LineariseRAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat42LineariseRAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func rat43ValueScratchNEON(_ int, _, _ *float64, _, _ float64) {
@@ -2563,12 +3564,20 @@ func rat43ValueScratchAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func rat43ValueScratchAVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func rat43ValueScratch2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func rat43ValueScratch2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat43ValueScratch2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func rat43ValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
@@ -2579,12 +3588,20 @@ func rat43ValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 f
 	panic("no AVX2 in this build")
 }
 
+func rat43ValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func rat43EvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 func rat43EvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat43EvalPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 func rat43HessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -2597,12 +3614,21 @@ func rat43HessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func rat43HessianPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func rat43ResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func rat43ResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func rat43ResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func rat43LineariseRNEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
@@ -2613,6 +3639,10 @@ func rat43LineariseRAVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func rat43LineariseRAVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func roszman1ValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -2621,12 +3651,20 @@ func roszman1ValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func roszman1ValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func roszman1EvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 func roszman1EvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func roszman1EvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 func roszman1HessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
@@ -2639,6 +3677,11 @@ func roszman1HessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, 
 	panic("no AVX2 in this build")
 }
 
+func roszman1HessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6,
+	r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func roszman1ResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -2647,10 +3690,18 @@ func roszman1ResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func roszman1ResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func roszman1LineariseRNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func roszman1LineariseRAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func roszman1LineariseRAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }

@@ -22,6 +22,8 @@ func huberSumLoss(b, z, slope []float64) (loss float64) {
 		loss = huberSumLoss(b[:half], z[:half], slope[:half])
 		lossRest := huberSumLoss(b[half:], z[half:], slope[half:])
 		return loss + lossRest
+	case simd.AVX512 && n >= simd.Wide:
+		return huberSumLossAVX512(n, &b[0], &z[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		return huberSumLossAVX2(n, &b[0], &z[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -185,6 +187,8 @@ func logCoshBendsBend(z, b, bend []float64) {
 		half := simd.Half(n)
 		logCoshBendsBend(z[:half], b[:half], bend[:half])
 		logCoshBendsBend(z[half:], b[half:], bend[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		logCoshBendsBendAVX512(n, &z[0], &b[0], &bend[0])
 	case simd.AVX2 && n >= simd.Width:
 		logCoshBendsBendAVX2(n, &z[0], &b[0], &bend[0])
 	case simd.NEON && n >= simd.Width:
@@ -243,6 +247,8 @@ func logisticSumSlope(b, z, slope []float64) {
 		half := simd.Half(n)
 		logisticSumSlope(b[:half], z[:half], slope[:half])
 		logisticSumSlope(b[half:], z[half:], slope[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		logisticSumSlopeAVX512(n, &b[0], &z[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		logisticSumSlopeAVX2(n, &b[0], &z[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -272,6 +278,8 @@ func logisticSumLoss(b, z, slope []float64) (loss float64) {
 		loss = logisticSumLoss(b[:half], z[:half], slope[:half])
 		lossRest := logisticSumLoss(b[half:], z[half:], slope[half:])
 		return loss + lossRest
+	case simd.AVX512 && n >= simd.Wide:
+		return logisticSumLossAVX512(n, &b[0], &z[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		return logisticSumLossAVX2(n, &b[0], &z[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -303,6 +311,8 @@ func logisticBendsBend(b, z, bend []float64) {
 		half := simd.Half(n)
 		logisticBendsBend(b[:half], z[:half], bend[:half])
 		logisticBendsBend(b[half:], z[half:], bend[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		logisticBendsBendAVX512(n, &b[0], &z[0], &bend[0])
 	case simd.AVX2 && n >= simd.Width:
 		logisticBendsBendAVX2(n, &b[0], &z[0], &bend[0])
 	case simd.NEON && n >= simd.Width:
@@ -333,6 +343,8 @@ func logisticWeightedSumSlope(b, z, offset, slope []float64) {
 		half := simd.Half(n)
 		logisticWeightedSumSlope(b[:half], z[:half], offset[:half], slope[:half])
 		logisticWeightedSumSlope(b[half:], z[half:], offset[half:], slope[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		logisticWeightedSumSlopeAVX512(n, &b[0], &z[0], &offset[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		logisticWeightedSumSlopeAVX2(n, &b[0], &z[0], &offset[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -362,6 +374,8 @@ func logisticWeightedSumLoss(weight, b, z, offset, slope []float64) (loss float6
 		loss = logisticWeightedSumLoss(weight[:half], b[:half], z[:half], offset[:half], slope[:half])
 		lossRest := logisticWeightedSumLoss(weight[half:], b[half:], z[half:], offset[half:], slope[half:])
 		return loss + lossRest
+	case simd.AVX512 && n >= simd.Wide:
+		return logisticWeightedSumLossAVX512(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		return logisticWeightedSumLossAVX2(n, &weight[0], &b[0], &z[0], &offset[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -501,6 +515,8 @@ func multinomialSumRowsTotals1v2(rowsTotals1, rowsZClass, rowsTotals0, rowsSlope
 		half := simd.Half(n)
 		multinomialSumRowsTotals1v2(rowsTotals1[:half], rowsZClass[:half], rowsTotals0[:half], rowsSlopeClass[:half])
 		multinomialSumRowsTotals1v2(rowsTotals1[half:], rowsZClass[half:], rowsTotals0[half:], rowsSlopeClass[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		multinomialSumRowsTotals1v2AVX512(n, &rowsTotals1[0], &rowsZClass[0], &rowsTotals0[0], &rowsSlopeClass[0])
 	case simd.AVX2 && n >= simd.Width:
 		multinomialSumRowsTotals1v2AVX2(n, &rowsTotals1[0], &rowsZClass[0], &rowsTotals0[0], &rowsSlopeClass[0])
 	case simd.NEON && n >= simd.Width:
@@ -637,6 +653,8 @@ func multinomialSumLoss(weights, rowsTotals0, rowsTotals1, rowsTotals2 []float64
 		loss = multinomialSumLoss(weights[:half], rowsTotals0[:half], rowsTotals1[:half], rowsTotals2[:half])
 		lossRest := multinomialSumLoss(weights[half:], rowsTotals0[half:], rowsTotals1[half:], rowsTotals2[half:])
 		return loss + lossRest
+	case simd.AVX512 && n >= simd.Wide:
+		return multinomialSumLossAVX512(n, &weights[0], &rowsTotals0[0], &rowsTotals1[0], &rowsTotals2[0])
 	case simd.AVX2 && n >= simd.Width:
 		return multinomialSumLossAVX2(n, &weights[0], &rowsTotals0[0], &rowsTotals1[0], &rowsTotals2[0])
 	case simd.NEON && n >= simd.Width:
@@ -826,6 +844,8 @@ func poissonSumLoss(z, b, slope []float64) (loss float64) {
 		loss = poissonSumLoss(z[:half], b[:half], slope[:half])
 		lossRest := poissonSumLoss(z[half:], b[half:], slope[half:])
 		return loss + lossRest
+	case simd.AVX512 && n >= simd.Wide:
+		return poissonSumLossAVX512(n, &z[0], &b[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		return poissonSumLossAVX2(n, &z[0], &b[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -869,6 +889,8 @@ func poissonBendsBend(z, bend []float64) {
 		half := simd.Half(n)
 		poissonBendsBend(z[:half], bend[:half])
 		poissonBendsBend(z[half:], bend[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		poissonBendsBendAVX512(n, &z[0], &bend[0])
 	case simd.AVX2 && n >= simd.Width:
 		poissonBendsBendAVX2(n, &z[0], &bend[0])
 	case simd.NEON && n >= simd.Width:
@@ -898,6 +920,8 @@ func poissonWeightedSumLoss(weight, z, offset, b, slope []float64) (loss float64
 		loss = poissonWeightedSumLoss(weight[:half], z[:half], offset[:half], b[:half], slope[:half])
 		lossRest := poissonWeightedSumLoss(weight[half:], z[half:], offset[half:], b[half:], slope[half:])
 		return loss + lossRest
+	case simd.AVX512 && n >= simd.Wide:
+		return poissonWeightedSumLossAVX512(n, &weight[0], &z[0], &offset[0], &b[0], &slope[0])
 	case simd.AVX2 && n >= simd.Width:
 		return poissonWeightedSumLossAVX2(n, &weight[0], &z[0], &offset[0], &b[0], &slope[0])
 	case simd.NEON && n >= simd.Width:
@@ -1071,10 +1095,11 @@ func squaresWeightedSumLossGo(weight, b, z, offset, slope []float64) float64 {
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
-		Name: "huberSumLoss",
-		Go:   huberSumLossGo,
-		NEON: huberSumLossNEON,
-		AVX2: huberSumLossAVX2,
+		Name:   "huberSumLoss",
+		Go:     huberSumLossGo,
+		NEON:   huberSumLossNEON,
+		AVX2:   huberSumLossAVX2,
+		AVX512: huberSumLossAVX512,
 	},
 	{
 		Name: "huberBendsBend",
@@ -1089,40 +1114,46 @@ var Kernels = []simd.Kernel{
 		AVX2: huberWeightedSumLossAVX2,
 	},
 	{
-		Name: "logCoshBendsBend",
-		Go:   logCoshBendsBendGo,
-		NEON: logCoshBendsBendNEON,
-		AVX2: logCoshBendsBendAVX2,
+		Name:   "logCoshBendsBend",
+		Go:     logCoshBendsBendGo,
+		NEON:   logCoshBendsBendNEON,
+		AVX2:   logCoshBendsBendAVX2,
+		AVX512: logCoshBendsBendAVX512,
 	},
 	{
-		Name: "logisticSumSlope",
-		Go:   logisticSumSlopeGo,
-		NEON: logisticSumSlopeNEON,
-		AVX2: logisticSumSlopeAVX2,
+		Name:   "logisticSumSlope",
+		Go:     logisticSumSlopeGo,
+		NEON:   logisticSumSlopeNEON,
+		AVX2:   logisticSumSlopeAVX2,
+		AVX512: logisticSumSlopeAVX512,
 	},
 	{
-		Name: "logisticSumLoss",
-		Go:   logisticSumLossGo,
-		NEON: logisticSumLossNEON,
-		AVX2: logisticSumLossAVX2,
+		Name:   "logisticSumLoss",
+		Go:     logisticSumLossGo,
+		NEON:   logisticSumLossNEON,
+		AVX2:   logisticSumLossAVX2,
+		AVX512: logisticSumLossAVX512,
 	},
 	{
-		Name: "logisticBendsBend",
-		Go:   logisticBendsBendGo,
-		NEON: logisticBendsBendNEON,
-		AVX2: logisticBendsBendAVX2,
+		Name:   "logisticBendsBend",
+		Go:     logisticBendsBendGo,
+		NEON:   logisticBendsBendNEON,
+		AVX2:   logisticBendsBendAVX2,
+		AVX512: logisticBendsBendAVX512,
 	},
 	{
-		Name: "logisticWeightedSumSlope",
-		Go:   logisticWeightedSumSlopeGo,
-		NEON: logisticWeightedSumSlopeNEON,
-		AVX2: logisticWeightedSumSlopeAVX2,
+		Name:   "logisticWeightedSumSlope",
+		Go:     logisticWeightedSumSlopeGo,
+		NEON:   logisticWeightedSumSlopeNEON,
+		AVX2:   logisticWeightedSumSlopeAVX2,
+		AVX512: logisticWeightedSumSlopeAVX512,
 	},
 	{
-		Name: "logisticWeightedSumLoss",
-		Go:   logisticWeightedSumLossGo,
-		NEON: logisticWeightedSumLossNEON,
-		AVX2: logisticWeightedSumLossAVX2,
+		Name:   "logisticWeightedSumLoss",
+		Go:     logisticWeightedSumLossGo,
+		NEON:   logisticWeightedSumLossNEON,
+		AVX2:   logisticWeightedSumLossAVX2,
+		AVX512: logisticWeightedSumLossAVX512,
 	},
 	{
 		Name: "multinomialSumRowsTotals0",
@@ -1143,10 +1174,11 @@ var Kernels = []simd.Kernel{
 		AVX2: multinomialSumRowsTotals1AVX2,
 	},
 	{
-		Name: "multinomialSumRowsTotals1v2",
-		Go:   multinomialSumRowsTotals1v2Go,
-		NEON: multinomialSumRowsTotals1v2NEON,
-		AVX2: multinomialSumRowsTotals1v2AVX2,
+		Name:   "multinomialSumRowsTotals1v2",
+		Go:     multinomialSumRowsTotals1v2Go,
+		NEON:   multinomialSumRowsTotals1v2NEON,
+		AVX2:   multinomialSumRowsTotals1v2AVX2,
+		AVX512: multinomialSumRowsTotals1v2AVX512,
 	},
 	{
 		Name: "multinomialSumRowsTotals2",
@@ -1167,10 +1199,11 @@ var Kernels = []simd.Kernel{
 		AVX2: multinomialSumRowsSlopeClassAVX2,
 	},
 	{
-		Name: "multinomialSumLoss",
-		Go:   multinomialSumLossGo,
-		NEON: multinomialSumLossNEON,
-		AVX2: multinomialSumLossAVX2,
+		Name:   "multinomialSumLoss",
+		Go:     multinomialSumLossGo,
+		NEON:   multinomialSumLossNEON,
+		AVX2:   multinomialSumLossAVX2,
+		AVX512: multinomialSumLossAVX512,
 	},
 	{
 		Name: "multinomialBendsRowsTotals2",
@@ -1197,22 +1230,25 @@ var Kernels = []simd.Kernel{
 		AVX2: multinomialBendsRowsBendClassAVX2,
 	},
 	{
-		Name: "poissonSumLoss",
-		Go:   poissonSumLossGo,
-		NEON: poissonSumLossNEON,
-		AVX2: poissonSumLossAVX2,
+		Name:   "poissonSumLoss",
+		Go:     poissonSumLossGo,
+		NEON:   poissonSumLossNEON,
+		AVX2:   poissonSumLossAVX2,
+		AVX512: poissonSumLossAVX512,
 	},
 	{
-		Name: "poissonBendsBend",
-		Go:   poissonBendsBendGo,
-		NEON: poissonBendsBendNEON,
-		AVX2: poissonBendsBendAVX2,
+		Name:   "poissonBendsBend",
+		Go:     poissonBendsBendGo,
+		NEON:   poissonBendsBendNEON,
+		AVX2:   poissonBendsBendAVX2,
+		AVX512: poissonBendsBendAVX512,
 	},
 	{
-		Name: "poissonWeightedSumLoss",
-		Go:   poissonWeightedSumLossGo,
-		NEON: poissonWeightedSumLossNEON,
-		AVX2: poissonWeightedSumLossAVX2,
+		Name:   "poissonWeightedSumLoss",
+		Go:     poissonWeightedSumLossGo,
+		NEON:   poissonWeightedSumLossNEON,
+		AVX2:   poissonWeightedSumLossAVX2,
+		AVX512: poissonWeightedSumLossAVX512,
 	},
 	{
 		Name: "squaresSumLoss",

@@ -10,6 +10,9 @@ func huberSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func huberSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+//go:noescape
+func huberSumLossAVX512(n0 int, a0, a1, a2 *float64) (r0 float64)
+
 func huberBendsBendNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
@@ -31,12 +34,18 @@ func logCoshBendsBendNEON(_ int, _, _, _ *float64) {
 //go:noescape
 func logCoshBendsBendAVX2(n0 int, a0, a1, a2 *float64)
 
+//go:noescape
+func logCoshBendsBendAVX512(n0 int, a0, a1, a2 *float64)
+
 func logisticSumSlopeNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func logisticSumSlopeAVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func logisticSumSlopeAVX512(n0 int, a0, a1, a2 *float64)
 
 func logisticSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -45,12 +54,18 @@ func logisticSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func logisticSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+//go:noescape
+func logisticSumLossAVX512(n0 int, a0, a1, a2 *float64) (r0 float64)
+
 func logisticBendsBendNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func logisticBendsBendAVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func logisticBendsBendAVX512(n0 int, a0, a1, a2 *float64)
 
 func logisticWeightedSumSlopeNEON(_ int, _, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -59,12 +74,18 @@ func logisticWeightedSumSlopeNEON(_ int, _, _, _, _ *float64) {
 //go:noescape
 func logisticWeightedSumSlopeAVX2(n0 int, a0, a1, a2, a3 *float64)
 
+//go:noescape
+func logisticWeightedSumSlopeAVX512(n0 int, a0, a1, a2, a3 *float64)
+
 func logisticWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func logisticWeightedSumLossAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+//go:noescape
+func logisticWeightedSumLossAVX512(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 func multinomialSumRowsTotals0NEON(_ int, _ *float64) {
 	panic("no NEON in this build")
@@ -94,6 +115,9 @@ func multinomialSumRowsTotals1v2NEON(_ int, _, _, _, _ *float64) {
 //go:noescape
 func multinomialSumRowsTotals1v2AVX2(n0 int, a0, a1, a2, a3 *float64)
 
+//go:noescape
+func multinomialSumRowsTotals1v2AVX512(n0 int, a0, a1, a2, a3 *float64)
+
 func multinomialSumRowsTotals2NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -121,6 +145,9 @@ func multinomialSumLossNEON(_ int, _, _, _, _ *float64) (r0 float64) {
 
 //go:noescape
 func multinomialSumLossAVX2(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
+
+//go:noescape
+func multinomialSumLossAVX512(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 func multinomialBendsRowsTotals2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
@@ -157,6 +184,9 @@ func poissonSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func poissonSumLossAVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+//go:noescape
+func poissonSumLossAVX512(n0 int, a0, a1, a2 *float64) (r0 float64)
+
 func poissonBendsBendNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
@@ -164,12 +194,18 @@ func poissonBendsBendNEON(_ int, _, _ *float64) {
 //go:noescape
 func poissonBendsBendAVX2(n0 int, a0, a1 *float64)
 
+//go:noescape
+func poissonBendsBendAVX512(n0 int, a0, a1 *float64)
+
 func poissonWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func poissonWeightedSumLossAVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+//go:noescape
+func poissonWeightedSumLossAVX512(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 func squaresSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")

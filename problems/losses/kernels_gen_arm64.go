@@ -10,6 +10,10 @@ func huberSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func huberSumLossAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func huberBendsBendNEON(n0 int, a0, a1, a2 *float64)
 
@@ -31,11 +35,19 @@ func logCoshBendsBendAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func logCoshBendsBendAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func logisticSumSlopeNEON(n0 int, a0, a1, a2 *float64)
 
 func logisticSumSlopeAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func logisticSumSlopeAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -45,11 +57,19 @@ func logisticSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func logisticSumLossAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func logisticBendsBendNEON(n0 int, a0, a1, a2 *float64)
 
 func logisticBendsBendAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func logisticBendsBendAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -59,11 +79,19 @@ func logisticWeightedSumSlopeAVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func logisticWeightedSumSlopeAVX512(_ int, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func logisticWeightedSumLossNEON(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 func logisticWeightedSumLossAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func logisticWeightedSumLossAVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -94,6 +122,10 @@ func multinomialSumRowsTotals1v2AVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func multinomialSumRowsTotals1v2AVX512(_ int, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func multinomialSumRowsTotals2NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
@@ -120,6 +152,10 @@ func multinomialSumLossNEON(n0 int, a0, a1, a2, a3 *float64) (r0 float64)
 
 func multinomialSumLossAVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func multinomialSumLossAVX512(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -157,6 +193,10 @@ func poissonSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func poissonSumLossAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func poissonBendsBendNEON(n0 int, a0, a1 *float64)
 
@@ -164,11 +204,19 @@ func poissonBendsBendAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func poissonBendsBendAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func poissonWeightedSumLossNEON(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
 func poissonWeightedSumLossAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func poissonWeightedSumLossAVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape

@@ -11,6 +11,10 @@ func huberSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func huberSumLossAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func huberBendsBendNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
@@ -35,12 +39,20 @@ func logCoshBendsBendAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func logCoshBendsBendAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func logisticSumSlopeNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func logisticSumSlopeAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func logisticSumSlopeAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func logisticSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {
@@ -51,12 +63,20 @@ func logisticSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func logisticSumLossAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func logisticBendsBendNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func logisticBendsBendAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func logisticBendsBendAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func logisticWeightedSumSlopeNEON(_ int, _, _, _, _ *float64) {
@@ -67,12 +87,20 @@ func logisticWeightedSumSlopeAVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func logisticWeightedSumSlopeAVX512(_ int, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func logisticWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func logisticWeightedSumLossAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func logisticWeightedSumLossAVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func multinomialSumRowsTotals0NEON(_ int, _ *float64) {
@@ -107,6 +135,10 @@ func multinomialSumRowsTotals1v2AVX2(_ int, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func multinomialSumRowsTotals1v2AVX512(_ int, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func multinomialSumRowsTotals2NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -137,6 +169,10 @@ func multinomialSumLossNEON(_ int, _, _, _, _ *float64) (r0 float64) {
 
 func multinomialSumLossAVX2(_ int, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func multinomialSumLossAVX512(_ int, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func multinomialBendsRowsTotals2NEON(_ int, _, _ *float64) {
@@ -179,6 +215,10 @@ func poissonSumLossAVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func poissonSumLossAVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func poissonBendsBendNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
@@ -187,12 +227,20 @@ func poissonBendsBendAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func poissonBendsBendAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func poissonWeightedSumLossNEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func poissonWeightedSumLossAVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func poissonWeightedSumLossAVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func squaresSumLossNEON(_ int, _, _, _ *float64) (r0 float64) {

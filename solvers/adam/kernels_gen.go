@@ -170,6 +170,9 @@ func updateM(m, row, lambda, x, v, xNew []float64, beta1, weight, coupledWeightD
 			coupledWeightDecay, beta2, alpha, weightDecay, t, form, eps)
 		updateM(m[half:], row[half:], lambda[half:], x[half:], v[half:], xNew[half:], beta1, weight,
 			coupledWeightDecay, beta2, alpha, weightDecay, t, form, eps)
+	case simd.AVX512 && n >= simd.Wide:
+		updateMAVX512(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &xNew[0], beta1, t2, weight,
+			coupledWeightDecay, beta2, t3, t4, alpha, t11, t13, t14)
 	case simd.AVX2 && n >= simd.Width:
 		updateMAVX2(n, &m[0], &row[0], &lambda[0], &x[0], &v[0], &xNew[0], beta1, t2, weight,
 			coupledWeightDecay, beta2, t3, t4, alpha, t11, t13, t14)
@@ -216,9 +219,10 @@ var Kernels = []simd.Kernel{
 		AVX2: gatherSumAVX2,
 	},
 	{
-		Name: "updateM",
-		Go:   updateMGo,
-		NEON: updateMNEON,
-		AVX2: updateMAVX2,
+		Name:   "updateM",
+		Go:     updateMGo,
+		NEON:   updateMNEON,
+		AVX2:   updateMAVX2,
+		AVX512: updateMAVX512,
 	},
 }

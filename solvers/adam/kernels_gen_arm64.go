@@ -30,3 +30,7 @@ func updateMNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5
 func updateMAVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
+
+func updateMAVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}

@@ -690,6 +690,8 @@ func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
 		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX512 && n >= simd.Wide:
+		return residualGreatest2AVX512(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	case simd.NEON && n >= simd.Width:
@@ -727,6 +729,8 @@ func digestSum8(u, share []float64) (sum8, uu, sum9, shareshare float64) {
 		sum8, uu, sum9, shareshare = digestSum8(u[:half], share[:half])
 		sum8Rest, uuRest, sum9Rest, shareshareRest := digestSum8(u[half:], share[half:])
 		return sum8 + sum8Rest, uu + uuRest, sum9 + sum9Rest, shareshare + shareshareRest
+	case simd.AVX512 && n >= simd.Wide:
+		return digestSum8AVX512(n, &u[0], &share[0])
 	case simd.AVX2 && n >= simd.Width:
 		return digestSum8AVX2(n, &u[0], &share[0])
 	case simd.NEON && n >= simd.Width:
@@ -888,15 +892,17 @@ var Kernels = []simd.Kernel{
 		AVX2: updateUAVX2,
 	},
 	{
-		Name: "residualGreatest2",
-		Go:   residualGreatest2Go,
-		NEON: residualGreatest2NEON,
-		AVX2: residualGreatest2AVX2,
+		Name:   "residualGreatest2",
+		Go:     residualGreatest2Go,
+		NEON:   residualGreatest2NEON,
+		AVX2:   residualGreatest2AVX2,
+		AVX512: residualGreatest2AVX512,
 	},
 	{
-		Name: "digestSum8",
-		Go:   digestSum8Go,
-		NEON: digestSum8NEON,
-		AVX2: digestSum8AVX2,
+		Name:   "digestSum8",
+		Go:     digestSum8Go,
+		NEON:   digestSum8NEON,
+		AVX2:   digestSum8AVX2,
+		AVX512: digestSum8AVX512,
 	},
 }

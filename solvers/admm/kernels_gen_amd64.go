@@ -115,9 +115,15 @@ func residualGreatest2NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 
+//go:noescape
+func residualGreatest2AVX512(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
 func digestSum8NEON(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func digestSum8AVX2(n0 int, a0, a1 *float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func digestSum8AVX512(n0 int, a0, a1 *float64) (r0, r1, r2, r3 float64)

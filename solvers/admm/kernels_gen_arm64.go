@@ -115,9 +115,17 @@ func residualGreatest2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func residualGreatest2AVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func digestSum8NEON(n0 int, a0, a1 *float64) (r0, r1, r2, r3 float64)
 
 func digestSum8AVX2(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func digestSum8AVX512(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

@@ -131,10 +131,18 @@ func residualGreatest2AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func residualGreatest2AVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func digestSum8NEON(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func digestSum8AVX2(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func digestSum8AVX512(_ int, _, _ *float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

@@ -30,3 +30,6 @@ func updateMNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 
 //go:noescape
 func updateMAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)
+
+//go:noescape
+func updateMAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10 float64)

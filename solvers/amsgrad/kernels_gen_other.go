@@ -34,3 +34,7 @@ func updateMNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 func updateMAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
+
+func updateMAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}

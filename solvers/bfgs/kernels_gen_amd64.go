@@ -95,3 +95,7 @@ func bandOfHBandNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _
 //go:noescape
 func bandOfHBandAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
 	s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func bandOfHBandAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
+	s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)

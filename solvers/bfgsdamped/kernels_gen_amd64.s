@@ -969,3 +969,243 @@ done:
 	VMOVSD       X0, r3+192(FP)
 	VZEROUPPER
 	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·bandOfHBandAVX512(SB), $0-200
+	VBROADCASTSD s0+72(FP), Z16
+	VBROADCASTSD s1+80(FP), Z17
+	VBROADCASTSD s2+88(FP), Z18
+	VBROADCASTSD s3+96(FP), Z19
+	VBROADCASTSD s4+104(FP), Z20
+	VBROADCASTSD s5+112(FP), Z21
+	VBROADCASTSD s6+120(FP), Z22
+	VBROADCASTSD s7+128(FP), Z23
+	VBROADCASTSD s8+136(FP), Z24
+	VBROADCASTSD s9+144(FP), Z25
+	VBROADCASTSD s10+152(FP), Z26
+	VBROADCASTSD s11+160(FP), Z27
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VMULPD        Z2, Z16, Z3
+	VMOVUPD       64(DI)(AX*8), Z4
+	VMULPD        Z4, Z16, Z5
+	VMOVUPD       (R8)(AX*8), Z6
+	VMULPD        Z6, Z17, Z7
+	VMOVUPD       64(R8)(AX*8), Z8
+	VMULPD        Z8, Z17, Z9
+	VADDPD        Z7, Z3, Z3
+	VADDPD        Z9, Z5, Z5
+	VADDPD        Z3, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMOVUPD       Z0, (SI)(AX*8)
+	VMOVUPD       Z1, 64(SI)(AX*8)
+	VMOVUPD       (R9)(AX*8), Z3
+	VMULPD        Z3, Z0, Z5
+	VMOVUPD       64(R9)(AX*8), Z7
+	VMULPD        Z7, Z1, Z9
+	VEXTRACTF64X4 $0x01, Z5, Y10
+	VEXTRACTF64X4 $0x01, Z9, Y11
+	VADDPD        Y28, Y5, Y28
+	VADDPD        Y28, Y10, Y28
+	VADDPD        Y28, Y9, Y28
+	VADDPD        Y28, Y11, Y28
+	VMOVUPD       (R10)(AX*8), Z5
+	VMOVUPD       64(R10)(AX*8), Z9
+	VMULPD        Z2, Z18, Z10
+	VMULPD        Z4, Z18, Z11
+	VMULPD        Z6, Z19, Z12
+	VMULPD        Z8, Z19, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VADDPD        Z10, Z5, Z5
+	VADDPD        Z11, Z9, Z9
+	VMOVUPD       Z5, (R10)(AX*8)
+	VMOVUPD       Z9, 64(R10)(AX*8)
+	VMULPD        Z3, Z5, Z10
+	VMULPD        Z7, Z9, Z11
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y29, Y10, Y29
+	VADDPD        Y29, Y12, Y29
+	VADDPD        Y29, Y11, Y29
+	VADDPD        Y29, Y13, Y29
+	VMOVUPD       (R11)(AX*8), Z10
+	VMOVUPD       64(R11)(AX*8), Z11
+	VMULPD        Z2, Z20, Z12
+	VMULPD        Z4, Z20, Z13
+	VMULPD        Z6, Z21, Z14
+	VMULPD        Z8, Z21, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMOVUPD       Z10, (R11)(AX*8)
+	VMOVUPD       Z11, 64(R11)(AX*8)
+	VMULPD        Z3, Z10, Z12
+	VMULPD        Z7, Z11, Z13
+	VEXTRACTF64X4 $0x01, Z12, Y14
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y30, Y12, Y30
+	VADDPD        Y30, Y14, Y30
+	VADDPD        Y30, Y13, Y30
+	VADDPD        Y30, Y15, Y30
+	VMOVUPD       (R12)(AX*8), Z12
+	VMOVUPD       64(R12)(AX*8), Z13
+	VMULPD        Z2, Z22, Z2
+	VMULPD        Z4, Z22, Z4
+	VMULPD        Z6, Z23, Z6
+	VMULPD        Z8, Z23, Z8
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z8, Z4, Z4
+	VADDPD        Z2, Z12, Z2
+	VADDPD        Z4, Z13, Z4
+	VMOVUPD       Z2, (R12)(AX*8)
+	VMOVUPD       Z4, 64(R12)(AX*8)
+	VMULPD        Z3, Z2, Z3
+	VMULPD        Z7, Z4, Z6
+	VEXTRACTF64X4 $0x01, Z3, Y7
+	VEXTRACTF64X4 $0x01, Z6, Y8
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y7, Y31
+	VADDPD        Y31, Y6, Y31
+	VADDPD        Y31, Y8, Y31
+	VMOVUPD       (R13)(AX*8), Z3
+	VMOVUPD       64(R13)(AX*8), Z6
+	VMULPD        Z24, Z0, Z0
+	VMULPD        Z24, Z1, Z1
+	VMULPD        Z25, Z5, Z5
+	VMULPD        Z25, Z9, Z7
+	VADDPD        Z5, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z26, Z10, Z5
+	VMULPD        Z26, Z11, Z7
+	VADDPD        Z5, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z27, Z2, Z2
+	VMULPD        Z27, Z4, Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z1, Z6, Z1
+	VMOVUPD       Z0, (R13)(AX*8)
+	VMOVUPD       Z1, 64(R13)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z16, Z3
+	VMOVUPD.Z     (R8)(AX*8), K2, Z4
+	VMULPD        Z4, Z17, Z5
+	VADDPD        Z5, Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VMOVUPD       Z1, K2, (SI)(AX*8)
+	VMOVUPD.Z     (R9)(AX*8), K2, Z3
+	VMULPD        Z3, Z1, Z5
+	VANDPD        Z5, Z0, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VADDPD        Y28, Y5, Y28
+	VADDPD        Y28, Y6, Y28
+	VMOVUPD.Z     (R10)(AX*8), K2, Z5
+	VMULPD        Z2, Z18, Z6
+	VMULPD        Z4, Z19, Z7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMOVUPD       Z5, K2, (R10)(AX*8)
+	VMULPD        Z3, Z5, Z6
+	VANDPD        Z6, Z0, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y29, Y6, Y29
+	VADDPD        Y29, Y7, Y29
+	VMOVUPD.Z     (R11)(AX*8), K2, Z6
+	VMULPD        Z2, Z20, Z7
+	VMULPD        Z4, Z21, Z8
+	VADDPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMOVUPD       Z6, K2, (R11)(AX*8)
+	VMULPD        Z3, Z6, Z7
+	VANDPD        Z7, Z0, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VADDPD        Y30, Y7, Y30
+	VADDPD        Y30, Y8, Y30
+	VMOVUPD.Z     (R12)(AX*8), K2, Z7
+	VMULPD        Z2, Z22, Z2
+	VMULPD        Z4, Z23, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z2, Z7, Z2
+	VMOVUPD       Z2, K2, (R12)(AX*8)
+	VMULPD        Z3, Z2, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y4, Y31
+	VMOVUPD.Z     (R13)(AX*8), K2, Z3
+	VMULPD        Z24, Z1, Z1
+	VMULPD        Z25, Z5, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z26, Z6, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z27, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z1, K2, (R13)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+168(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+176(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+184(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+192(FP)
+	VZEROUPPER
+	RET

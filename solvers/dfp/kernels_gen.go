@@ -681,6 +681,10 @@ func bandOfHBand(band, right0, right1, in, band2, band3, band4, out []float64, l
 			left1First, left0First1, left1First1, left0First2, left1First2, left0First3, left1First3,
 			inFirst, inFirst1, inFirst2, inFirst3)
 		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return bandOfHBandAVX512(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
+			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
+			left0First3, left1First3, inFirst, inFirst1, inFirst2, inFirst3)
 	case simd.AVX2 && n >= simd.Width:
 		return bandOfHBandAVX2(n, &band[0], &right0[0], &right1[0], &in[0], &band2[0], &band3[0],
 			&band4[0], &out[0], left0First, left1First, left0First1, left1First1, left0First2, left1First2,
@@ -836,9 +840,10 @@ var Kernels = []simd.Kernel{
 		AVX2: residualGreatest2AVX2,
 	},
 	{
-		Name: "bandOfHBand",
-		Go:   bandOfHBandGo,
-		NEON: bandOfHBandNEON,
-		AVX2: bandOfHBandAVX2,
+		Name:   "bandOfHBand",
+		Go:     bandOfHBandGo,
+		NEON:   bandOfHBandNEON,
+		AVX2:   bandOfHBandAVX2,
+		AVX512: bandOfHBandAVX512,
 	},
 }

@@ -18,6 +18,10 @@ func densityNormAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityNormAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityPartial0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
@@ -25,6 +29,11 @@ func densityPartial0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1
 func densityPartial0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -36,12 +45,21 @@ func densityPartial0v2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityNorm2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13 float64)
 
 func densityNorm2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityNorm2AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -67,6 +85,11 @@ func accumulateS0v2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4,
 	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
@@ -74,6 +97,11 @@ func accumulateS0v3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2,
 func accumulateS0v3AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v3AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -91,6 +119,10 @@ func densityNorm3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func densityNorm3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityPartial0v3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
@@ -98,6 +130,11 @@ func densityPartial0v3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, 
 func densityPartial0v3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0v3AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -109,6 +146,11 @@ func densityPartial0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v4AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityNorm4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
@@ -116,6 +158,11 @@ func densityNorm4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s
 func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityNorm4AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -134,6 +181,11 @@ func accumulateProductIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateProductIAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateProductI2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
@@ -141,6 +193,11 @@ func accumulateProductI2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0
 func accumulateProductI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateProductI2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -170,6 +227,11 @@ func accumulateS0v5AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v5AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v6NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
 	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64) (r0, r1, r2, r3,
@@ -187,11 +249,19 @@ func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTermAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func collapsedTerm4NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func collapsedTerm4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func collapsedTerm4AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -208,11 +278,19 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal3NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -222,11 +300,19 @@ func accumulateS0v7AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v7AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTermNEON(n0 int, a0, a1, a2 *float64)
 
 func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTermAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -243,11 +329,19 @@ func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal6NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal6AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -259,11 +353,20 @@ func accumulateS0v8AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v8AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v9NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v9AVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -273,4 +376,9 @@ func accumulateS0v10NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4
 func accumulateS0v10AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v10AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

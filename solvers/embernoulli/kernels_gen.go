@@ -18,6 +18,8 @@ func loadTerm(p, term []float64) {
 		half := simd.Half(n)
 		loadTerm(p[:half], term[:half])
 		loadTerm(p[half:], term[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		loadTermAVX512(n, &p[0], &term[0])
 	case simd.AVX2 && n >= simd.Width:
 		loadTermAVX2(n, &p[0], &term[0])
 	case simd.NEON && n >= simd.Width:
@@ -45,6 +47,8 @@ func loadTerm2(p, term2 []float64) {
 		half := simd.Half(n)
 		loadTerm2(p[:half], term2[:half])
 		loadTerm2(p[half:], term2[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		loadTerm2AVX512(n, &p[0], &term2[0])
 	case simd.AVX2 && n >= simd.Width:
 		loadTerm2AVX2(n, &p[0], &term2[0])
 	case simd.NEON && n >= simd.Width:
@@ -106,6 +110,8 @@ func densityTotal(cellsU0, total []float64, seenU0, termU0, term2U0 float64) {
 		half := simd.Half(n)
 		densityTotal(cellsU0[:half], total[:half], seenU0, termU0, term2U0)
 		densityTotal(cellsU0[half:], total[half:], seenU0, termU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotalAVX512(n, &cellsU0[0], &total[0], seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotalAVX2(n, &cellsU0[0], &total[0], seenU0, termU0, term2U0)
 	case simd.NEON && n >= simd.Width:
@@ -137,6 +143,9 @@ func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 		densityTotal2(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal2AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
@@ -173,6 +182,9 @@ func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 		densityTotal3(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			seenU3, termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal3AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			termU3, term2U3, seenU2, termU2, term2U2, seenU1, termU1, term2U1, seenU0, termU0, term2U0)
@@ -269,16 +281,18 @@ func accumulateS0Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, pU0
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
-		Name: "loadTerm",
-		Go:   loadTermGo,
-		NEON: loadTermNEON,
-		AVX2: loadTermAVX2,
+		Name:   "loadTerm",
+		Go:     loadTermGo,
+		NEON:   loadTermNEON,
+		AVX2:   loadTermAVX2,
+		AVX512: loadTermAVX512,
 	},
 	{
-		Name: "loadTerm2",
-		Go:   loadTerm2Go,
-		NEON: loadTerm2NEON,
-		AVX2: loadTerm2AVX2,
+		Name:   "loadTerm2",
+		Go:     loadTerm2Go,
+		NEON:   loadTerm2NEON,
+		AVX2:   loadTerm2AVX2,
+		AVX512: loadTerm2AVX512,
 	},
 	{
 		Name: "densityLogp",
@@ -287,22 +301,25 @@ var Kernels = []simd.Kernel{
 		AVX2: densityLogpAVX2,
 	},
 	{
-		Name: "densityTotal",
-		Go:   densityTotalGo,
-		NEON: densityTotalNEON,
-		AVX2: densityTotalAVX2,
+		Name:   "densityTotal",
+		Go:     densityTotalGo,
+		NEON:   densityTotalNEON,
+		AVX2:   densityTotalAVX2,
+		AVX512: densityTotalAVX512,
 	},
 	{
-		Name: "densityTotal2",
-		Go:   densityTotal2Go,
-		NEON: densityTotal2NEON,
-		AVX2: densityTotal2AVX2,
+		Name:   "densityTotal2",
+		Go:     densityTotal2Go,
+		NEON:   densityTotal2NEON,
+		AVX2:   densityTotal2AVX2,
+		AVX512: densityTotal2AVX512,
 	},
 	{
-		Name: "densityTotal3",
-		Go:   densityTotal3Go,
-		NEON: densityTotal3NEON,
-		AVX2: densityTotal3AVX2,
+		Name:   "densityTotal3",
+		Go:     densityTotal3Go,
+		NEON:   densityTotal3NEON,
+		AVX2:   densityTotal3AVX2,
+		AVX512: densityTotal3AVX512,
 	},
 	{
 		Name: "accumulateS0",

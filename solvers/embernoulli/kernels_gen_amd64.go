@@ -10,12 +10,18 @@ func loadTermNEON(_ int, _, _ *float64) {
 //go:noescape
 func loadTermAVX2(n0 int, a0, a1 *float64)
 
+//go:noescape
+func loadTermAVX512(n0 int, a0, a1 *float64)
+
 func loadTerm2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func loadTerm2AVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func loadTerm2AVX512(n0 int, a0, a1 *float64)
 
 func densityLogpNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -31,6 +37,9 @@ func densityTotalNEON(_ int, _, _ *float64, _, _, _ float64) {
 //go:noescape
 func densityTotalAVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func densityTotalAVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
 func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -38,12 +47,18 @@ func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+//go:noescape
+func densityTotal2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+//go:noescape
+func densityTotal3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func accumulateS0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")

@@ -287,6 +287,212 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·loadTermAVX512(SB), $0-24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c0010000000000000<>+0(SB), Z21
+	VBROADCASTSD c4350000000000000<>+0(SB), Z22
+	VBROADCASTSD c404b000000000000<>+0(SB), Z23
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z24
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z25
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z26
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD c4000000000000000<>+0(SB), Z28
+	VBROADCASTSD c4330000000000000<>+0(SB), Z29
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z30
+	VBROADCASTSD c3dea39ef35793c76<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD         (SI)(AX*8), Z0
+	VCMPPD          $0x11, Z21, Z0, K1
+	VPMOVM2Q        K1, Z1
+	VMOVUPD         64(SI)(AX*8), Z2
+	VCMPPD          $0x11, Z21, Z2, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z22, Z0, Z4
+	VMULPD          Z22, Z2, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z1, Z4
+	VPTERNLOGQ      $0xe2, Z2, Z3, Z5
+	VANDPD          Z23, Z1, Z1
+	VANDPD          Z23, Z3, Z3
+	VPADDQ          Z24, Z4, Z4
+	VPADDQ          Z24, Z5, Z5
+	VANDPD          Z25, Z4, Z6
+	VANDPD          Z25, Z5, Z7
+	VPADDQ          Z26, Z6, Z6
+	VPADDQ          Z26, Z7, Z7
+	VSUBPD          Z27, Z6, Z6
+	VSUBPD          Z27, Z7, Z7
+	VADDPD          Z28, Z6, Z8
+	VADDPD          Z28, Z7, Z9
+	VDIVPD          Z8, Z6, Z8
+	VDIVPD          Z9, Z7, Z9
+	VPSRLQ          $0x34, Z4, Z4
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD           Z29, Z4, Z4
+	VORPD           Z29, Z5, Z5
+	VSUBPD          Z30, Z4, Z4
+	VSUBPD          Z30, Z5, Z5
+	VSUBPD          Z1, Z4, Z1
+	VSUBPD          Z3, Z5, Z3
+	VMULPD          Z31, Z1, Z4
+	VMULPD          Z31, Z3, Z5
+	VADDPD          Z4, Z20, Z4
+	VADDPD          Z5, Z20, Z5
+	VMULPD          Z8, Z8, Z10
+	VMULPD          Z9, Z9, Z11
+	VMULPD          Z10, Z10, Z12
+	VMULPD          Z11, Z11, Z13
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z10, Z14
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z11, Z15
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z14, Z14
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z15, Z15
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z17, Z17
+	VMULPD          Z12, Z16, Z16
+	VMULPD          Z13, Z17, Z17
+	VADDPD          Z16, Z14, Z14
+	VADDPD          Z17, Z15, Z15
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z13, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z13, Z13, Z13
+	VMULPD          Z12, Z16, Z12
+	VMULPD          Z13, Z17, Z13
+	VADDPD          Z12, Z14, Z12
+	VADDPD          Z13, Z15, Z13
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z14
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z7, Z15
+	VMULPD          Z6, Z14, Z14
+	VMULPD          Z7, Z15, Z15
+	VMULPD          Z10, Z12, Z10
+	VMULPD          Z11, Z13, Z11
+	VADDPD          Z10, Z14, Z10
+	VADDPD          Z11, Z15, Z11
+	VMULPD          Z8, Z10, Z8
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z8, Z4, Z4
+	VADDPD          Z9, Z5, Z5
+	VSUBPD          Z14, Z4, Z4
+	VSUBPD          Z15, Z5, Z5
+	VADDPD          Z6, Z4, Z4
+	VADDPD          Z7, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z1, Z1
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z3, Z3
+	VADDPD          Z1, Z4, Z1
+	VADDPD          Z3, Z5, Z3
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z4, Z1
+	VPTERNLOGQ      $0xe2, Z2, Z5, Z3
+	VCMPPD          $0x00, Z20, Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD          $0x00, Z20, Z2, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z4, Z1
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z3
+	VCMPPD          $0x11, Z20, Z0, K1
+	VPMOVM2Q        K1, Z0
+	VCMPPD          $0x11, Z20, Z2, K1
+	VPMOVM2Q        K1, Z2
+	VORPD           Z0, Z1, Z0
+	VORPD           Z2, Z3, Z1
+	VMOVUPD         Z0, (DI)(AX*8)
+	VMOVUPD         Z1, 64(DI)(AX*8)
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VCMPPD          $0x11, Z21, Z1, K1
+	VPMOVM2Q        K1, Z2
+	VMULPD          Z22, Z1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z2, Z3
+	VANDPD          Z23, Z2, Z2
+	VPADDQ          Z24, Z3, Z3
+	VANDPD          Z25, Z3, Z4
+	VPADDQ          Z26, Z4, Z4
+	VSUBPD          Z27, Z4, Z4
+	VADDPD          Z28, Z4, Z5
+	VDIVPD          Z5, Z4, Z5
+	VPSRLQ          $0x34, Z3, Z3
+	VORPD           Z29, Z3, Z3
+	VSUBPD          Z30, Z3, Z3
+	VSUBPD          Z2, Z3, Z2
+	VMULPD          Z31, Z2, Z3
+	VADDPD          Z3, Z20, Z3
+	VMULPD          Z5, Z5, Z6
+	VMULPD          Z6, Z6, Z7
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z9, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z7, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z9, Z7
+	VADDPD          Z7, Z8, Z7
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z4, Z8
+	VMULPD          Z4, Z8, Z8
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VSUBPD          Z8, Z3, Z3
+	VADDPD          Z4, Z3, Z3
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VADDPD          Z2, Z3, Z2
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z2
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z3, Z2
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z1, Z2, Z1
+	VMOVUPD         Z1, K2, (DI)(AX*8)
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·loadTerm2AVX2(SB), $0-24
 	VMOVUPD c3ff0000000000000<>+0(SB), Y12
@@ -428,6 +634,214 @@ DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·loadTerm2AVX512(SB), $0-24
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z22
+	VBROADCASTSD c0000000000000000<>+0(SB), Z23
+	VBROADCASTSD c8000000000000000<>+0(SB), Z24
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z25
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z26
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z27
+	VBROADCASTSD c4000000000000000<>+0(SB), Z28
+	VBROADCASTSD c4330000000000000<>+0(SB), Z29
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z30
+	VBROADCASTSD c3dea39ef35793c76<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VXORPD          (SI)(AX*8), Z24, Z0
+	VXORPD          64(SI)(AX*8), Z24, Z1
+	VADDPD          Z22, Z0, Z2
+	VADDPD          Z22, Z1, Z3
+	VSUBPD          Z22, Z2, Z4
+	VSUBPD          Z22, Z3, Z5
+	VSUBPD          Z4, Z0, Z4
+	VSUBPD          Z5, Z1, Z5
+	VDIVPD          Z2, Z4, Z4
+	VDIVPD          Z3, Z5, Z5
+	VPADDQ          Z25, Z2, Z6
+	VPADDQ          Z25, Z3, Z7
+	VANDPD          Z26, Z6, Z8
+	VANDPD          Z26, Z7, Z9
+	VPADDQ          Z27, Z8, Z8
+	VPADDQ          Z27, Z9, Z9
+	VSUBPD          Z22, Z8, Z8
+	VSUBPD          Z22, Z9, Z9
+	VADDPD          Z28, Z8, Z10
+	VADDPD          Z28, Z9, Z11
+	VDIVPD          Z10, Z8, Z10
+	VDIVPD          Z11, Z9, Z11
+	VPSRLQ          $0x34, Z6, Z6
+	VPSRLQ          $0x34, Z7, Z7
+	VORPD           Z29, Z6, Z6
+	VORPD           Z29, Z7, Z7
+	VSUBPD          Z30, Z6, Z6
+	VSUBPD          Z30, Z7, Z7
+	VMULPD          Z31, Z6, Z12
+	VMULPD          Z31, Z7, Z13
+	VADDPD          Z12, Z4, Z4
+	VADDPD          Z13, Z5, Z5
+	VMULPD          Z10, Z10, Z12
+	VMULPD          Z11, Z11, Z13
+	VMULPD          Z12, Z12, Z14
+	VMULPD          Z13, Z13, Z15
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z12, Z16
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z13, Z17
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z13, Z19
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z19, Z19
+	VMULPD          Z14, Z18, Z18
+	VMULPD          Z15, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z13, Z19
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z19, Z19
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z14, Z20
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z15, Z21
+	VADDPD          Z20, Z18, Z18
+	VADDPD          Z21, Z19, Z19
+	VMULPD          Z14, Z14, Z14
+	VMULPD          Z15, Z15, Z15
+	VMULPD          Z14, Z18, Z14
+	VMULPD          Z15, Z19, Z15
+	VADDPD          Z14, Z16, Z14
+	VADDPD          Z15, Z17, Z15
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z8, Z16
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z9, Z17
+	VMULPD          Z8, Z16, Z16
+	VMULPD          Z9, Z17, Z17
+	VMULPD          Z12, Z14, Z12
+	VMULPD          Z13, Z15, Z13
+	VADDPD          Z12, Z16, Z12
+	VADDPD          Z13, Z17, Z13
+	VMULPD          Z10, Z12, Z10
+	VMULPD          Z11, Z13, Z11
+	VADDPD          Z10, Z4, Z4
+	VADDPD          Z11, Z5, Z5
+	VSUBPD          Z16, Z4, Z4
+	VSUBPD          Z17, Z5, Z5
+	VADDPD          Z8, Z4, Z4
+	VADDPD          Z9, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z6, Z6
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z7, Z7
+	VADDPD          Z6, Z4, Z4
+	VADDPD          Z7, Z5, Z5
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z6
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z7
+	VPTERNLOGQ      $0xe2, Z2, Z6, Z4
+	VPTERNLOGQ      $0xe2, Z3, Z7, Z5
+	VCMPPD          $0x00, Z23, Z2, K1
+	VPMOVM2Q        K1, Z6
+	VCMPPD          $0x00, Z23, Z3, K1
+	VPMOVM2Q        K1, Z7
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z6, Z4
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z7, Z5
+	VCMPPD          $0x11, Z23, Z2, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD          $0x11, Z23, Z3, K1
+	VPMOVM2Q        K1, Z3
+	VORPD           Z2, Z4, Z2
+	VORPD           Z3, Z5, Z3
+	VCMPPD          $0x00, Z23, Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD          $0x00, Z23, Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z2, Z4, Z0
+	VPTERNLOGQ      $0xe2, Z3, Z5, Z1
+	VMOVUPD         Z0, (DI)(AX*8)
+	VMOVUPD         Z1, 64(DI)(AX*8)
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VXORPD          Z24, Z1, Z1
+	VADDPD          Z22, Z1, Z2
+	VSUBPD          Z22, Z2, Z3
+	VSUBPD          Z3, Z1, Z3
+	VDIVPD          Z2, Z3, Z3
+	VPADDQ          Z25, Z2, Z4
+	VANDPD          Z26, Z4, Z5
+	VPADDQ          Z27, Z5, Z5
+	VSUBPD          Z22, Z5, Z5
+	VADDPD          Z28, Z5, Z6
+	VDIVPD          Z6, Z5, Z6
+	VPSRLQ          $0x34, Z4, Z4
+	VORPD           Z29, Z4, Z4
+	VSUBPD          Z30, Z4, Z4
+	VMULPD          Z31, Z4, Z7
+	VADDPD          Z7, Z3, Z3
+	VMULPD          Z6, Z6, Z7
+	VMULPD          Z7, Z7, Z8
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z7, Z9
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z7, Z10
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z10, Z10
+	VMULPD          Z8, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z7, Z10
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z10, Z10
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z8, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z8, Z8, Z8
+	VMULPD          Z8, Z10, Z8
+	VADDPD          Z8, Z9, Z8
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z5, Z9
+	VMULPD          Z5, Z9, Z9
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z9, Z7
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z3, Z3
+	VSUBPD          Z9, Z3, Z3
+	VADDPD          Z5, Z3, Z3
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z4, Z4
+	VADDPD          Z4, Z3, Z3
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z4
+	VPTERNLOGQ      $0xe2, Z2, Z4, Z3
+	VCMPPD          $0x00, Z23, Z2, K1
+	VPMOVM2Q        K1, Z4
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z4, Z3
+	VCMPPD          $0x11, Z23, Z2, K1
+	VPMOVM2Q        K1, Z2
+	VORPD           Z2, Z3, Z2
+	VCMPPD          $0x00, Z23, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z2, Z3, Z1
+	VMOVUPD         Z1, K2, (DI)(AX*8)
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·densityLogpAVX2(SB), $0-32
 	VBROADCASTSD s0+24(FP), Y15
@@ -526,6 +940,72 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotalAVX512(SB), $0-48
+	VBROADCASTSD s1+32(FP), Z28
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z29
+	VBROADCASTSD s2+40(FP), Z30
+	VBROADCASTSD s0+24(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VMULPD  Z0, Z28, Z1
+	VMOVUPD 64(SI)(AX*8), Z2
+	VMULPD  Z2, Z28, Z3
+	VSUBPD  Z0, Z29, Z0
+	VSUBPD  Z2, Z29, Z2
+	VMULPD  Z30, Z0, Z0
+	VMULPD  Z30, Z2, Z2
+	VADDPD  Z0, Z1, Z0
+	VADDPD  Z2, Z3, Z1
+	VMULPD  Z0, Z31, Z0
+	VMULPD  Z1, Z31, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VMOVUPD 64(DI)(AX*8), Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (DI)(AX*8)
+	VMOVUPD Z1, 64(DI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMULPD    Z28, Z1, Z2
+	VSUBPD    Z1, Z29, Z1
+	VMULPD    Z30, Z1, Z1
+	VADDPD    Z1, Z2, Z1
+	VMULPD    Z1, Z31, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (DI)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -670,6 +1150,141 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotal2AVX512(SB), $0-144
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VBROADCASTSD s1+56(FP), Z20
+	VBROADCASTSD s2+64(FP), Z21
+	VBROADCASTSD s0+48(FP), Z22
+	VBROADCASTSD s4+80(FP), Z23
+	VBROADCASTSD s5+88(FP), Z24
+	VBROADCASTSD s3+72(FP), Z25
+	VBROADCASTSD s7+104(FP), Z26
+	VBROADCASTSD s8+112(FP), Z27
+	VBROADCASTSD s6+96(FP), Z28
+	VBROADCASTSD s10+128(FP), Z29
+	VBROADCASTSD s11+136(FP), Z30
+	VBROADCASTSD s9+120(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VMULPD  Z0, Z20, Z1
+	VMOVUPD 64(SI)(AX*8), Z2
+	VMULPD  Z2, Z20, Z3
+	VSUBPD  Z0, Z19, Z0
+	VSUBPD  Z2, Z19, Z2
+	VMULPD  Z21, Z0, Z0
+	VMULPD  Z21, Z2, Z2
+	VADDPD  Z0, Z1, Z0
+	VADDPD  Z2, Z3, Z1
+	VMULPD  Z0, Z22, Z0
+	VMULPD  Z1, Z22, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VMULPD  Z2, Z23, Z3
+	VMOVUPD 64(DI)(AX*8), Z4
+	VMULPD  Z4, Z23, Z5
+	VSUBPD  Z2, Z19, Z2
+	VSUBPD  Z4, Z19, Z4
+	VMULPD  Z24, Z2, Z2
+	VMULPD  Z24, Z4, Z4
+	VADDPD  Z2, Z3, Z2
+	VADDPD  Z4, Z5, Z3
+	VMULPD  Z2, Z25, Z2
+	VMULPD  Z3, Z25, Z3
+	VMOVUPD (R8)(AX*8), Z4
+	VMULPD  Z4, Z26, Z5
+	VMOVUPD 64(R8)(AX*8), Z6
+	VMULPD  Z6, Z26, Z7
+	VSUBPD  Z4, Z19, Z4
+	VSUBPD  Z6, Z19, Z6
+	VMULPD  Z27, Z4, Z4
+	VMULPD  Z27, Z6, Z6
+	VADDPD  Z4, Z5, Z4
+	VADDPD  Z6, Z7, Z5
+	VMULPD  Z4, Z28, Z4
+	VMULPD  Z5, Z28, Z5
+	VMOVUPD (R9)(AX*8), Z6
+	VMULPD  Z6, Z29, Z7
+	VMOVUPD 64(R9)(AX*8), Z8
+	VMULPD  Z8, Z29, Z9
+	VSUBPD  Z6, Z19, Z6
+	VSUBPD  Z8, Z19, Z8
+	VMULPD  Z30, Z6, Z6
+	VMULPD  Z30, Z8, Z8
+	VADDPD  Z6, Z7, Z6
+	VADDPD  Z8, Z9, Z7
+	VMULPD  Z6, Z31, Z6
+	VMULPD  Z7, Z31, Z7
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (R10)(AX*8)
+	VMOVUPD Z1, 64(R10)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMULPD    Z20, Z1, Z2
+	VSUBPD    Z1, Z19, Z1
+	VMULPD    Z21, Z1, Z1
+	VADDPD    Z1, Z2, Z1
+	VMULPD    Z1, Z22, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VMULPD    Z23, Z2, Z3
+	VSUBPD    Z2, Z19, Z2
+	VMULPD    Z24, Z2, Z2
+	VADDPD    Z2, Z3, Z2
+	VMULPD    Z2, Z25, Z2
+	VMOVUPD.Z (R8)(AX*8), K2, Z3
+	VMULPD    Z26, Z3, Z4
+	VSUBPD    Z3, Z19, Z3
+	VMULPD    Z27, Z3, Z3
+	VADDPD    Z3, Z4, Z3
+	VMULPD    Z3, Z28, Z3
+	VMOVUPD.Z (R9)(AX*8), K2, Z4
+	VMULPD    Z29, Z4, Z5
+	VSUBPD    Z4, Z19, Z4
+	VMULPD    Z30, Z4, Z4
+	VADDPD    Z4, Z5, Z4
+	VMULPD    Z4, Z31, Z4
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z3, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -820,6 +1435,147 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotal3AVX512(SB), $0-144
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VBROADCASTSD s1+56(FP), Z20
+	VBROADCASTSD s2+64(FP), Z21
+	VBROADCASTSD s0+48(FP), Z22
+	VBROADCASTSD s4+80(FP), Z23
+	VBROADCASTSD s5+88(FP), Z24
+	VBROADCASTSD s3+72(FP), Z25
+	VBROADCASTSD s7+104(FP), Z26
+	VBROADCASTSD s8+112(FP), Z27
+	VBROADCASTSD s6+96(FP), Z28
+	VBROADCASTSD s10+128(FP), Z29
+	VBROADCASTSD s11+136(FP), Z30
+	VBROADCASTSD s9+120(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VMULPD  Z0, Z20, Z1
+	VMOVUPD 64(SI)(AX*8), Z2
+	VMULPD  Z2, Z20, Z3
+	VSUBPD  Z0, Z19, Z0
+	VSUBPD  Z2, Z19, Z2
+	VMULPD  Z21, Z0, Z0
+	VMULPD  Z21, Z2, Z2
+	VADDPD  Z0, Z1, Z0
+	VADDPD  Z2, Z3, Z1
+	VMULPD  Z0, Z22, Z0
+	VMULPD  Z1, Z22, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VMULPD  Z2, Z23, Z3
+	VMOVUPD 64(DI)(AX*8), Z4
+	VMULPD  Z4, Z23, Z5
+	VSUBPD  Z2, Z19, Z2
+	VSUBPD  Z4, Z19, Z4
+	VMULPD  Z24, Z2, Z2
+	VMULPD  Z24, Z4, Z4
+	VADDPD  Z2, Z3, Z2
+	VADDPD  Z4, Z5, Z3
+	VMULPD  Z2, Z25, Z2
+	VMULPD  Z3, Z25, Z3
+	VMOVUPD (R8)(AX*8), Z4
+	VMULPD  Z4, Z26, Z5
+	VMOVUPD 64(R8)(AX*8), Z6
+	VMULPD  Z6, Z26, Z7
+	VSUBPD  Z4, Z19, Z4
+	VSUBPD  Z6, Z19, Z6
+	VMULPD  Z27, Z4, Z4
+	VMULPD  Z27, Z6, Z6
+	VADDPD  Z4, Z5, Z4
+	VADDPD  Z6, Z7, Z5
+	VMULPD  Z4, Z28, Z4
+	VMULPD  Z5, Z28, Z5
+	VMOVUPD (R9)(AX*8), Z6
+	VMULPD  Z6, Z29, Z7
+	VMOVUPD 64(R9)(AX*8), Z8
+	VMULPD  Z8, Z29, Z9
+	VSUBPD  Z6, Z19, Z6
+	VSUBPD  Z8, Z19, Z8
+	VMULPD  Z30, Z6, Z6
+	VMULPD  Z30, Z8, Z8
+	VADDPD  Z6, Z7, Z6
+	VADDPD  Z8, Z9, Z7
+	VMULPD  Z6, Z31, Z6
+	VMULPD  Z7, Z31, Z7
+	VMOVUPD (R10)(AX*8), Z8
+	VMOVUPD 64(R10)(AX*8), Z9
+	VADDPD  Z8, Z6, Z6
+	VADDPD  Z9, Z7, Z7
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (R10)(AX*8)
+	VMOVUPD Z1, 64(R10)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMULPD    Z20, Z1, Z2
+	VSUBPD    Z1, Z19, Z1
+	VMULPD    Z21, Z1, Z1
+	VADDPD    Z1, Z2, Z1
+	VMULPD    Z1, Z22, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VMULPD    Z23, Z2, Z3
+	VSUBPD    Z2, Z19, Z2
+	VMULPD    Z24, Z2, Z2
+	VADDPD    Z2, Z3, Z2
+	VMULPD    Z2, Z25, Z2
+	VMOVUPD.Z (R8)(AX*8), K2, Z3
+	VMULPD    Z26, Z3, Z4
+	VSUBPD    Z3, Z19, Z3
+	VMULPD    Z27, Z3, Z3
+	VADDPD    Z3, Z4, Z3
+	VMULPD    Z3, Z28, Z3
+	VMOVUPD.Z (R9)(AX*8), K2, Z4
+	VMULPD    Z29, Z4, Z5
+	VSUBPD    Z4, Z19, Z4
+	VMULPD    Z30, Z4, Z4
+	VADDPD    Z4, Z5, Z4
+	VMULPD    Z4, Z31, Z4
+	VMOVUPD.Z (R10)(AX*8), K2, Z5
+	VADDPD    Z5, Z4, Z4
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z3, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER

@@ -10,11 +10,19 @@ func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTermAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func loadTerm2NEON(n0 int, a0, a1 *float64)
 
 func loadTerm2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func loadTerm2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -31,6 +39,10 @@ func densityTotalAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func densityTotalAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal2NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
@@ -38,11 +50,19 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal3NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape

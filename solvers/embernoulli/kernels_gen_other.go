@@ -11,12 +11,20 @@ func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTermAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func loadTerm2NEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func loadTerm2AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func loadTerm2AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityLogpNEON(_ int, _, _ *float64, _ float64) {
@@ -35,6 +43,10 @@ func densityTotalAVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func densityTotalAVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -43,12 +55,20 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {

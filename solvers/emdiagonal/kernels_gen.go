@@ -18,6 +18,8 @@ func loadTerm(sigma, term []float64) {
 		half := simd.Half(n)
 		loadTerm(sigma[:half], term[:half])
 		loadTerm(sigma[half:], term[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		loadTermAVX512(n, &sigma[0], &term[0])
 	case simd.AVX2 && n >= simd.Width:
 		loadTermAVX2(n, &sigma[0], &term[0])
 	case simd.NEON && n >= simd.Width:
@@ -47,6 +49,8 @@ func collapsedTerm4(sigma, variance, term4 []float64, floor float64) {
 		half := simd.Half(n)
 		collapsedTerm4(sigma[:half], variance[:half], term4[:half], floor)
 		collapsedTerm4(sigma[half:], variance[half:], term4[half:], floor)
+	case simd.AVX512 && n >= simd.Wide:
+		collapsedTerm4AVX512(n, &sigma[0], &variance[0], &term4[0], floor)
 	case simd.AVX2 && n >= simd.Width:
 		collapsedTerm4AVX2(n, &sigma[0], &variance[0], &term4[0], floor)
 	case simd.NEON && n >= simd.Width:
@@ -109,6 +113,9 @@ func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		densityTotal2(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal2AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -146,6 +153,9 @@ func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		densityTotal3(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal3AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -295,6 +305,9 @@ func accumulateS0v2(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U
 		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v2(q[half:], cellsU0[half:], cellsU1[half:],
 			cellsU2[half:], cellsU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v2AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			mu2U0, mu2U1, mu2U2, mu2U3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v2AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
 			mu2U1, mu2U2, mu2U3)
@@ -381,6 +394,8 @@ func densityTerm(seen, sigma, term []float64) {
 		half := simd.Half(n)
 		densityTerm(seen[:half], sigma[:half], term[:half])
 		densityTerm(seen[half:], sigma[half:], term[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		densityTermAVX512(n, &seen[0], &sigma[0], &term[0])
 	case simd.AVX2 && n >= simd.Width:
 		densityTermAVX2(n, &seen[0], &sigma[0], &term[0])
 	case simd.NEON && n >= simd.Width:
@@ -443,6 +458,9 @@ func densityTotal5(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 		densityTotal5(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal5AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal5AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
@@ -480,6 +498,9 @@ func densityTotal6(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 		densityTotal6(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal6AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal6AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
@@ -521,6 +542,10 @@ func accumulateS0v3(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU
 			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1,
 			seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v3AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
+			seenU3, muU3, sigmaU3, termU3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v3AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
@@ -592,6 +617,8 @@ func accumulateS0v4(q []float64, termU0, termU1, termU2, termU3 float64) (s0, s1
 		s0, s1, s2, s3 = accumulateS0v4(q[:half], termU0, termU1, termU2, termU3)
 		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v4(q[half:], termU0, termU1, termU2, termU3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v4AVX512(n, &q[0], termU0, termU1, termU2, termU3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v4AVX2(n, &q[0], termU0, termU1, termU2, termU3)
 	case simd.NEON && n >= simd.Width:
@@ -674,6 +701,10 @@ func accumulateS0v5(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU
 			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1,
 			termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v5AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
+			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v5AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
@@ -713,16 +744,18 @@ func accumulateS0v5Go(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, m
 // Kernels lists the kernels that have vector forms, for the conformance suite.
 var Kernels = []simd.Kernel{
 	{
-		Name: "loadTerm",
-		Go:   loadTermGo,
-		NEON: loadTermNEON,
-		AVX2: loadTermAVX2,
+		Name:   "loadTerm",
+		Go:     loadTermGo,
+		NEON:   loadTermNEON,
+		AVX2:   loadTermAVX2,
+		AVX512: loadTermAVX512,
 	},
 	{
-		Name: "collapsedTerm4",
-		Go:   collapsedTerm4Go,
-		NEON: collapsedTerm4NEON,
-		AVX2: collapsedTerm4AVX2,
+		Name:   "collapsedTerm4",
+		Go:     collapsedTerm4Go,
+		NEON:   collapsedTerm4NEON,
+		AVX2:   collapsedTerm4AVX2,
+		AVX512: collapsedTerm4AVX512,
 	},
 	{
 		Name: "densityTotal",
@@ -731,16 +764,18 @@ var Kernels = []simd.Kernel{
 		AVX2: densityTotalAVX2,
 	},
 	{
-		Name: "densityTotal2",
-		Go:   densityTotal2Go,
-		NEON: densityTotal2NEON,
-		AVX2: densityTotal2AVX2,
+		Name:   "densityTotal2",
+		Go:     densityTotal2Go,
+		NEON:   densityTotal2NEON,
+		AVX2:   densityTotal2AVX2,
+		AVX512: densityTotal2AVX512,
 	},
 	{
-		Name: "densityTotal3",
-		Go:   densityTotal3Go,
-		NEON: densityTotal3NEON,
-		AVX2: densityTotal3AVX2,
+		Name:   "densityTotal3",
+		Go:     densityTotal3Go,
+		NEON:   densityTotal3NEON,
+		AVX2:   densityTotal3AVX2,
+		AVX512: densityTotal3AVX512,
 	},
 	{
 		Name: "densityLogp",
@@ -755,16 +790,18 @@ var Kernels = []simd.Kernel{
 		AVX2: accumulateS0AVX2,
 	},
 	{
-		Name: "accumulateS0v2",
-		Go:   accumulateS0v2Go,
-		NEON: accumulateS0v2NEON,
-		AVX2: accumulateS0v2AVX2,
+		Name:   "accumulateS0v2",
+		Go:     accumulateS0v2Go,
+		NEON:   accumulateS0v2NEON,
+		AVX2:   accumulateS0v2AVX2,
+		AVX512: accumulateS0v2AVX512,
 	},
 	{
-		Name: "densityTerm",
-		Go:   densityTermGo,
-		NEON: densityTermNEON,
-		AVX2: densityTermAVX2,
+		Name:   "densityTerm",
+		Go:     densityTermGo,
+		NEON:   densityTermNEON,
+		AVX2:   densityTermAVX2,
+		AVX512: densityTermAVX512,
 	},
 	{
 		Name: "densityTotal4",
@@ -773,33 +810,38 @@ var Kernels = []simd.Kernel{
 		AVX2: densityTotal4AVX2,
 	},
 	{
-		Name: "densityTotal5",
-		Go:   densityTotal5Go,
-		NEON: densityTotal5NEON,
-		AVX2: densityTotal5AVX2,
+		Name:   "densityTotal5",
+		Go:     densityTotal5Go,
+		NEON:   densityTotal5NEON,
+		AVX2:   densityTotal5AVX2,
+		AVX512: densityTotal5AVX512,
 	},
 	{
-		Name: "densityTotal6",
-		Go:   densityTotal6Go,
-		NEON: densityTotal6NEON,
-		AVX2: densityTotal6AVX2,
+		Name:   "densityTotal6",
+		Go:     densityTotal6Go,
+		NEON:   densityTotal6NEON,
+		AVX2:   densityTotal6AVX2,
+		AVX512: densityTotal6AVX512,
 	},
 	{
-		Name: "accumulateS0v3",
-		Go:   accumulateS0v3Go,
-		NEON: accumulateS0v3NEON,
-		AVX2: accumulateS0v3AVX2,
+		Name:   "accumulateS0v3",
+		Go:     accumulateS0v3Go,
+		NEON:   accumulateS0v3NEON,
+		AVX2:   accumulateS0v3AVX2,
+		AVX512: accumulateS0v3AVX512,
 	},
 	{
-		Name: "accumulateS0v4",
-		Go:   accumulateS0v4Go,
-		NEON: accumulateS0v4NEON,
-		AVX2: accumulateS0v4AVX2,
+		Name:   "accumulateS0v4",
+		Go:     accumulateS0v4Go,
+		NEON:   accumulateS0v4NEON,
+		AVX2:   accumulateS0v4AVX2,
+		AVX512: accumulateS0v4AVX512,
 	},
 	{
-		Name: "accumulateS0v5",
-		Go:   accumulateS0v5Go,
-		NEON: accumulateS0v5NEON,
-		AVX2: accumulateS0v5AVX2,
+		Name:   "accumulateS0v5",
+		Go:     accumulateS0v5Go,
+		NEON:   accumulateS0v5NEON,
+		AVX2:   accumulateS0v5AVX2,
+		AVX512: accumulateS0v5AVX512,
 	},
 }

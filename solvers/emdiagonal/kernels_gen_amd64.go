@@ -10,12 +10,18 @@ func loadTermNEON(_ int, _, _ *float64) {
 //go:noescape
 func loadTermAVX2(n0 int, a0, a1 *float64)
 
+//go:noescape
+func loadTermAVX512(n0 int, a0, a1 *float64)
+
 func collapsedTerm4NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func collapsedTerm4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
+func collapsedTerm4AVX512(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -31,12 +37,18 @@ func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 //go:noescape
 func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
+//go:noescape
+func densityTotal2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+//go:noescape
+func densityTotal3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func densityLogpNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -59,12 +71,18 @@ func accumulateS0v2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 //go:noescape
 func accumulateS0v2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func accumulateS0v2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
 func densityTermNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTermAVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func densityTermAVX512(n0 int, a0, a1, a2 *float64)
 
 func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -80,12 +98,18 @@ func densityTotal5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func densityTotal5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+//go:noescape
+func densityTotal5AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
 func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTotal6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+//go:noescape
+func densityTotal6AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func accumulateS0v3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3 float64) {
@@ -96,12 +120,19 @@ func accumulateS0v3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 func accumulateS0v3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func accumulateS0v3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
+
 func accumulateS0v4NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func accumulateS0v4AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v4AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
@@ -110,4 +141,8 @@ func accumulateS0v5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 
 //go:noescape
 func accumulateS0v5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v5AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)

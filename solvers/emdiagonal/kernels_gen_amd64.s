@@ -287,6 +287,212 @@ DATA tail<>+64(SB)/8, $0x0000000000000000
 DATA tail<>+72(SB)/8, $0x0000000000000000
 GLOBL tail<>(SB), RODATA|NOPTR, $80
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·loadTermAVX512(SB), $0-24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c0010000000000000<>+0(SB), Z21
+	VBROADCASTSD c4350000000000000<>+0(SB), Z22
+	VBROADCASTSD c404b000000000000<>+0(SB), Z23
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z24
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z25
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z26
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD c4000000000000000<>+0(SB), Z28
+	VBROADCASTSD c4330000000000000<>+0(SB), Z29
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z30
+	VBROADCASTSD c3dea39ef35793c76<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD         (SI)(AX*8), Z0
+	VCMPPD          $0x11, Z21, Z0, K1
+	VPMOVM2Q        K1, Z1
+	VMOVUPD         64(SI)(AX*8), Z2
+	VCMPPD          $0x11, Z21, Z2, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z22, Z0, Z4
+	VMULPD          Z22, Z2, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z1, Z4
+	VPTERNLOGQ      $0xe2, Z2, Z3, Z5
+	VANDPD          Z23, Z1, Z1
+	VANDPD          Z23, Z3, Z3
+	VPADDQ          Z24, Z4, Z4
+	VPADDQ          Z24, Z5, Z5
+	VANDPD          Z25, Z4, Z6
+	VANDPD          Z25, Z5, Z7
+	VPADDQ          Z26, Z6, Z6
+	VPADDQ          Z26, Z7, Z7
+	VSUBPD          Z27, Z6, Z6
+	VSUBPD          Z27, Z7, Z7
+	VADDPD          Z28, Z6, Z8
+	VADDPD          Z28, Z7, Z9
+	VDIVPD          Z8, Z6, Z8
+	VDIVPD          Z9, Z7, Z9
+	VPSRLQ          $0x34, Z4, Z4
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD           Z29, Z4, Z4
+	VORPD           Z29, Z5, Z5
+	VSUBPD          Z30, Z4, Z4
+	VSUBPD          Z30, Z5, Z5
+	VSUBPD          Z1, Z4, Z1
+	VSUBPD          Z3, Z5, Z3
+	VMULPD          Z31, Z1, Z4
+	VMULPD          Z31, Z3, Z5
+	VADDPD          Z4, Z20, Z4
+	VADDPD          Z5, Z20, Z5
+	VMULPD          Z8, Z8, Z10
+	VMULPD          Z9, Z9, Z11
+	VMULPD          Z10, Z10, Z12
+	VMULPD          Z11, Z11, Z13
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z10, Z14
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z11, Z15
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z14, Z14
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z15, Z15
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z17, Z17
+	VMULPD          Z12, Z16, Z16
+	VMULPD          Z13, Z17, Z17
+	VADDPD          Z16, Z14, Z14
+	VADDPD          Z17, Z15, Z15
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z13, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z13, Z13, Z13
+	VMULPD          Z12, Z16, Z12
+	VMULPD          Z13, Z17, Z13
+	VADDPD          Z12, Z14, Z12
+	VADDPD          Z13, Z15, Z13
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z14
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z7, Z15
+	VMULPD          Z6, Z14, Z14
+	VMULPD          Z7, Z15, Z15
+	VMULPD          Z10, Z12, Z10
+	VMULPD          Z11, Z13, Z11
+	VADDPD          Z10, Z14, Z10
+	VADDPD          Z11, Z15, Z11
+	VMULPD          Z8, Z10, Z8
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z8, Z4, Z4
+	VADDPD          Z9, Z5, Z5
+	VSUBPD          Z14, Z4, Z4
+	VSUBPD          Z15, Z5, Z5
+	VADDPD          Z6, Z4, Z4
+	VADDPD          Z7, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z1, Z1
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z3, Z3
+	VADDPD          Z1, Z4, Z1
+	VADDPD          Z3, Z5, Z3
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z4, Z1
+	VPTERNLOGQ      $0xe2, Z2, Z5, Z3
+	VCMPPD          $0x00, Z20, Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD          $0x00, Z20, Z2, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z4, Z1
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z3
+	VCMPPD          $0x11, Z20, Z0, K1
+	VPMOVM2Q        K1, Z0
+	VCMPPD          $0x11, Z20, Z2, K1
+	VPMOVM2Q        K1, Z2
+	VORPD           Z0, Z1, Z0
+	VORPD           Z2, Z3, Z1
+	VMOVUPD         Z0, (DI)(AX*8)
+	VMOVUPD         Z1, 64(DI)(AX*8)
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VCMPPD          $0x11, Z21, Z1, K1
+	VPMOVM2Q        K1, Z2
+	VMULPD          Z22, Z1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z2, Z3
+	VANDPD          Z23, Z2, Z2
+	VPADDQ          Z24, Z3, Z3
+	VANDPD          Z25, Z3, Z4
+	VPADDQ          Z26, Z4, Z4
+	VSUBPD          Z27, Z4, Z4
+	VADDPD          Z28, Z4, Z5
+	VDIVPD          Z5, Z4, Z5
+	VPSRLQ          $0x34, Z3, Z3
+	VORPD           Z29, Z3, Z3
+	VSUBPD          Z30, Z3, Z3
+	VSUBPD          Z2, Z3, Z2
+	VMULPD          Z31, Z2, Z3
+	VADDPD          Z3, Z20, Z3
+	VMULPD          Z5, Z5, Z6
+	VMULPD          Z6, Z6, Z7
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z9, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z7, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z9, Z7
+	VADDPD          Z7, Z8, Z7
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z4, Z8
+	VMULPD          Z4, Z8, Z8
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VSUBPD          Z8, Z3, Z3
+	VADDPD          Z4, Z3, Z3
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VADDPD          Z2, Z3, Z2
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z2
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z3, Z2
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z1, Z2, Z1
+	VMOVUPD         Z1, K2, (DI)(AX*8)
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·collapsedTerm4AVX2(SB), $0-40
 	VMOVUPD      c0000000000000000<>+0(SB), Y11
@@ -438,6 +644,235 @@ DATA c3ff004189374bc6a<>+8(SB)/8, $0x3ff004189374bc6a
 DATA c3ff004189374bc6a<>+16(SB)/8, $0x3ff004189374bc6a
 DATA c3ff004189374bc6a<>+24(SB)/8, $0x3ff004189374bc6a
 GLOBL c3ff004189374bc6a<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·collapsedTerm4AVX512(SB), $0-40
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z21
+	VBROADCASTSD s0+32(FP), Z22
+	VBROADCASTSD c3ff004189374bc6a<>+0(SB), Z23
+	VBROADCASTSD c0010000000000000<>+0(SB), Z24
+	VBROADCASTSD c4350000000000000<>+0(SB), Z25
+	VBROADCASTSD c404b000000000000<>+0(SB), Z26
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z27
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z28
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z29
+	VBROADCASTSD c4000000000000000<>+0(SB), Z30
+	VBROADCASTSD c4330000000000000<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD         (DI)(AX*8), Z0
+	VCMPPD          $0x11, Z0, Z20, K1
+	VPMOVM2Q        K1, Z1
+	VMOVUPD         64(DI)(AX*8), Z2
+	VCMPPD          $0x11, Z2, Z20, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z21, Z1, Z0
+	VMOVUPD         Z21, Z1
+	VPTERNLOGQ      $0xb8, Z2, Z3, Z1
+	VMULPD          Z0, Z22, Z0
+	VMULPD          Z1, Z22, Z1
+	VMULPD          Z0, Z23, Z0
+	VMULPD          Z1, Z23, Z1
+	VMOVUPD         (SI)(AX*8), Z2
+	VSUBPD          Z0, Z2, Z0
+	VMOVUPD         64(SI)(AX*8), Z2
+	VSUBPD          Z1, Z2, Z1
+	VCMPPD          $0x11, Z24, Z0, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD          $0x11, Z24, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z25, Z0, Z4
+	VMULPD          Z25, Z1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z2, Z4
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z5
+	VANDPD          Z26, Z2, Z2
+	VANDPD          Z26, Z3, Z3
+	VPADDQ          Z27, Z4, Z4
+	VPADDQ          Z27, Z5, Z5
+	VANDPD          Z28, Z4, Z6
+	VANDPD          Z28, Z5, Z7
+	VPADDQ          Z29, Z6, Z6
+	VPADDQ          Z29, Z7, Z7
+	VSUBPD          Z21, Z6, Z6
+	VSUBPD          Z21, Z7, Z7
+	VADDPD          Z30, Z6, Z8
+	VADDPD          Z30, Z7, Z9
+	VDIVPD          Z8, Z6, Z8
+	VDIVPD          Z9, Z7, Z9
+	VPSRLQ          $0x34, Z4, Z4
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD           Z31, Z4, Z4
+	VORPD           Z31, Z5, Z5
+	VSUBPD.BCST     c43300000000003ff<>+0(SB), Z4, Z4
+	VSUBPD.BCST     c43300000000003ff<>+0(SB), Z5, Z5
+	VSUBPD          Z2, Z4, Z2
+	VSUBPD          Z3, Z5, Z3
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z2, Z4
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z3, Z5
+	VADDPD          Z4, Z20, Z4
+	VADDPD          Z5, Z20, Z5
+	VMULPD          Z8, Z8, Z10
+	VMULPD          Z9, Z9, Z11
+	VMULPD          Z10, Z10, Z12
+	VMULPD          Z11, Z11, Z13
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z10, Z14
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z11, Z15
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z14, Z14
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z15, Z15
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z17, Z17
+	VMULPD          Z12, Z16, Z16
+	VMULPD          Z13, Z17, Z17
+	VADDPD          Z16, Z14, Z14
+	VADDPD          Z17, Z15, Z15
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z13, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z13, Z13, Z13
+	VMULPD          Z12, Z16, Z12
+	VMULPD          Z13, Z17, Z13
+	VADDPD          Z12, Z14, Z12
+	VADDPD          Z13, Z15, Z13
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z14
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z7, Z15
+	VMULPD          Z6, Z14, Z14
+	VMULPD          Z7, Z15, Z15
+	VMULPD          Z10, Z12, Z10
+	VMULPD          Z11, Z13, Z11
+	VADDPD          Z10, Z14, Z10
+	VADDPD          Z11, Z15, Z11
+	VMULPD          Z8, Z10, Z8
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z8, Z4, Z4
+	VADDPD          Z9, Z5, Z5
+	VSUBPD          Z14, Z4, Z4
+	VSUBPD          Z15, Z5, Z5
+	VADDPD          Z6, Z4, Z4
+	VADDPD          Z7, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z3, Z3
+	VADDPD          Z2, Z4, Z2
+	VADDPD          Z3, Z5, Z3
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z4, Z2
+	VPTERNLOGQ      $0xe2, Z1, Z5, Z3
+	VCMPPD          $0x00, Z20, Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z4, Z2
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z3
+	VCMPPD          $0x11, Z20, Z0, K1
+	VPMOVM2Q        K1, Z0
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z0, Z2, Z0
+	VORPD           Z1, Z3, Z1
+	VMOVUPD         Z0, (R8)(AX*8)
+	VMOVUPD         Z1, 64(R8)(AX*8)
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VMOVUPD.Z       (DI)(AX*8), K2, Z2
+	VCMPPD          $0x11, Z2, Z20, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z21, Z3, Z2
+	VMULPD          Z2, Z22, Z2
+	VMULPD          Z2, Z23, Z2
+	VSUBPD          Z2, Z1, Z1
+	VCMPPD          $0x11, Z24, Z1, K1
+	VPMOVM2Q        K1, Z2
+	VMULPD          Z25, Z1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z2, Z3
+	VANDPD          Z26, Z2, Z2
+	VPADDQ          Z27, Z3, Z3
+	VANDPD          Z28, Z3, Z4
+	VPADDQ          Z29, Z4, Z4
+	VSUBPD          Z21, Z4, Z4
+	VADDPD          Z30, Z4, Z5
+	VDIVPD          Z5, Z4, Z5
+	VPSRLQ          $0x34, Z3, Z3
+	VORPD           Z31, Z3, Z3
+	VSUBPD.BCST     c43300000000003ff<>+0(SB), Z3, Z3
+	VSUBPD          Z2, Z3, Z2
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z2, Z3
+	VADDPD          Z3, Z20, Z3
+	VMULPD          Z5, Z5, Z6
+	VMULPD          Z6, Z6, Z7
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z9, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z7, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z9, Z7
+	VADDPD          Z7, Z8, Z7
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z4, Z8
+	VMULPD          Z4, Z8, Z8
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VSUBPD          Z8, Z3, Z3
+	VADDPD          Z4, Z3, Z3
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VADDPD          Z2, Z3, Z2
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z2
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z3, Z2
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z1, Z2, Z1
+	VMOVUPD         Z1, K2, (R8)(AX*8)
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
+
+done:
+	VZEROUPPER
+	RET
 
 // Requires: AVX
 TEXT ·densityTotalAVX2(SB), $0-40
@@ -601,6 +1036,112 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotal2AVX512(SB), $0-112
+	VBROADCASTSD s0+48(FP), Z24
+	VBROADCASTSD s1+56(FP), Z25
+	VBROADCASTSD s2+64(FP), Z26
+	VBROADCASTSD s3+72(FP), Z27
+	VBROADCASTSD s4+80(FP), Z28
+	VBROADCASTSD s5+88(FP), Z29
+	VBROADCASTSD s6+96(FP), Z30
+	VBROADCASTSD s7+104(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VSUBPD  Z24, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z1
+	VSUBPD  Z24, Z1, Z1
+	VMULPD  Z0, Z25, Z2
+	VMULPD  Z1, Z25, Z3
+	VMULPD  Z2, Z0, Z0
+	VMULPD  Z3, Z1, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VSUBPD  Z26, Z2, Z2
+	VMOVUPD 64(DI)(AX*8), Z3
+	VSUBPD  Z26, Z3, Z3
+	VMULPD  Z2, Z27, Z4
+	VMULPD  Z3, Z27, Z5
+	VMULPD  Z4, Z2, Z2
+	VMULPD  Z5, Z3, Z3
+	VMOVUPD (R8)(AX*8), Z4
+	VSUBPD  Z28, Z4, Z4
+	VMOVUPD 64(R8)(AX*8), Z5
+	VSUBPD  Z28, Z5, Z5
+	VMULPD  Z4, Z29, Z6
+	VMULPD  Z5, Z29, Z7
+	VMULPD  Z6, Z4, Z4
+	VMULPD  Z7, Z5, Z5
+	VMOVUPD (R9)(AX*8), Z6
+	VSUBPD  Z30, Z6, Z6
+	VMOVUPD 64(R9)(AX*8), Z7
+	VSUBPD  Z30, Z7, Z7
+	VMULPD  Z6, Z31, Z8
+	VMULPD  Z7, Z31, Z9
+	VMULPD  Z8, Z6, Z6
+	VMULPD  Z9, Z7, Z7
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (R10)(AX*8)
+	VMOVUPD Z1, 64(R10)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VSUBPD    Z24, Z1, Z1
+	VMULPD    Z1, Z25, Z2
+	VMULPD    Z2, Z1, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VSUBPD    Z26, Z2, Z2
+	VMULPD    Z2, Z27, Z3
+	VMULPD    Z3, Z2, Z2
+	VMOVUPD.Z (R8)(AX*8), K2, Z3
+	VSUBPD    Z28, Z3, Z3
+	VMULPD    Z3, Z29, Z4
+	VMULPD    Z4, Z3, Z3
+	VMOVUPD.Z (R9)(AX*8), K2, Z4
+	VSUBPD    Z30, Z4, Z4
+	VMULPD    Z4, Z31, Z5
+	VMULPD    Z5, Z4, Z4
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z3, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·densityTotal3AVX2(SB), $96-112
 	LEAQ         24(SP), BX
@@ -709,6 +1250,118 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotal3AVX512(SB), $0-112
+	VBROADCASTSD s0+48(FP), Z24
+	VBROADCASTSD s1+56(FP), Z25
+	VBROADCASTSD s2+64(FP), Z26
+	VBROADCASTSD s3+72(FP), Z27
+	VBROADCASTSD s4+80(FP), Z28
+	VBROADCASTSD s5+88(FP), Z29
+	VBROADCASTSD s6+96(FP), Z30
+	VBROADCASTSD s7+104(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VSUBPD  Z24, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z1
+	VSUBPD  Z24, Z1, Z1
+	VMULPD  Z0, Z25, Z2
+	VMULPD  Z1, Z25, Z3
+	VMULPD  Z2, Z0, Z0
+	VMULPD  Z3, Z1, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VSUBPD  Z26, Z2, Z2
+	VMOVUPD 64(DI)(AX*8), Z3
+	VSUBPD  Z26, Z3, Z3
+	VMULPD  Z2, Z27, Z4
+	VMULPD  Z3, Z27, Z5
+	VMULPD  Z4, Z2, Z2
+	VMULPD  Z5, Z3, Z3
+	VMOVUPD (R8)(AX*8), Z4
+	VSUBPD  Z28, Z4, Z4
+	VMOVUPD 64(R8)(AX*8), Z5
+	VSUBPD  Z28, Z5, Z5
+	VMULPD  Z4, Z29, Z6
+	VMULPD  Z5, Z29, Z7
+	VMULPD  Z6, Z4, Z4
+	VMULPD  Z7, Z5, Z5
+	VMOVUPD (R9)(AX*8), Z6
+	VSUBPD  Z30, Z6, Z6
+	VMOVUPD 64(R9)(AX*8), Z7
+	VSUBPD  Z30, Z7, Z7
+	VMULPD  Z6, Z31, Z8
+	VMULPD  Z7, Z31, Z9
+	VMULPD  Z8, Z6, Z6
+	VMULPD  Z9, Z7, Z7
+	VMOVUPD (R10)(AX*8), Z8
+	VMOVUPD 64(R10)(AX*8), Z9
+	VADDPD  Z8, Z6, Z6
+	VADDPD  Z9, Z7, Z7
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (R10)(AX*8)
+	VMOVUPD Z1, 64(R10)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VSUBPD    Z24, Z1, Z1
+	VMULPD    Z1, Z25, Z2
+	VMULPD    Z2, Z1, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VSUBPD    Z26, Z2, Z2
+	VMULPD    Z2, Z27, Z3
+	VMULPD    Z3, Z2, Z2
+	VMOVUPD.Z (R8)(AX*8), K2, Z3
+	VSUBPD    Z28, Z3, Z3
+	VMULPD    Z3, Z29, Z4
+	VMULPD    Z4, Z3, Z3
+	VMOVUPD.Z (R9)(AX*8), K2, Z4
+	VSUBPD    Z30, Z4, Z4
+	VMULPD    Z4, Z31, Z5
+	VMULPD    Z5, Z4, Z4
+	VMOVUPD.Z (R10)(AX*8), K2, Z5
+	VADDPD    Z5, Z4, Z4
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z3, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -994,6 +1647,163 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·accumulateS0v2AVX512(SB), $0-112
+	VBROADCASTSD s0+48(FP), Z24
+	VBROADCASTSD s1+56(FP), Z25
+	VBROADCASTSD s2+64(FP), Z26
+	VBROADCASTSD s3+72(FP), Z27
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VSUBPD        Z24, Z0, Z0
+	VMOVUPD       64(DI)(AX*8), Z1
+	VSUBPD        Z24, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VMULPD        Z2, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z3
+	VMULPD        Z3, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y28, Y0, Y28
+	VADDPD        Y28, Y4, Y28
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y5, Y28
+	VMOVUPD       (R8)(AX*8), Z0
+	VSUBPD        Z25, Z0, Z0
+	VMOVUPD       64(R8)(AX*8), Z1
+	VSUBPD        Z25, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y5, Y29
+	VMOVUPD       (R9)(AX*8), Z0
+	VSUBPD        Z26, Z0, Z0
+	VMOVUPD       64(R9)(AX*8), Z1
+	VSUBPD        Z26, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y5, Y30
+	VMOVUPD       (R10)(AX*8), Z0
+	VSUBPD        Z27, Z0, Z0
+	VMOVUPD       64(R10)(AX*8), Z1
+	VSUBPD        Z27, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VSUBPD        Z24, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y3, Y28
+	VMOVUPD.Z     (R8)(AX*8), K2, Z2
+	VSUBPD        Z25, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y3, Y29
+	VMOVUPD.Z     (R9)(AX*8), K2, Z2
+	VSUBPD        Z26, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMOVUPD.Z     (R10)(AX*8), K2, Z2
+	VSUBPD        Z27, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+80(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+88(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+96(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+104(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·densityTermAVX2(SB), $0-32
 	VMOVUPD c0000000000000000<>+0(SB), Y11
@@ -1133,6 +1943,228 @@ tail:
 	VORPD      Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 	ADDQ       $+4, AX
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTermAVX512(SB), $0-32
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z21
+	VBROADCASTSD c0010000000000000<>+0(SB), Z22
+	VBROADCASTSD c4350000000000000<>+0(SB), Z23
+	VBROADCASTSD c404b000000000000<>+0(SB), Z24
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z25
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z26
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z27
+	VBROADCASTSD c4000000000000000<>+0(SB), Z28
+	VBROADCASTSD c4330000000000000<>+0(SB), Z29
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z30
+	VBROADCASTSD c3dea39ef35793c76<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD         (DI)(AX*8), Z0
+	VMOVUPD         (SI)(AX*8), Z1
+	VMULPD          Z1, Z0, Z0
+	VMOVUPD         64(DI)(AX*8), Z2
+	VMOVUPD         64(SI)(AX*8), Z3
+	VMULPD          Z3, Z2, Z2
+	VMULPD          Z1, Z0, Z0
+	VMULPD          Z3, Z2, Z2
+	VSUBPD          Z1, Z21, Z1
+	VSUBPD          Z3, Z21, Z3
+	VADDPD          Z1, Z0, Z0
+	VADDPD          Z3, Z2, Z1
+	VCMPPD          $0x11, Z22, Z0, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD          $0x11, Z22, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z23, Z0, Z4
+	VMULPD          Z23, Z1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z2, Z4
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z5
+	VANDPD          Z24, Z2, Z2
+	VANDPD          Z24, Z3, Z3
+	VPADDQ          Z25, Z4, Z4
+	VPADDQ          Z25, Z5, Z5
+	VANDPD          Z26, Z4, Z6
+	VANDPD          Z26, Z5, Z7
+	VPADDQ          Z27, Z6, Z6
+	VPADDQ          Z27, Z7, Z7
+	VSUBPD          Z21, Z6, Z6
+	VSUBPD          Z21, Z7, Z7
+	VADDPD          Z28, Z6, Z8
+	VADDPD          Z28, Z7, Z9
+	VDIVPD          Z8, Z6, Z8
+	VDIVPD          Z9, Z7, Z9
+	VPSRLQ          $0x34, Z4, Z4
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD           Z29, Z4, Z4
+	VORPD           Z29, Z5, Z5
+	VSUBPD          Z30, Z4, Z4
+	VSUBPD          Z30, Z5, Z5
+	VSUBPD          Z2, Z4, Z2
+	VSUBPD          Z3, Z5, Z3
+	VMULPD          Z31, Z2, Z4
+	VMULPD          Z31, Z3, Z5
+	VADDPD          Z4, Z20, Z4
+	VADDPD          Z5, Z20, Z5
+	VMULPD          Z8, Z8, Z10
+	VMULPD          Z9, Z9, Z11
+	VMULPD          Z10, Z10, Z12
+	VMULPD          Z11, Z11, Z13
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z10, Z14
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z11, Z15
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z14, Z14
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z15, Z15
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z17, Z17
+	VMULPD          Z12, Z16, Z16
+	VMULPD          Z13, Z17, Z17
+	VADDPD          Z16, Z14, Z14
+	VADDPD          Z17, Z15, Z15
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z13, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z13, Z13, Z13
+	VMULPD          Z12, Z16, Z12
+	VMULPD          Z13, Z17, Z13
+	VADDPD          Z12, Z14, Z12
+	VADDPD          Z13, Z15, Z13
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z14
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z7, Z15
+	VMULPD          Z6, Z14, Z14
+	VMULPD          Z7, Z15, Z15
+	VMULPD          Z10, Z12, Z10
+	VMULPD          Z11, Z13, Z11
+	VADDPD          Z10, Z14, Z10
+	VADDPD          Z11, Z15, Z11
+	VMULPD          Z8, Z10, Z8
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z8, Z4, Z4
+	VADDPD          Z9, Z5, Z5
+	VSUBPD          Z14, Z4, Z4
+	VSUBPD          Z15, Z5, Z5
+	VADDPD          Z6, Z4, Z4
+	VADDPD          Z7, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z3, Z3
+	VADDPD          Z2, Z4, Z2
+	VADDPD          Z3, Z5, Z3
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z4, Z2
+	VPTERNLOGQ      $0xe2, Z1, Z5, Z3
+	VCMPPD          $0x00, Z20, Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z4, Z2
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z3
+	VCMPPD          $0x11, Z20, Z0, K1
+	VPMOVM2Q        K1, Z0
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z0, Z2, Z0
+	VORPD           Z1, Z3, Z1
+	VMOVUPD         Z0, (R8)(AX*8)
+	VMOVUPD         Z1, 64(R8)(AX*8)
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VMOVUPD.Z       (DI)(AX*8), K2, Z2
+	VMULPD          Z2, Z1, Z2
+	VMULPD          Z1, Z2, Z2
+	VSUBPD          Z1, Z21, Z1
+	VADDPD          Z1, Z2, Z1
+	VCMPPD          $0x11, Z22, Z1, K1
+	VPMOVM2Q        K1, Z2
+	VMULPD          Z23, Z1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z2, Z3
+	VANDPD          Z24, Z2, Z2
+	VPADDQ          Z25, Z3, Z3
+	VANDPD          Z26, Z3, Z4
+	VPADDQ          Z27, Z4, Z4
+	VSUBPD          Z21, Z4, Z4
+	VADDPD          Z28, Z4, Z5
+	VDIVPD          Z5, Z4, Z5
+	VPSRLQ          $0x34, Z3, Z3
+	VORPD           Z29, Z3, Z3
+	VSUBPD          Z30, Z3, Z3
+	VSUBPD          Z2, Z3, Z2
+	VMULPD          Z31, Z2, Z3
+	VADDPD          Z3, Z20, Z3
+	VMULPD          Z5, Z5, Z6
+	VMULPD          Z6, Z6, Z7
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z9, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z7, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z9, Z7
+	VADDPD          Z7, Z8, Z7
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z4, Z8
+	VMULPD          Z4, Z8, Z8
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VSUBPD          Z8, Z3, Z3
+	VADDPD          Z4, Z3, Z3
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VADDPD          Z2, Z3, Z2
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z2
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z3, Z2
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z1, Z2, Z1
+	VMOVUPD         Z1, K2, (R8)(AX*8)
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
 
 done:
 	VZEROUPPER
@@ -1324,6 +2356,128 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotal5AVX512(SB), $0-144
+	VBROADCASTSD s1+56(FP), Z20
+	VBROADCASTSD s0+48(FP), Z21
+	VBROADCASTSD s2+64(FP), Z22
+	VBROADCASTSD s4+80(FP), Z23
+	VBROADCASTSD s3+72(FP), Z24
+	VBROADCASTSD s5+88(FP), Z25
+	VBROADCASTSD s7+104(FP), Z26
+	VBROADCASTSD s6+96(FP), Z27
+	VBROADCASTSD s8+112(FP), Z28
+	VBROADCASTSD s10+128(FP), Z29
+	VBROADCASTSD s9+120(FP), Z30
+	VBROADCASTSD s11+136(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VSUBPD  Z20, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z1
+	VSUBPD  Z20, Z1, Z1
+	VMULPD  Z0, Z21, Z0
+	VMULPD  Z1, Z21, Z1
+	VMULPD  Z0, Z22, Z2
+	VMULPD  Z1, Z22, Z3
+	VMULPD  Z2, Z0, Z0
+	VMULPD  Z3, Z1, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VSUBPD  Z23, Z2, Z2
+	VMOVUPD 64(DI)(AX*8), Z3
+	VSUBPD  Z23, Z3, Z3
+	VMULPD  Z2, Z24, Z2
+	VMULPD  Z3, Z24, Z3
+	VMULPD  Z2, Z25, Z4
+	VMULPD  Z3, Z25, Z5
+	VMULPD  Z4, Z2, Z2
+	VMULPD  Z5, Z3, Z3
+	VMOVUPD (R8)(AX*8), Z4
+	VSUBPD  Z26, Z4, Z4
+	VMOVUPD 64(R8)(AX*8), Z5
+	VSUBPD  Z26, Z5, Z5
+	VMULPD  Z4, Z27, Z4
+	VMULPD  Z5, Z27, Z5
+	VMULPD  Z4, Z28, Z6
+	VMULPD  Z5, Z28, Z7
+	VMULPD  Z6, Z4, Z4
+	VMULPD  Z7, Z5, Z5
+	VMOVUPD (R9)(AX*8), Z6
+	VSUBPD  Z29, Z6, Z6
+	VMOVUPD 64(R9)(AX*8), Z7
+	VSUBPD  Z29, Z7, Z7
+	VMULPD  Z6, Z30, Z6
+	VMULPD  Z7, Z30, Z7
+	VMULPD  Z6, Z31, Z8
+	VMULPD  Z7, Z31, Z9
+	VMULPD  Z8, Z6, Z6
+	VMULPD  Z9, Z7, Z7
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (R10)(AX*8)
+	VMOVUPD Z1, 64(R10)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VSUBPD    Z20, Z1, Z1
+	VMULPD    Z1, Z21, Z1
+	VMULPD    Z1, Z22, Z2
+	VMULPD    Z2, Z1, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VSUBPD    Z23, Z2, Z2
+	VMULPD    Z2, Z24, Z2
+	VMULPD    Z2, Z25, Z3
+	VMULPD    Z3, Z2, Z2
+	VMOVUPD.Z (R8)(AX*8), K2, Z3
+	VSUBPD    Z26, Z3, Z3
+	VMULPD    Z3, Z27, Z3
+	VMULPD    Z3, Z28, Z4
+	VMULPD    Z4, Z3, Z3
+	VMOVUPD.Z (R9)(AX*8), K2, Z4
+	VSUBPD    Z29, Z4, Z4
+	VMULPD    Z4, Z30, Z4
+	VMULPD    Z4, Z31, Z5
+	VMULPD    Z5, Z4, Z4
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z3, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·densityTotal6AVX2(SB), $224-144
 	LEAQ         24(SP), BX
@@ -1452,6 +2606,134 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·densityTotal6AVX512(SB), $0-144
+	VBROADCASTSD s1+56(FP), Z20
+	VBROADCASTSD s0+48(FP), Z21
+	VBROADCASTSD s2+64(FP), Z22
+	VBROADCASTSD s4+80(FP), Z23
+	VBROADCASTSD s3+72(FP), Z24
+	VBROADCASTSD s5+88(FP), Z25
+	VBROADCASTSD s7+104(FP), Z26
+	VBROADCASTSD s6+96(FP), Z27
+	VBROADCASTSD s8+112(FP), Z28
+	VBROADCASTSD s10+128(FP), Z29
+	VBROADCASTSD s9+120(FP), Z30
+	VBROADCASTSD s11+136(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VSUBPD  Z20, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z1
+	VSUBPD  Z20, Z1, Z1
+	VMULPD  Z0, Z21, Z0
+	VMULPD  Z1, Z21, Z1
+	VMULPD  Z0, Z22, Z2
+	VMULPD  Z1, Z22, Z3
+	VMULPD  Z2, Z0, Z0
+	VMULPD  Z3, Z1, Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VSUBPD  Z23, Z2, Z2
+	VMOVUPD 64(DI)(AX*8), Z3
+	VSUBPD  Z23, Z3, Z3
+	VMULPD  Z2, Z24, Z2
+	VMULPD  Z3, Z24, Z3
+	VMULPD  Z2, Z25, Z4
+	VMULPD  Z3, Z25, Z5
+	VMULPD  Z4, Z2, Z2
+	VMULPD  Z5, Z3, Z3
+	VMOVUPD (R8)(AX*8), Z4
+	VSUBPD  Z26, Z4, Z4
+	VMOVUPD 64(R8)(AX*8), Z5
+	VSUBPD  Z26, Z5, Z5
+	VMULPD  Z4, Z27, Z4
+	VMULPD  Z5, Z27, Z5
+	VMULPD  Z4, Z28, Z6
+	VMULPD  Z5, Z28, Z7
+	VMULPD  Z6, Z4, Z4
+	VMULPD  Z7, Z5, Z5
+	VMOVUPD (R9)(AX*8), Z6
+	VSUBPD  Z29, Z6, Z6
+	VMOVUPD 64(R9)(AX*8), Z7
+	VSUBPD  Z29, Z7, Z7
+	VMULPD  Z6, Z30, Z6
+	VMULPD  Z7, Z30, Z7
+	VMULPD  Z6, Z31, Z8
+	VMULPD  Z7, Z31, Z9
+	VMULPD  Z8, Z6, Z6
+	VMULPD  Z9, Z7, Z7
+	VMOVUPD (R10)(AX*8), Z8
+	VMOVUPD 64(R10)(AX*8), Z9
+	VADDPD  Z8, Z6, Z6
+	VADDPD  Z9, Z7, Z7
+	VADDPD  Z6, Z4, Z4
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (R10)(AX*8)
+	VMOVUPD Z1, 64(R10)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VSUBPD    Z20, Z1, Z1
+	VMULPD    Z1, Z21, Z1
+	VMULPD    Z1, Z22, Z2
+	VMULPD    Z2, Z1, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VSUBPD    Z23, Z2, Z2
+	VMULPD    Z2, Z24, Z2
+	VMULPD    Z2, Z25, Z3
+	VMULPD    Z3, Z2, Z2
+	VMOVUPD.Z (R8)(AX*8), K2, Z3
+	VSUBPD    Z26, Z3, Z3
+	VMULPD    Z3, Z27, Z3
+	VMULPD    Z3, Z28, Z4
+	VMULPD    Z4, Z3, Z3
+	VMOVUPD.Z (R9)(AX*8), K2, Z4
+	VSUBPD    Z29, Z4, Z4
+	VMULPD    Z4, Z30, Z4
+	VMULPD    Z4, Z31, Z5
+	VMULPD    Z5, Z4, Z4
+	VMOVUPD.Z (R10)(AX*8), K2, Z5
+	VADDPD    Z5, Z4, Z4
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z3, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -1682,6 +2964,248 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·accumulateS0v3AVX512(SB), $0-208
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z11
+	VBROADCASTSD s0+48(FP), Z12
+	VBROADCASTSD s1+56(FP), Z13
+	VBROADCASTSD s4+80(FP), Z14
+	VBROADCASTSD s5+88(FP), Z15
+	VBROADCASTSD s8+112(FP), Z16
+	VBROADCASTSD s9+120(FP), Z17
+	VBROADCASTSD s12+144(FP), Z18
+	VBROADCASTSD s13+152(FP), Z19
+	VBROADCASTSD s3+72(FP), Z20
+	VBROADCASTSD s2+64(FP), Z21
+	VBROADCASTSD s7+104(FP), Z22
+	VBROADCASTSD s6+96(FP), Z23
+	VBROADCASTSD s11+136(FP), Z24
+	VBROADCASTSD s10+128(FP), Z25
+	VBROADCASTSD s15+168(FP), Z26
+	VBROADCASTSD s14+160(FP), Z27
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x00, Z11, Z12, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z11, Z12, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VSUBPD        Z13, Z2, Z3
+	VMOVUPD       64(DI)(AX*8), Z4
+	VSUBPD        Z13, Z4, Z5
+	VMULPD        Z3, Z12, Z3
+	VMULPD        Z5, Z12, Z5
+	VMULPD        Z3, Z20, Z3
+	VMULPD        Z5, Z20, Z5
+	VMULPD        Z3, Z21, Z3
+	VMULPD        Z5, Z21, Z5
+	VADDPD        Z3, Z13, Z3
+	VADDPD        Z5, Z13, Z5
+	VPTERNLOGQ    $0xac, Z2, Z3, Z0
+	VPTERNLOGQ    $0xac, Z4, Z5, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VMULPD        Z2, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z3
+	VMULPD        Z3, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y28, Y0, Y28
+	VADDPD        Y28, Y4, Y28
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y5, Y28
+	VCMPPD        $0x00, Z11, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z11, Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (R8)(AX*8), Z4
+	VSUBPD        Z15, Z4, Z5
+	VMOVUPD       64(R8)(AX*8), Z6
+	VSUBPD        Z15, Z6, Z7
+	VMULPD        Z5, Z14, Z5
+	VMULPD        Z7, Z14, Z7
+	VMULPD        Z5, Z22, Z5
+	VMULPD        Z7, Z22, Z7
+	VMULPD        Z5, Z23, Z5
+	VMULPD        Z7, Z23, Z7
+	VADDPD        Z5, Z15, Z5
+	VADDPD        Z7, Z15, Z7
+	VPTERNLOGQ    $0xac, Z4, Z5, Z0
+	VPTERNLOGQ    $0xac, Z6, Z7, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y5, Y29
+	VCMPPD        $0x00, Z11, Z16, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z11, Z16, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (R9)(AX*8), Z4
+	VSUBPD        Z17, Z4, Z5
+	VMOVUPD       64(R9)(AX*8), Z6
+	VSUBPD        Z17, Z6, Z7
+	VMULPD        Z5, Z16, Z5
+	VMULPD        Z7, Z16, Z7
+	VMULPD        Z5, Z24, Z5
+	VMULPD        Z7, Z24, Z7
+	VMULPD        Z5, Z25, Z5
+	VMULPD        Z7, Z25, Z7
+	VADDPD        Z5, Z17, Z5
+	VADDPD        Z7, Z17, Z7
+	VPTERNLOGQ    $0xac, Z4, Z5, Z0
+	VPTERNLOGQ    $0xac, Z6, Z7, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y5, Y30
+	VCMPPD        $0x00, Z11, Z18, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z11, Z18, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (R10)(AX*8), Z4
+	VSUBPD        Z19, Z4, Z5
+	VMOVUPD       64(R10)(AX*8), Z6
+	VSUBPD        Z19, Z6, Z7
+	VMULPD        Z5, Z18, Z5
+	VMULPD        Z7, Z18, Z7
+	VMULPD        Z5, Z26, Z5
+	VMULPD        Z7, Z26, Z7
+	VMULPD        Z5, Z27, Z5
+	VMULPD        Z7, Z27, Z7
+	VADDPD        Z5, Z19, Z5
+	VADDPD        Z7, Z19, Z7
+	VPTERNLOGQ    $0xac, Z4, Z5, Z0
+	VPTERNLOGQ    $0xac, Z6, Z7, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VCMPPD        $0x00, Z11, Z12, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VSUBPD        Z13, Z3, Z4
+	VMULPD        Z4, Z12, Z4
+	VMULPD        Z4, Z20, Z4
+	VMULPD        Z4, Z21, Z4
+	VADDPD        Z4, Z13, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y3, Y28
+	VCMPPD        $0x00, Z11, Z14, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R8)(AX*8), K2, Z3
+	VSUBPD        Z15, Z3, Z4
+	VMULPD        Z4, Z14, Z4
+	VMULPD        Z4, Z22, Z4
+	VMULPD        Z4, Z23, Z4
+	VADDPD        Z4, Z15, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y3, Y29
+	VCMPPD        $0x00, Z11, Z16, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R9)(AX*8), K2, Z3
+	VSUBPD        Z17, Z3, Z4
+	VMULPD        Z4, Z16, Z4
+	VMULPD        Z4, Z24, Z4
+	VMULPD        Z4, Z25, Z4
+	VADDPD        Z4, Z17, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VCMPPD        $0x00, Z11, Z18, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R10)(AX*8), K2, Z3
+	VSUBPD        Z19, Z3, Z4
+	VMULPD        Z4, Z18, Z4
+	VMULPD        Z4, Z26, Z4
+	VMULPD        Z4, Z27, Z4
+	VADDPD        Z4, Z19, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+176(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+184(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+192(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+200(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·accumulateS0v4AVX2(SB), $0-80
 	VBROADCASTSD s0+16(FP), Y8
@@ -1769,6 +3293,123 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+72(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·accumulateS0v4AVX512(SB), $0-80
+	VBROADCASTSD s0+16(FP), Z24
+	VBROADCASTSD s1+24(FP), Z25
+	VBROADCASTSD s2+32(FP), Z26
+	VBROADCASTSD s3+40(FP), Z27
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMULPD        Z0, Z24, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VMULPD        Z2, Z24, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y4, Y28
+	VADDPD        Y28, Y3, Y28
+	VADDPD        Y28, Y5, Y28
+	VMULPD        Z25, Z0, Z1
+	VMULPD        Z25, Z2, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y3, Y29
+	VADDPD        Y29, Y5, Y29
+	VMULPD        Z26, Z0, Z1
+	VMULPD        Z26, Z2, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z27, Z0, Z0
+	VMULPD        Z27, Z2, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        Z24, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y3, Y28
+	VMULPD        Z25, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y3, Y29
+	VMULPD        Z26, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z27, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+56(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+64(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+72(FP)
 	VZEROUPPER
 	RET
 
@@ -2026,5 +3667,279 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+232(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·accumulateS0v5AVX512(SB), $192-240
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z9
+	VBROADCASTSD s0+48(FP), Z10
+	VBROADCASTSD s1+56(FP), Z11
+	VBROADCASTSD s5+88(FP), Z12
+	VBROADCASTSD s6+96(FP), Z13
+	VBROADCASTSD s10+128(FP), Z14
+	VBROADCASTSD s11+136(FP), Z15
+	VBROADCASTSD s15+168(FP), Z16
+	VBROADCASTSD s16+176(FP), Z17
+	VBROADCASTSD s3+72(FP), Z18
+	VBROADCASTSD s2+64(FP), Z19
+	VBROADCASTSD s4+80(FP), Z20
+	VBROADCASTSD s8+112(FP), Z21
+	VBROADCASTSD s7+104(FP), Z22
+	VBROADCASTSD s9+120(FP), Z23
+	VBROADCASTSD s13+152(FP), Z24
+	VBROADCASTSD s12+144(FP), Z25
+	VBROADCASTSD s14+160(FP), Z26
+	VBROADCASTSD s18+192(FP), Z27
+	VBROADCASTSD s17+184(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s19+200(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x00, Z9, Z10, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z9, Z10, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VSUBPD        Z11, Z2, Z3
+	VMOVUPD       64(DI)(AX*8), Z4
+	VSUBPD        Z11, Z4, Z5
+	VMULPD        Z3, Z10, Z3
+	VMULPD        Z5, Z10, Z5
+	VMULPD        Z3, Z18, Z3
+	VMULPD        Z5, Z18, Z5
+	VMULPD        Z3, Z19, Z3
+	VMULPD        Z5, Z19, Z5
+	VADDPD        Z3, Z11, Z3
+	VADDPD        Z5, Z11, Z5
+	VPTERNLOGQ    $0xac, Z2, Z3, Z0
+	VPTERNLOGQ    $0xac, Z4, Z5, Z1
+	VSUBPD        Z20, Z0, Z0
+	VSUBPD        Z20, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VMULPD        Z2, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z3
+	VMULPD        Z3, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y28, Y0, Y28
+	VADDPD        Y28, Y4, Y28
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y5, Y28
+	VCMPPD        $0x00, Z9, Z12, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z9, Z12, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (R8)(AX*8), Z4
+	VSUBPD        Z13, Z4, Z5
+	VMOVUPD       64(R8)(AX*8), Z6
+	VSUBPD        Z13, Z6, Z7
+	VMULPD        Z5, Z12, Z5
+	VMULPD        Z7, Z12, Z7
+	VMULPD        Z5, Z21, Z5
+	VMULPD        Z7, Z21, Z7
+	VMULPD        Z5, Z22, Z5
+	VMULPD        Z7, Z22, Z7
+	VADDPD        Z5, Z13, Z5
+	VADDPD        Z7, Z13, Z7
+	VPTERNLOGQ    $0xac, Z4, Z5, Z0
+	VPTERNLOGQ    $0xac, Z6, Z7, Z1
+	VSUBPD        Z23, Z0, Z0
+	VSUBPD        Z23, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y5, Y29
+	VCMPPD        $0x00, Z9, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z9, Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (R9)(AX*8), Z4
+	VSUBPD        Z15, Z4, Z5
+	VMOVUPD       64(R9)(AX*8), Z6
+	VSUBPD        Z15, Z6, Z7
+	VMULPD        Z5, Z14, Z5
+	VMULPD        Z7, Z14, Z7
+	VMULPD        Z5, Z24, Z5
+	VMULPD        Z7, Z24, Z7
+	VMULPD        Z5, Z25, Z5
+	VMULPD        Z7, Z25, Z7
+	VADDPD        Z5, Z15, Z5
+	VADDPD        Z7, Z15, Z7
+	VPTERNLOGQ    $0xac, Z4, Z5, Z0
+	VPTERNLOGQ    $0xac, Z6, Z7, Z1
+	VSUBPD        Z26, Z0, Z0
+	VSUBPD        Z26, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y5, Y30
+	VCMPPD        $0x00, Z9, Z16, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z9, Z16, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (R10)(AX*8), Z4
+	VSUBPD        Z17, Z4, Z5
+	VMOVUPD       64(R10)(AX*8), Z6
+	VSUBPD        Z17, Z6, Z7
+	VMULPD        Z5, Z16, Z5
+	VMULPD        Z7, Z16, Z7
+	VMULPD        Z5, Z27, Z5
+	VMULPD        Z7, Z27, Z7
+	VMULPD        (BX), Z5, Z5
+	VMULPD        (BX), Z7, Z7
+	VADDPD        Z5, Z17, Z5
+	VADDPD        Z7, Z17, Z7
+	VPTERNLOGQ    $0xac, Z4, Z5, Z0
+	VPTERNLOGQ    $0xac, Z6, Z7, Z1
+	VSUBPD        64(BX), Z0, Z0
+	VSUBPD        64(BX), Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VCMPPD        $0x00, Z9, Z10, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VSUBPD        Z11, Z3, Z4
+	VMULPD        Z4, Z10, Z4
+	VMULPD        Z4, Z18, Z4
+	VMULPD        Z4, Z19, Z4
+	VADDPD        Z4, Z11, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VSUBPD        Z20, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y3, Y28
+	VCMPPD        $0x00, Z9, Z12, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R8)(AX*8), K2, Z3
+	VSUBPD        Z13, Z3, Z4
+	VMULPD        Z4, Z12, Z4
+	VMULPD        Z4, Z21, Z4
+	VMULPD        Z4, Z22, Z4
+	VADDPD        Z4, Z13, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VSUBPD        Z23, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y3, Y29
+	VCMPPD        $0x00, Z9, Z14, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R9)(AX*8), K2, Z3
+	VSUBPD        Z15, Z3, Z4
+	VMULPD        Z4, Z14, Z4
+	VMULPD        Z4, Z24, Z4
+	VMULPD        Z4, Z25, Z4
+	VADDPD        Z4, Z15, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VSUBPD        Z26, Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VCMPPD        $0x00, Z9, Z16, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R10)(AX*8), K2, Z3
+	VSUBPD        Z17, Z3, Z4
+	VMULPD        Z4, Z16, Z4
+	VMULPD        Z4, Z27, Z4
+	VMULPD        (BX), Z4, Z4
+	VADDPD        Z4, Z17, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VSUBPD        64(BX), Z2, Z2
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+208(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+216(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+224(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+232(FP)
 	VZEROUPPER
 	RET

@@ -10,11 +10,19 @@ func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTermAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func collapsedTerm4NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func collapsedTerm4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func collapsedTerm4AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -31,11 +39,19 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal3NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -59,11 +75,19 @@ func accumulateS0v2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTermNEON(n0 int, a0, a1, a2 *float64)
 
 func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTermAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -80,11 +104,19 @@ func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal6NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal6AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -96,11 +128,20 @@ func accumulateS0v3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v4NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v4AVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -110,4 +151,9 @@ func accumulateS0v5NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4,
 func accumulateS0v5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

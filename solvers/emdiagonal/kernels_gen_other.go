@@ -11,12 +11,20 @@ func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTermAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func collapsedTerm4NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func collapsedTerm4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func collapsedTerm4AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
@@ -35,12 +43,20 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityLogpNEON(_ int, _, _ *float64, _ float64) {
@@ -67,12 +83,20 @@ func accumulateS0v2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTermNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTermAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
@@ -91,12 +115,20 @@ func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal6AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -109,12 +141,21 @@ func accumulateS0v3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v4NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func accumulateS0v4AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v4AVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -125,4 +166,9 @@ func accumulateS0v5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 func accumulateS0v5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

@@ -318,6 +318,9 @@ func densityNorm(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, muV0, w
 			muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
 		densityNorm(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:], norm[half:], w0,
 			muV0, w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
+	case simd.AVX512 && n >= simd.Wide:
+		densityNormAVX512(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, muV0,
+			w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
 	case simd.AVX2 && n >= simd.Width:
 		densityNormAVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, muV0,
 			w4, w5, muV1, w8, w9, w10, muV2, w12, w13, w14, w15, muV3)
@@ -361,6 +364,10 @@ func densityPartial0(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, par
 		densityPartial0(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:],
 			partial0[half:], partial1[half:], partial2[half:], partial3[half:], w0, muV0, w1, muV1, w2,
 			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.AVX512 && n >= simd.Wide:
+		densityPartial0AVX512(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		densityPartial0AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
@@ -408,6 +415,10 @@ func densityPartial0v2(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, p
 		densityPartial0v2(partial0[half:], cellsV0[half:], cellsV1[half:], cellsV2[half:],
 			cellsV3[half:], partial1[half:], partial2[half:], partial3[half:], w0, muV0, w1, muV1, w2,
 			muV2, w3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.AVX512 && n >= simd.Wide:
+		densityPartial0v2AVX512(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
+			w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		densityPartial0v2AVX2(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, muV0, w1, muV1, w2, muV2, w3, muV3, w4, w5, w6,
@@ -454,6 +465,10 @@ func densityNorm2(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2,
 		densityNorm2(norm[half:], partial0[half:], cellsV0[half:], partial1[half:], cellsV1[half:],
 			partial2[half:], cellsV2[half:], partial3[half:], cellsV3[half:], w0, muV0, w4, w5, muV1, w8,
 			w9, w10, muV2, w12, w13, w14, w15, muV3)
+	case simd.AVX512 && n >= simd.Wide:
+		densityNorm2AVX512(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
+			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, muV0, w4, w5, muV1, w8, w9, w10,
+			muV2, w12, w13, w14, w15, muV3)
 	case simd.AVX2 && n >= simd.Width:
 		densityNorm2AVX2(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
 			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, muV0, w4, w5, muV1, w8, w9, w10,
@@ -610,6 +625,9 @@ func accumulateS0v2(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U
 				mu2U1, mu2U2, mu2U3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest,
 			s6 + s6Rest, s7 + s7Rest, s8 + s8Rest, s9 + s9Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v2AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			mu2U0, mu2U1, mu2U2, mu2U3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v2AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
 			mu2U1, mu2U2, mu2U3)
@@ -763,6 +781,9 @@ func accumulateS0v3(q, cellsV0, cellsU0, cellsU1, cellsU2, cellsU3, cellsV1 []fl
 			accumulateS0v3(q[half:], cellsV0[half:], cellsU0[half:], cellsU1[half:], cellsU2[half:],
 				cellsU3[half:], cellsV1[half:], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest, s6 + s6Rest, s7 + s7Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v3AVX512(n, &q[0], &cellsV0[0], &cellsU0[0], &cellsU1[0], &cellsU2[0],
+			&cellsU3[0], &cellsV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v3AVX2(n, &q[0], &cellsV0[0], &cellsU0[0], &cellsU1[0], &cellsU2[0],
 			&cellsU3[0], &cellsV1[0], mu2V0, mu2U0, mu2U1, mu2U2, mu2U3, mu2V1)
@@ -943,6 +964,9 @@ func densityNorm3(cellsV0, cellsV1, cellsV2, cellsV3, norm []float64, w0, seenV0
 			w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 		densityNorm3(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:], norm[half:],
 			w0, seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
+	case simd.AVX512 && n >= simd.Wide:
+		densityNorm3AVX512(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0,
+			seenV0, muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	case simd.AVX2 && n >= simd.Width:
 		densityNorm3AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &norm[0], w0, seenV0,
 			muV0, w4, w5, seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
@@ -986,6 +1010,10 @@ func densityPartial0v3(cellsV0, cellsV1, cellsV2, cellsV3, partial0, partial1, p
 		densityPartial0v3(cellsV0[half:], cellsV1[half:], cellsV2[half:], cellsV3[half:],
 			partial0[half:], partial1[half:], partial2[half:], partial3[half:], w0, seenV0, muV0, w1,
 			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.AVX512 && n >= simd.Wide:
+		densityPartial0v3AVX512(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
+			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		densityPartial0v3AVX2(n, &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0], &partial0[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
@@ -1034,6 +1062,10 @@ func densityPartial0v4(partial0, cellsV0, cellsV1, cellsV2, cellsV3, partial1, p
 		densityPartial0v4(partial0[half:], cellsV0[half:], cellsV1[half:], cellsV2[half:],
 			cellsV3[half:], partial1[half:], partial2[half:], partial3[half:], w0, seenV0, muV0, w1,
 			seenV1, muV1, w2, seenV2, muV2, w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.AVX512 && n >= simd.Wide:
+		densityPartial0v4AVX512(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
+			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
+			w3, seenV3, muV3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		densityPartial0v4AVX2(n, &partial0[0], &cellsV0[0], &cellsV1[0], &cellsV2[0], &cellsV3[0],
 			&partial1[0], &partial2[0], &partial3[0], w0, seenV0, muV0, w1, seenV1, muV1, w2, seenV2, muV2,
@@ -1082,6 +1114,10 @@ func densityNorm4(norm, partial0, cellsV0, partial1, cellsV1, partial2, cellsV2,
 		densityNorm4(norm[half:], partial0[half:], cellsV0[half:], partial1[half:], cellsV1[half:],
 			partial2[half:], cellsV2[half:], partial3[half:], cellsV3[half:], w0, seenV0, muV0, w4, w5,
 			seenV1, muV1, w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
+	case simd.AVX512 && n >= simd.Wide:
+		densityNorm4AVX512(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
+			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, seenV0, muV0, w4, w5, seenV1, muV1,
+			w8, w9, w10, seenV2, muV2, w12, w13, w14, w15, seenV3, muV3)
 	case simd.AVX2 && n >= simd.Width:
 		densityNorm4AVX2(n, &norm[0], &partial0[0], &cellsV0[0], &partial1[0], &cellsV1[0],
 			&partial2[0], &cellsV2[0], &partial3[0], &cellsV3[0], w0, seenV0, muV0, w4, w5, seenV1, muV1,
@@ -1199,6 +1235,10 @@ func accumulateProductI(productV0, productV1, productV2, productV3, productI, pr
 		accumulateProductI(productV0[half:], productV1[half:], productV2[half:], productV3[half:],
 			productI[half:], productI1[half:], productI2[half:], productI3[half:], w0, w1, w2, w3, w4,
 			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.AVX512 && n >= simd.Wide:
+		accumulateProductIAVX512(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0],
+			&productI[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
+			w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		accumulateProductIAVX2(n, &productV0[0], &productV1[0], &productV2[0], &productV3[0],
 			&productI[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
@@ -1244,6 +1284,10 @@ func accumulateProductI2(productI, productV0, productV1, productV2, productV3, p
 		accumulateProductI2(productI[half:], productV0[half:], productV1[half:], productV2[half:],
 			productV3[half:], productI1[half:], productI2[half:], productI3[half:], w0, w1, w2, w3, w4,
 			w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15)
+	case simd.AVX512 && n >= simd.Wide:
+		accumulateProductI2AVX512(n, &productI[0], &productV0[0], &productV1[0], &productV2[0],
+			&productV3[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
+			w8, w9, w10, w11, w12, w13, w14, w15)
 	case simd.AVX2 && n >= simd.Width:
 		accumulateProductI2AVX2(n, &productI[0], &productV0[0], &productV1[0], &productV2[0],
 			&productV3[0], &productI1[0], &productI2[0], &productI3[0], w0, w1, w2, w3, w4, w5, w6, w7,
@@ -1439,6 +1483,10 @@ func accumulateS0v5(q, cellsU0, productU0, cellsU1, productU1, cellsU2, productU
 				seenU1, muU1, mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest, s4 + s4Rest, s5 + s5Rest,
 			s6 + s6Rest, s7 + s7Rest, s8 + s8Rest, s9 + s9Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v5AVX512(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
+			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, mu2U0, seenU1, muU1,
+			mu2U1, seenU2, muU2, mu2U2, seenU3, muU3, mu2U3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v5AVX2(n, &q[0], &cellsU0[0], &productU0[0], &cellsU1[0], &productU1[0],
 			&cellsU2[0], &productU2[0], &cellsU3[0], &productU3[0], seenU0, muU0, mu2U0, seenU1, muU1,
@@ -1746,6 +1794,8 @@ func loadTerm(sigma, term []float64) {
 		half := simd.Half(n)
 		loadTerm(sigma[:half], term[:half])
 		loadTerm(sigma[half:], term[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		loadTermAVX512(n, &sigma[0], &term[0])
 	case simd.AVX2 && n >= simd.Width:
 		loadTermAVX2(n, &sigma[0], &term[0])
 	case simd.NEON && n >= simd.Width:
@@ -1775,6 +1825,8 @@ func collapsedTerm4(sigma, variance, term4 []float64, floor float64) {
 		half := simd.Half(n)
 		collapsedTerm4(sigma[:half], variance[:half], term4[:half], floor)
 		collapsedTerm4(sigma[half:], variance[half:], term4[half:], floor)
+	case simd.AVX512 && n >= simd.Wide:
+		collapsedTerm4AVX512(n, &sigma[0], &variance[0], &term4[0], floor)
 	case simd.AVX2 && n >= simd.Width:
 		collapsedTerm4AVX2(n, &sigma[0], &variance[0], &term4[0], floor)
 	case simd.NEON && n >= simd.Width:
@@ -1837,6 +1889,9 @@ func densityTotal2(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		densityTotal2(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal2AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal2AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -1874,6 +1929,9 @@ func densityTotal3(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, muU3, te
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 		densityTotal3(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			muU3, term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal3AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
+			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal3AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], muU3,
 			term2U3, muU2, term2U2, muU1, term2U1, muU0, term2U0)
@@ -1912,6 +1970,9 @@ func accumulateS0v7(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, mu2U0, mu2U
 		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v7(q[half:], cellsU0[half:], cellsU1[half:],
 			cellsU2[half:], cellsU3[half:], mu2U0, mu2U1, mu2U2, mu2U3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v7AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			mu2U0, mu2U1, mu2U2, mu2U3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v7AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0], mu2U0,
 			mu2U1, mu2U2, mu2U3)
@@ -1998,6 +2059,8 @@ func densityTerm(seen, sigma, term []float64) {
 		half := simd.Half(n)
 		densityTerm(seen[:half], sigma[:half], term[:half])
 		densityTerm(seen[half:], sigma[half:], term[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		densityTermAVX512(n, &seen[0], &sigma[0], &term[0])
 	case simd.AVX2 && n >= simd.Width:
 		densityTermAVX2(n, &seen[0], &sigma[0], &term[0])
 	case simd.NEON && n >= simd.Width:
@@ -2060,6 +2123,9 @@ func densityTotal5(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 		densityTotal5(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal5AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal5AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
@@ -2097,6 +2163,9 @@ func densityTotal6(cellsU3, cellsU2, cellsU1, cellsU0, total []float64, seenU3, 
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 		densityTotal6(cellsU3[half:], cellsU2[half:], cellsU1[half:], cellsU0[half:], total[half:],
 			seenU3, muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
+	case simd.AVX512 && n >= simd.Wide:
+		densityTotal6AVX512(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
+			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
 	case simd.AVX2 && n >= simd.Width:
 		densityTotal6AVX2(n, &cellsU3[0], &cellsU2[0], &cellsU1[0], &cellsU0[0], &total[0], seenU3,
 			muU3, termU3, seenU2, muU2, termU2, seenU1, muU1, termU1, seenU0, muU0, termU0)
@@ -2138,6 +2207,10 @@ func accumulateS0v8(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, muU
 			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1,
 			seenU2, muU2, sigmaU2, termU2, seenU3, muU3, sigmaU3, termU3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v8AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
+			seenU3, muU3, sigmaU3, termU3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v8AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, seenU1, muU1, sigmaU1, termU1, seenU2, muU2, sigmaU2, termU2,
@@ -2209,6 +2282,8 @@ func accumulateS0v9(q []float64, termU0, termU1, termU2, termU3 float64) (s0, s1
 		s0, s1, s2, s3 = accumulateS0v9(q[:half], termU0, termU1, termU2, termU3)
 		s0Rest, s1Rest, s2Rest, s3Rest := accumulateS0v9(q[half:], termU0, termU1, termU2, termU3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v9AVX512(n, &q[0], termU0, termU1, termU2, termU3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v9AVX2(n, &q[0], termU0, termU1, termU2, termU3)
 	case simd.NEON && n >= simd.Width:
@@ -2291,6 +2366,10 @@ func accumulateS0v10(q, cellsU0, cellsU1, cellsU2, cellsU3 []float64, seenU0, mu
 			cellsU2[half:], cellsU3[half:], seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1,
 			termU1, mu2U1, seenU2, muU2, sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 		return s0 + s0Rest, s1 + s1Rest, s2 + s2Rest, s3 + s3Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return accumulateS0v10AVX512(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
+			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
+			sigmaU2, termU2, mu2U2, seenU3, muU3, sigmaU3, termU3, mu2U3)
 	case simd.AVX2 && n >= simd.Width:
 		return accumulateS0v10AVX2(n, &q[0], &cellsU0[0], &cellsU1[0], &cellsU2[0], &cellsU3[0],
 			seenU0, muU0, sigmaU0, termU0, mu2U0, seenU1, muU1, sigmaU1, termU1, mu2U1, seenU2, muU2,
@@ -2366,28 +2445,32 @@ var Kernels = []simd.Kernel{
 		AVX2: densityOperandIAVX2,
 	},
 	{
-		Name: "densityNorm",
-		Go:   densityNormGo,
-		NEON: densityNormNEON,
-		AVX2: densityNormAVX2,
+		Name:   "densityNorm",
+		Go:     densityNormGo,
+		NEON:   densityNormNEON,
+		AVX2:   densityNormAVX2,
+		AVX512: densityNormAVX512,
 	},
 	{
-		Name: "densityPartial0",
-		Go:   densityPartial0Go,
-		NEON: densityPartial0NEON,
-		AVX2: densityPartial0AVX2,
+		Name:   "densityPartial0",
+		Go:     densityPartial0Go,
+		NEON:   densityPartial0NEON,
+		AVX2:   densityPartial0AVX2,
+		AVX512: densityPartial0AVX512,
 	},
 	{
-		Name: "densityPartial0v2",
-		Go:   densityPartial0v2Go,
-		NEON: densityPartial0v2NEON,
-		AVX2: densityPartial0v2AVX2,
+		Name:   "densityPartial0v2",
+		Go:     densityPartial0v2Go,
+		NEON:   densityPartial0v2NEON,
+		AVX2:   densityPartial0v2AVX2,
+		AVX512: densityPartial0v2AVX512,
 	},
 	{
-		Name: "densityNorm2",
-		Go:   densityNorm2Go,
-		NEON: densityNorm2NEON,
-		AVX2: densityNorm2AVX2,
+		Name:   "densityNorm2",
+		Go:     densityNorm2Go,
+		NEON:   densityNorm2NEON,
+		AVX2:   densityNorm2AVX2,
+		AVX512: densityNorm2AVX512,
 	},
 	{
 		Name: "densityLogp",
@@ -2402,16 +2485,18 @@ var Kernels = []simd.Kernel{
 		AVX2: accumulateS0AVX2,
 	},
 	{
-		Name: "accumulateS0v2",
-		Go:   accumulateS0v2Go,
-		NEON: accumulateS0v2NEON,
-		AVX2: accumulateS0v2AVX2,
+		Name:   "accumulateS0v2",
+		Go:     accumulateS0v2Go,
+		NEON:   accumulateS0v2NEON,
+		AVX2:   accumulateS0v2AVX2,
+		AVX512: accumulateS0v2AVX512,
 	},
 	{
-		Name: "accumulateS0v3",
-		Go:   accumulateS0v3Go,
-		NEON: accumulateS0v3NEON,
-		AVX2: accumulateS0v3AVX2,
+		Name:   "accumulateS0v3",
+		Go:     accumulateS0v3Go,
+		NEON:   accumulateS0v3NEON,
+		AVX2:   accumulateS0v3AVX2,
+		AVX512: accumulateS0v3AVX512,
 	},
 	{
 		Name: "densityOperandI2",
@@ -2420,28 +2505,32 @@ var Kernels = []simd.Kernel{
 		AVX2: densityOperandI2AVX2,
 	},
 	{
-		Name: "densityNorm3",
-		Go:   densityNorm3Go,
-		NEON: densityNorm3NEON,
-		AVX2: densityNorm3AVX2,
+		Name:   "densityNorm3",
+		Go:     densityNorm3Go,
+		NEON:   densityNorm3NEON,
+		AVX2:   densityNorm3AVX2,
+		AVX512: densityNorm3AVX512,
 	},
 	{
-		Name: "densityPartial0v3",
-		Go:   densityPartial0v3Go,
-		NEON: densityPartial0v3NEON,
-		AVX2: densityPartial0v3AVX2,
+		Name:   "densityPartial0v3",
+		Go:     densityPartial0v3Go,
+		NEON:   densityPartial0v3NEON,
+		AVX2:   densityPartial0v3AVX2,
+		AVX512: densityPartial0v3AVX512,
 	},
 	{
-		Name: "densityPartial0v4",
-		Go:   densityPartial0v4Go,
-		NEON: densityPartial0v4NEON,
-		AVX2: densityPartial0v4AVX2,
+		Name:   "densityPartial0v4",
+		Go:     densityPartial0v4Go,
+		NEON:   densityPartial0v4NEON,
+		AVX2:   densityPartial0v4AVX2,
+		AVX512: densityPartial0v4AVX512,
 	},
 	{
-		Name: "densityNorm4",
-		Go:   densityNorm4Go,
-		NEON: densityNorm4NEON,
-		AVX2: densityNorm4AVX2,
+		Name:   "densityNorm4",
+		Go:     densityNorm4Go,
+		NEON:   densityNorm4NEON,
+		AVX2:   densityNorm4AVX2,
+		AVX512: densityNorm4AVX512,
 	},
 	{
 		Name: "accumulateOperandI",
@@ -2450,16 +2539,18 @@ var Kernels = []simd.Kernel{
 		AVX2: accumulateOperandIAVX2,
 	},
 	{
-		Name: "accumulateProductI",
-		Go:   accumulateProductIGo,
-		NEON: accumulateProductINEON,
-		AVX2: accumulateProductIAVX2,
+		Name:   "accumulateProductI",
+		Go:     accumulateProductIGo,
+		NEON:   accumulateProductINEON,
+		AVX2:   accumulateProductIAVX2,
+		AVX512: accumulateProductIAVX512,
 	},
 	{
-		Name: "accumulateProductI2",
-		Go:   accumulateProductI2Go,
-		NEON: accumulateProductI2NEON,
-		AVX2: accumulateProductI2AVX2,
+		Name:   "accumulateProductI2",
+		Go:     accumulateProductI2Go,
+		NEON:   accumulateProductI2NEON,
+		AVX2:   accumulateProductI2AVX2,
+		AVX512: accumulateProductI2AVX512,
 	},
 	{
 		Name: "accumulateS0v4",
@@ -2474,10 +2565,11 @@ var Kernels = []simd.Kernel{
 		AVX2: accumulateOperandI2AVX2,
 	},
 	{
-		Name: "accumulateS0v5",
-		Go:   accumulateS0v5Go,
-		NEON: accumulateS0v5NEON,
-		AVX2: accumulateS0v5AVX2,
+		Name:   "accumulateS0v5",
+		Go:     accumulateS0v5Go,
+		NEON:   accumulateS0v5NEON,
+		AVX2:   accumulateS0v5AVX2,
+		AVX512: accumulateS0v5AVX512,
 	},
 	{
 		Name: "accumulateS0v6",
@@ -2486,16 +2578,18 @@ var Kernels = []simd.Kernel{
 		AVX2: accumulateS0v6AVX2,
 	},
 	{
-		Name: "loadTerm",
-		Go:   loadTermGo,
-		NEON: loadTermNEON,
-		AVX2: loadTermAVX2,
+		Name:   "loadTerm",
+		Go:     loadTermGo,
+		NEON:   loadTermNEON,
+		AVX2:   loadTermAVX2,
+		AVX512: loadTermAVX512,
 	},
 	{
-		Name: "collapsedTerm4",
-		Go:   collapsedTerm4Go,
-		NEON: collapsedTerm4NEON,
-		AVX2: collapsedTerm4AVX2,
+		Name:   "collapsedTerm4",
+		Go:     collapsedTerm4Go,
+		NEON:   collapsedTerm4NEON,
+		AVX2:   collapsedTerm4AVX2,
+		AVX512: collapsedTerm4AVX512,
 	},
 	{
 		Name: "densityTotal",
@@ -2504,28 +2598,32 @@ var Kernels = []simd.Kernel{
 		AVX2: densityTotalAVX2,
 	},
 	{
-		Name: "densityTotal2",
-		Go:   densityTotal2Go,
-		NEON: densityTotal2NEON,
-		AVX2: densityTotal2AVX2,
+		Name:   "densityTotal2",
+		Go:     densityTotal2Go,
+		NEON:   densityTotal2NEON,
+		AVX2:   densityTotal2AVX2,
+		AVX512: densityTotal2AVX512,
 	},
 	{
-		Name: "densityTotal3",
-		Go:   densityTotal3Go,
-		NEON: densityTotal3NEON,
-		AVX2: densityTotal3AVX2,
+		Name:   "densityTotal3",
+		Go:     densityTotal3Go,
+		NEON:   densityTotal3NEON,
+		AVX2:   densityTotal3AVX2,
+		AVX512: densityTotal3AVX512,
 	},
 	{
-		Name: "accumulateS0v7",
-		Go:   accumulateS0v7Go,
-		NEON: accumulateS0v7NEON,
-		AVX2: accumulateS0v7AVX2,
+		Name:   "accumulateS0v7",
+		Go:     accumulateS0v7Go,
+		NEON:   accumulateS0v7NEON,
+		AVX2:   accumulateS0v7AVX2,
+		AVX512: accumulateS0v7AVX512,
 	},
 	{
-		Name: "densityTerm",
-		Go:   densityTermGo,
-		NEON: densityTermNEON,
-		AVX2: densityTermAVX2,
+		Name:   "densityTerm",
+		Go:     densityTermGo,
+		NEON:   densityTermNEON,
+		AVX2:   densityTermAVX2,
+		AVX512: densityTermAVX512,
 	},
 	{
 		Name: "densityTotal4",
@@ -2534,33 +2632,38 @@ var Kernels = []simd.Kernel{
 		AVX2: densityTotal4AVX2,
 	},
 	{
-		Name: "densityTotal5",
-		Go:   densityTotal5Go,
-		NEON: densityTotal5NEON,
-		AVX2: densityTotal5AVX2,
+		Name:   "densityTotal5",
+		Go:     densityTotal5Go,
+		NEON:   densityTotal5NEON,
+		AVX2:   densityTotal5AVX2,
+		AVX512: densityTotal5AVX512,
 	},
 	{
-		Name: "densityTotal6",
-		Go:   densityTotal6Go,
-		NEON: densityTotal6NEON,
-		AVX2: densityTotal6AVX2,
+		Name:   "densityTotal6",
+		Go:     densityTotal6Go,
+		NEON:   densityTotal6NEON,
+		AVX2:   densityTotal6AVX2,
+		AVX512: densityTotal6AVX512,
 	},
 	{
-		Name: "accumulateS0v8",
-		Go:   accumulateS0v8Go,
-		NEON: accumulateS0v8NEON,
-		AVX2: accumulateS0v8AVX2,
+		Name:   "accumulateS0v8",
+		Go:     accumulateS0v8Go,
+		NEON:   accumulateS0v8NEON,
+		AVX2:   accumulateS0v8AVX2,
+		AVX512: accumulateS0v8AVX512,
 	},
 	{
-		Name: "accumulateS0v9",
-		Go:   accumulateS0v9Go,
-		NEON: accumulateS0v9NEON,
-		AVX2: accumulateS0v9AVX2,
+		Name:   "accumulateS0v9",
+		Go:     accumulateS0v9Go,
+		NEON:   accumulateS0v9NEON,
+		AVX2:   accumulateS0v9AVX2,
+		AVX512: accumulateS0v9AVX512,
 	},
 	{
-		Name: "accumulateS0v10",
-		Go:   accumulateS0v10Go,
-		NEON: accumulateS0v10NEON,
-		AVX2: accumulateS0v10AVX2,
+		Name:   "accumulateS0v10",
+		Go:     accumulateS0v10Go,
+		NEON:   accumulateS0v10NEON,
+		AVX2:   accumulateS0v10AVX2,
+		AVX512: accumulateS0v10AVX512,
 	},
 }

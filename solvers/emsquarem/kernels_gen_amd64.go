@@ -53,6 +53,10 @@ func densityNormNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _
 func densityNormAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13 float64)
 
+//go:noescape
+func densityNormAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13 float64)
+
 func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -61,6 +65,10 @@ func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 //go:noescape
 func densityPartial0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+
+//go:noescape
+func densityPartial0AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
 func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _ float64) {
@@ -71,6 +79,10 @@ func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func densityPartial0v2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
+//go:noescape
+func densityPartial0v2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+
 func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -78,6 +90,10 @@ func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 //go:noescape
 func densityNorm2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13 float64)
+
+//go:noescape
+func densityNorm2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13 float64)
 
 func densityLogpNEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -102,6 +118,10 @@ func accumulateS0v2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 func accumulateS0v2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64)
 
+//go:noescape
+func accumulateS0v2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7, r8, r9 float64)
+
 func accumulateS0v3NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -109,6 +129,10 @@ func accumulateS0v3NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 
 //go:noescape
 func accumulateS0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4,
+	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+
+//go:noescape
+func accumulateS0v3AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4,
 	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
 
 func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
@@ -126,6 +150,10 @@ func densityNorm3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 func densityNorm3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14, s15, s16, s17 float64)
 
+//go:noescape
+func densityNorm3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17 float64)
+
 func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -133,6 +161,10 @@ func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 
 //go:noescape
 func densityPartial0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+
+//go:noescape
+func densityPartial0v3AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
 func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -144,6 +176,10 @@ func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func densityPartial0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
+//go:noescape
+func densityPartial0v4AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+
 func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -152,6 +188,10 @@ func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 //go:noescape
 func densityNorm4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
+
+//go:noescape
+func densityNorm4AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
 
 func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -169,6 +209,10 @@ func accumulateProductINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 func accumulateProductIAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
+//go:noescape
+func accumulateProductIAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+
 func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -177,6 +221,10 @@ func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
 //go:noescape
 func accumulateProductI2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+
+//go:noescape
+func accumulateProductI2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4,
+	s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
 func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3 float64) {
@@ -205,6 +253,10 @@ func accumulateS0v5NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func accumulateS0v5AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
 
+//go:noescape
+func accumulateS0v5AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64)
+
 func accumulateS0v6NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -222,12 +274,18 @@ func loadTermNEON(_ int, _, _ *float64) {
 //go:noescape
 func loadTermAVX2(n0 int, a0, a1 *float64)
 
+//go:noescape
+func loadTermAVX512(n0 int, a0, a1 *float64)
+
 func collapsedTerm4NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func collapsedTerm4AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
+func collapsedTerm4AVX512(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -243,12 +301,18 @@ func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 //go:noescape
 func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
+//go:noescape
+func densityTotal2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+//go:noescape
+func densityTotal3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func accumulateS0v7NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
@@ -257,12 +321,18 @@ func accumulateS0v7NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 //go:noescape
 func accumulateS0v7AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func accumulateS0v7AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
 func densityTermNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTermAVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func densityTermAVX512(n0 int, a0, a1, a2 *float64)
 
 func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -278,12 +348,18 @@ func densityTotal5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func densityTotal5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+//go:noescape
+func densityTotal5AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
 func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTotal6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
+//go:noescape
+func densityTotal6AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
 func accumulateS0v8NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3 float64) {
@@ -294,12 +370,19 @@ func accumulateS0v8NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 func accumulateS0v8AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func accumulateS0v8AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
+
 func accumulateS0v9NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func accumulateS0v9AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v9AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v10NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
@@ -309,3 +392,7 @@ func accumulateS0v10NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, 
 //go:noescape
 func accumulateS0v10AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
 	s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v10AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)

@@ -18,6 +18,10 @@ func densityNormNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _
 func densityNormAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13 float64)
 
+//go:noescape
+func densityNormAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13 float64)
+
 func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -26,6 +30,10 @@ func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 //go:noescape
 func densityPartial0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+
+//go:noescape
+func densityPartial0AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
 func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _ float64) {
@@ -36,6 +44,10 @@ func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func densityPartial0v2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
 
+//go:noescape
+func densityPartial0v2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
+
 func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -44,12 +56,19 @@ func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func densityNorm2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13 float64)
 
+//go:noescape
+func densityNorm2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13 float64)
+
 func densityLogpNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityLogpAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func densityLogpAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
 func accumulateUNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -79,6 +98,9 @@ func accumulateS0v3NEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func accumulateS0v3AVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func accumulateS0v3AVX512(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
 func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -86,6 +108,10 @@ func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _
 
 //go:noescape
 func accumulateS0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4,
+	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
+
+//go:noescape
+func accumulateS0v4AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4,
 	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
 
 func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
@@ -103,6 +129,10 @@ func densityNorm3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 func densityNorm3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10,
 	s11, s12, s13, s14, s15, s16, s17 float64)
 
+//go:noescape
+func densityNorm3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9,
+	s10, s11, s12, s13, s14, s15, s16, s17 float64)
+
 func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -110,6 +140,10 @@ func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 
 //go:noescape
 func densityPartial0v3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+
+//go:noescape
+func densityPartial0v3AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
 func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -121,6 +155,10 @@ func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func densityPartial0v4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
 
+//go:noescape
+func densityPartial0v4AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
+
 func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -129,6 +167,10 @@ func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 //go:noescape
 func densityNorm4AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
+
+//go:noescape
+func densityNorm4AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
 
 func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
@@ -146,6 +188,10 @@ func accumulateProductINEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 func accumulateProductIAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
+//go:noescape
+func accumulateProductIAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
+	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+
 func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -154,6 +200,10 @@ func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
 //go:noescape
 func accumulateProductI2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
+
+//go:noescape
+func accumulateProductI2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4,
+	s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
 
 func accumulateS0v5NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_ float64) (r0, r1, r2, r3 float64) {
@@ -181,12 +231,18 @@ func loadTerm5NEON(_ int, _, _ *float64) {
 //go:noescape
 func loadTerm5AVX2(n0 int, a0, a1 *float64)
 
+//go:noescape
+func loadTerm5AVX512(n0 int, a0, a1 *float64)
+
 func collapsedTerm14NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func collapsedTerm14AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
+func collapsedTerm14AVX512(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -202,6 +258,9 @@ func densityTotal2NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 //go:noescape
 func densityTotal2AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
+//go:noescape
+func densityTotal2AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -209,12 +268,18 @@ func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 //go:noescape
 func densityTotal3AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
+//go:noescape
+func densityTotal3AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
 func accumulateS0v7NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func accumulateS0v7AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v7AVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -230,6 +295,9 @@ func densityTotal5NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func densityTotal5AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+//go:noescape
+func densityTotal5AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
 func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -237,12 +305,18 @@ func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 //go:noescape
 func densityTotal6AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
+//go:noescape
+func densityTotal6AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
+
 func densityTermNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func densityTermAVX2(n0 int, a0, a1, a2 *float64)
+
+//go:noescape
+func densityTermAVX512(n0 int, a0, a1, a2 *float64)
 
 func accumulateS0v8NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _ float64) (r0, r1, r2, r3 float64) {
@@ -253,12 +327,19 @@ func accumulateS0v8NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _
 func accumulateS0v8AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9, s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func accumulateS0v8AVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
+	s9, s10, s11, s12, s13, s14, s15 float64) (r0, r1, r2, r3 float64)
+
 func accumulateS0v9NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func accumulateS0v9AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v9AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v10NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
@@ -268,3 +349,7 @@ func accumulateS0v10NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, 
 //go:noescape
 func accumulateS0v10AVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8,
 	s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func accumulateS0v10AVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3, s4, s5, s6, s7,
+	s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64) (r0, r1, r2, r3 float64)

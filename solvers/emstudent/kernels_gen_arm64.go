@@ -18,6 +18,10 @@ func densityNormAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityNormAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityPartial0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19 float64)
@@ -25,6 +29,11 @@ func densityPartial0NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1
 func densityPartial0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -36,6 +45,11 @@ func densityPartial0v2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityNorm2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13 float64)
@@ -44,11 +58,19 @@ func densityNorm2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func densityNorm2AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityLogpNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
 func densityLogpAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityLogpAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -79,6 +101,10 @@ func accumulateS0v3AVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v3AVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4,
 	s5 float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64)
@@ -86,6 +112,11 @@ func accumulateS0v4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1,
 func accumulateS0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v4AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -103,6 +134,10 @@ func densityNorm3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func densityNorm3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityPartial0v3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18, s19, s20, s21, s22, s23 float64)
@@ -110,6 +145,11 @@ func densityPartial0v3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, 
 func densityPartial0v3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0v3AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -121,6 +161,11 @@ func densityPartial0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v4AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityNorm4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s1, s2, s3, s4, s5, s6,
 	s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17 float64)
@@ -128,6 +173,11 @@ func densityNorm4NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8 *float64, s0, s
 func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityNorm4AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -146,6 +196,11 @@ func accumulateProductIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateProductIAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateProductI2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5,
 	s6, s7, s8, s9, s10, s11, s12, s13, s14, s15 float64)
@@ -153,6 +208,11 @@ func accumulateProductI2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0
 func accumulateProductI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateProductI2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -181,11 +241,19 @@ func loadTerm5AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTerm5AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func collapsedTerm14NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func collapsedTerm14AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func collapsedTerm14AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -202,6 +270,10 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal3NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
@@ -209,11 +281,19 @@ func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v7NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v7AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v7AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -230,6 +310,10 @@ func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTotal6NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64)
 
@@ -237,11 +321,19 @@ func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal6AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func densityTermNEON(n0 int, a0, a1, a2 *float64)
 
 func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTermAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -253,11 +345,20 @@ func accumulateS0v8AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v8AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func accumulateS0v9NEON(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3 float64)
 
 func accumulateS0v9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v9AVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -267,4 +368,9 @@ func accumulateS0v10NEON(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1, s2, s3
 func accumulateS0v10AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v10AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

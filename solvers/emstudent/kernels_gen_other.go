@@ -19,6 +19,10 @@ func densityNormAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityNormAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -27,6 +31,11 @@ func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func densityPartial0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -39,6 +48,11 @@ func densityPartial0v2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -47,12 +61,20 @@ func densityNorm2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func densityNorm2AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityLogpNEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func densityLogpAVX2(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityLogpAVX512(_ int, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateUNEON(_ int, _, _ *float64, _, _ float64) {
@@ -87,6 +109,10 @@ func accumulateS0v3AVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v3AVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -95,6 +121,11 @@ func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _
 func accumulateS0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v4AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
@@ -113,6 +144,10 @@ func densityNorm3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func densityNorm3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -121,6 +156,11 @@ func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func densityPartial0v3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0v3AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -133,6 +173,11 @@ func densityPartial0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v4AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -141,6 +186,11 @@ func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityNorm4AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
@@ -161,6 +211,11 @@ func accumulateProductIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateProductIAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -169,6 +224,11 @@ func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
 func accumulateProductI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateProductI2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v5NEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
@@ -199,12 +259,20 @@ func loadTerm5AVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTerm5AVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func collapsedTerm14NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func collapsedTerm14AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func collapsedTerm14AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
@@ -223,6 +291,10 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -231,12 +303,20 @@ func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v7NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func accumulateS0v7AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v7AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
@@ -255,6 +335,10 @@ func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -263,12 +347,20 @@ func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal6AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTermNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTermAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v8NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -281,12 +373,21 @@ func accumulateS0v8AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v8AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v9NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func accumulateS0v9AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v9AVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v10NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -297,4 +398,9 @@ func accumulateS0v10NEON(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, 
 func accumulateS0v10AVX2(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v10AVX512(_ int, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }

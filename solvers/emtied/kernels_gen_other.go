@@ -19,6 +19,10 @@ func densityNormAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityNormAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -27,6 +31,11 @@ func densityPartial0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func densityPartial0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityPartial0v2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -39,12 +48,21 @@ func densityPartial0v2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityNorm2NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func densityNorm2AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityNorm2AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityLogpNEON(_ int, _, _ *float64, _ float64) {
@@ -73,6 +91,11 @@ func accumulateS0v2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v3NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -81,6 +104,11 @@ func accumulateS0v3NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ fl
 func accumulateS0v3AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
 	r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v3AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2,
+	r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityOperandI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
@@ -99,6 +127,10 @@ func densityNorm3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func densityNorm3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -107,6 +139,11 @@ func densityPartial0v3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 func densityPartial0v3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityPartial0v3AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityPartial0v4NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -119,6 +156,11 @@ func densityPartial0v4AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func densityPartial0v4AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -127,6 +169,11 @@ func densityNorm4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, 
 func densityNorm4AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityNorm4AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateOperandINEON(_ int, _, _, _, _, _, _, _, _ *float64) {
@@ -147,6 +194,11 @@ func accumulateProductIAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, 
 	panic("no AVX2 in this build")
 }
 
+func accumulateProductIAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -155,6 +207,11 @@ func accumulateProductI2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
 func accumulateProductI2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateProductI2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v4NEON(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
@@ -187,6 +244,11 @@ func accumulateS0v5AVX2(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v5AVX512(_ int, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v6NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -205,12 +267,20 @@ func loadTermAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func loadTermAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func collapsedTerm4NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func collapsedTerm4AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func collapsedTerm4AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityTotalNEON(_ int, _, _ *float64, _, _ float64) {
@@ -229,6 +299,10 @@ func densityTotal2AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal2AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal3NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -237,12 +311,20 @@ func densityTotal3AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 	panic("no AVX2 in this build")
 }
 
+func densityTotal3AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTermNEON(_ int, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func densityTermAVX2(_ int, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTermAVX512(_ int, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func densityTotal4NEON(_ int, _, _ *float64, _, _, _ float64) {
@@ -261,12 +343,20 @@ func densityTotal5AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func densityTotal5AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func densityTotal6NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func densityTotal6AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func densityTotal6AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateS0v7NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
@@ -279,12 +369,21 @@ func accumulateS0v7AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v7AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v8NEON(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func accumulateS0v8AVX2(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v8AVX512(_ int, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func accumulateOperandI3NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _,
@@ -297,6 +396,11 @@ func accumulateOperandI3AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func accumulateOperandI3AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v9NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
@@ -307,6 +411,11 @@ func accumulateS0v9AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _
 	panic("no AVX2 in this build")
 }
 
+func accumulateS0v9AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func accumulateS0v10NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no NEON in this build")
@@ -315,4 +424,9 @@ func accumulateS0v10NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, 
 func accumulateS0v10AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
 	panic("no AVX2 in this build")
+}
+
+func accumulateS0v10AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7 float64) {
+	panic("no AVX512 in this build")
 }

@@ -57,6 +57,8 @@ func exponentiate(logp, top, mass []float64, logweight float64) {
 		half := simd.Half(n)
 		exponentiate(logp[:half], top[:half], mass[:half], logweight)
 		exponentiate(logp[half:], top[half:], mass[half:], logweight)
+	case simd.AVX512 && n >= simd.Wide:
+		exponentiateAVX512(n, &logp[0], &top[0], &mass[0], logweight)
 	case simd.AVX2 && n >= simd.Width:
 		exponentiateAVX2(n, &logp[0], &top[0], &mass[0], logweight)
 	case simd.NEON && n >= simd.Width:
@@ -167,6 +169,8 @@ func combine(top, mass, density []float64) (likelihood, moved float64) {
 		likelihood, moved = combine(top[:half], mass[:half], density[:half])
 		likelihoodRest, movedRest := combine(top[half:], mass[half:], density[half:])
 		return likelihood + likelihoodRest, moved + movedRest
+	case simd.AVX512 && n >= simd.Wide:
+		return combineAVX512(n, &top[0], &mass[0], &density[0])
 	case simd.AVX2 && n >= simd.Width:
 		return combineAVX2(n, &top[0], &mass[0], &density[0])
 	case simd.NEON && n >= simd.Width:
@@ -220,6 +224,8 @@ func moments(v []float64, origin float64) (deviations, squares float64) {
 		deviations, squares = moments(v[:half], origin)
 		deviationsRest, squaresRest := moments(v[half:], origin)
 		return deviations + deviationsRest, squares + squaresRest
+	case simd.AVX512 && n >= simd.Wide:
+		return momentsAVX512(n, &v[0], origin)
 	case simd.AVX2 && n >= simd.Width:
 		return momentsAVX2(n, &v[0], origin)
 	case simd.NEON && n >= simd.Width:
@@ -435,6 +441,8 @@ func addSquares(d, a0, a1, a2, a3 []float64, w0, c0, w1, c1, w2, c2, w3, c3 floa
 		half := simd.Half(n)
 		addSquares(d[:half], a0[:half], a1[:half], a2[:half], a3[:half], w0, c0, w1, c1, w2, c2, w3, c3)
 		addSquares(d[half:], a0[half:], a1[half:], a2[half:], a3[half:], w0, c0, w1, c1, w2, c2, w3, c3)
+	case simd.AVX512 && n >= simd.Wide:
+		addSquaresAVX512(n, &d[0], &a0[0], &a1[0], &a2[0], &a3[0], w0, c0, w1, c1, w2, c2, w3, c3)
 	case simd.AVX2 && n >= simd.Width:
 		addSquaresAVX2(n, &d[0], &a0[0], &a1[0], &a2[0], &a3[0], w0, c0, w1, c1, w2, c2, w3, c3)
 	case simd.NEON && n >= simd.Width:
@@ -547,10 +555,11 @@ var Kernels = []simd.Kernel{
 		AVX2: raiseAVX2,
 	},
 	{
-		Name: "exponentiate",
-		Go:   exponentiateGo,
-		NEON: exponentiateNEON,
-		AVX2: exponentiateAVX2,
+		Name:   "exponentiate",
+		Go:     exponentiateGo,
+		NEON:   exponentiateNEON,
+		AVX2:   exponentiateAVX2,
+		AVX512: exponentiateAVX512,
 	},
 	{
 		Name: "apportion",
@@ -559,16 +568,18 @@ var Kernels = []simd.Kernel{
 		AVX2: apportionAVX2,
 	},
 	{
-		Name: "combine",
-		Go:   combineGo,
-		NEON: combineNEON,
-		AVX2: combineAVX2,
+		Name:   "combine",
+		Go:     combineGo,
+		NEON:   combineNEON,
+		AVX2:   combineAVX2,
+		AVX512: combineAVX512,
 	},
 	{
-		Name: "moments",
-		Go:   momentsGo,
-		NEON: momentsNEON,
-		AVX2: momentsAVX2,
+		Name:   "moments",
+		Go:     momentsGo,
+		NEON:   momentsNEON,
+		AVX2:   momentsAVX2,
+		AVX512: momentsAVX512,
 	},
 	{
 		Name: "total",
@@ -595,10 +606,11 @@ var Kernels = []simd.Kernel{
 		AVX2: addSquareAVX2,
 	},
 	{
-		Name: "addSquares",
-		Go:   addSquaresGo,
-		NEON: addSquaresNEON,
-		AVX2: addSquaresAVX2,
+		Name:   "addSquares",
+		Go:     addSquaresGo,
+		NEON:   addSquaresNEON,
+		AVX2:   addSquaresAVX2,
+		AVX512: addSquaresAVX512,
 	},
 	{
 		Name: "leastTotal",

@@ -17,6 +17,9 @@ func exponentiateNEON(_ int, _, _, _ *float64, _ float64) {
 //go:noescape
 func exponentiateAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+//go:noescape
+func exponentiateAVX512(n0 int, a0, a1, a2 *float64, s0 float64)
+
 func apportionNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
@@ -31,12 +34,18 @@ func combineNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
 //go:noescape
 func combineAVX2(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
+//go:noescape
+func combineAVX512(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
+
 func momentsNEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func momentsAVX2(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
+
+//go:noescape
+func momentsAVX512(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
 
 func totalNEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -72,6 +81,9 @@ func addSquaresNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float6
 
 //go:noescape
 func addSquaresAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
+
+//go:noescape
+func addSquaresAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5, s6, s7 float64)
 
 func leastTotalNEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")

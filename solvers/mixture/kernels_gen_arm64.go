@@ -17,6 +17,10 @@ func exponentiateAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func exponentiateAVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func apportionNEON(n0 int, a0, a1, a2 *float64) (r0, r1 float64)
 
@@ -31,11 +35,19 @@ func combineAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
+func combineAVX512(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func momentsNEON(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
 
 func momentsAVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func momentsAVX512(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -71,6 +83,10 @@ func addSquaresNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5,
 
 func addSquaresAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func addSquaresAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape

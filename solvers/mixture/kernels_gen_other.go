@@ -19,6 +19,10 @@ func exponentiateAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func exponentiateAVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func apportionNEON(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
@@ -35,12 +39,20 @@ func combineAVX2(_ int, _, _, _ *float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
+func combineAVX512(_ int, _, _, _ *float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 func momentsNEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func momentsAVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func momentsAVX512(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func totalNEON(_ int, _ *float64) (r0 float64) {
@@ -81,6 +93,10 @@ func addSquaresNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float6
 
 func addSquaresAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func addSquaresAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func leastTotalNEON(_ int, _, _ *float64) (r0 float64) {

@@ -239,6 +239,8 @@ func trialXNew(x, g, l1, d, xi, xNew []float64, stuck, alpha float64) (greatest2
 		greatest2Rest, sum2Rest := trialXNew(x[half:], g[half:], l1[half:], d[half:], xi[half:],
 			xNew[half:], stuck, alpha)
 		return fmath.Max(greatest2, greatest2Rest), sum2 + sum2Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return trialXNewAVX512(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
 	case simd.AVX2 && n >= simd.Width:
 		return trialXNewAVX2(n, &x[0], &g[0], &l1[0], &d[0], &xi[0], &xNew[0], stuck, alpha)
 	case simd.NEON && n >= simd.Width:
@@ -488,6 +490,8 @@ func residualGreatest3(x, g, l1 []float64) (greatest3 float64) {
 		greatest3 = residualGreatest3(x[:half], g[:half], l1[:half])
 		greatest3Rest := residualGreatest3(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest3, greatest3Rest)
+	case simd.AVX512 && n >= simd.Wide:
+		return residualGreatest3AVX512(n, &x[0], &g[0], &l1[0])
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0])
 	case simd.NEON && n >= simd.Width:
@@ -543,10 +547,11 @@ var Kernels = []simd.Kernel{
 		AVX2: directionDdAVX2,
 	},
 	{
-		Name: "trialXNew",
-		Go:   trialXNewGo,
-		NEON: trialXNewNEON,
-		AVX2: trialXNewAVX2,
+		Name:   "trialXNew",
+		Go:     trialXNewGo,
+		NEON:   trialXNewNEON,
+		AVX2:   trialXNewAVX2,
+		AVX512: trialXNewAVX512,
 	},
 	{
 		Name: "acceptSum3",
@@ -567,9 +572,10 @@ var Kernels = []simd.Kernel{
 		AVX2: updateXAVX2,
 	},
 	{
-		Name: "residualGreatest3",
-		Go:   residualGreatest3Go,
-		NEON: residualGreatest3NEON,
-		AVX2: residualGreatest3AVX2,
+		Name:   "residualGreatest3",
+		Go:     residualGreatest3Go,
+		NEON:   residualGreatest3NEON,
+		AVX2:   residualGreatest3AVX2,
+		AVX512: residualGreatest3AVX512,
 	},
 }

@@ -38,6 +38,9 @@ func trialXNewNEON(_ int, _, _, _, _, _, _ *float64, _, _ float64) (r0, r1 float
 //go:noescape
 func trialXNewAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1 float64) (r0, r1 float64)
 
+//go:noescape
+func trialXNewAVX512(n0 int, a0, a1, a2, a3, a4, a5 *float64, s0, s1 float64) (r0, r1 float64)
+
 func acceptSum3NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -65,3 +68,6 @@ func residualGreatest3NEON(_ int, _, _, _ *float64) (r0 float64) {
 
 //go:noescape
 func residualGreatest3AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
+
+//go:noescape
+func residualGreatest3AVX512(n0 int, a0, a1, a2 *float64) (r0 float64)

@@ -631,6 +631,223 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·trialXNewAVX512(SB), $0-88
+	VBROADCASTSD c0000000000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z24
+	VBROADCASTSD s1+64(FP), Z25
+	VBROADCASTSD cbff0000000000000<>+0(SB), Z26
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z27
+	VBROADCASTSD s0+56(FP), Z28
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z29
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x04, Z23, Z28, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x04, Z23, Z28, K1
+	VPMOVM2Q      K1, Z1
+	VMULPD        (DI)(AX*8), Z25, Z2
+	VMULPD        64(DI)(AX*8), Z25, Z3
+	VMOVUPD       (SI)(AX*8), Z4
+	VSUBPD        Z2, Z4, Z2
+	VMOVUPD       64(SI)(AX*8), Z5
+	VSUBPD        Z3, Z5, Z3
+	VCMPPD        $0x11, Z2, Z23, K1
+	VPMOVM2Q      K1, Z6
+	VCMPPD        $0x11, Z3, Z23, K1
+	VPMOVM2Q      K1, Z7
+	VCMPPD        $0x11, Z23, Z2, K1
+	VPMOVM2Q      K1, Z8
+	VCMPPD        $0x11, Z23, Z3, K1
+	VPMOVM2Q      K1, Z9
+	VANDPD        Z26, Z8, Z8
+	VANDPD        Z26, Z9, Z9
+	VPTERNLOGQ    $0xac, Z24, Z8, Z6
+	VPTERNLOGQ    $0xac, Z24, Z9, Z7
+	VANDPD        Z27, Z2, Z2
+	VANDPD        Z27, Z3, Z3
+	VMOVUPD       (R8)(AX*8), Z8
+	VMULPD        Z8, Z25, Z9
+	VMOVUPD       64(R8)(AX*8), Z10
+	VMULPD        Z10, Z25, Z11
+	VSUBPD        Z9, Z2, Z2
+	VSUBPD        Z11, Z3, Z3
+	VMAXPD        Z23, Z2, Z2
+	VMAXPD        Z23, Z3, Z3
+	VMULPD        Z2, Z6, Z2
+	VMULPD        Z3, Z7, Z3
+	VMULPD        (R9)(AX*8), Z25, Z6
+	VMULPD        64(R9)(AX*8), Z25, Z7
+	VADDPD        Z6, Z4, Z6
+	VADDPD        Z7, Z5, Z7
+	VCMPPD        $0x11, Z6, Z23, K1
+	VPMOVM2Q      K1, Z9
+	VCMPPD        $0x11, Z7, Z23, K1
+	VPMOVM2Q      K1, Z11
+	VCMPPD        $0x11, Z23, Z6, K1
+	VPMOVM2Q      K1, Z12
+	VCMPPD        $0x11, Z23, Z7, K1
+	VPMOVM2Q      K1, Z13
+	VANDPD        Z26, Z12, Z12
+	VANDPD        Z26, Z13, Z13
+	VPTERNLOGQ    $0xac, Z24, Z12, Z9
+	VPTERNLOGQ    $0xac, Z24, Z13, Z11
+	VMOVUPD       (R10)(AX*8), Z12
+	VCMPPD        $0x11, Z12, Z23, K1
+	VPMOVM2Q      K1, Z13
+	VMOVUPD       64(R10)(AX*8), Z14
+	VCMPPD        $0x11, Z14, Z23, K1
+	VPMOVM2Q      K1, Z15
+	VCMPPD        $0x11, Z23, Z12, K1
+	VPMOVM2Q      K1, Z12
+	VCMPPD        $0x11, Z23, Z14, K1
+	VPMOVM2Q      K1, Z14
+	VANDPD        Z26, Z12, Z12
+	VANDPD        Z26, Z14, Z14
+	VPTERNLOGQ    $0xb8, Z24, Z13, Z12
+	VMOVUPD       Z14, Z13
+	VPTERNLOGQ    $0xb8, Z24, Z15, Z13
+	VCMPPD        $0x00, Z12, Z9, K1
+	VPMOVM2Q      K1, Z9
+	VCMPPD        $0x00, Z13, Z11, K1
+	VPMOVM2Q      K1, Z11
+	VCMPPD        $0x00, Z23, Z8, K1
+	VPMOVM2Q      K1, Z12
+	VCMPPD        $0x00, Z23, Z10, K1
+	VPMOVM2Q      K1, Z13
+	VORPD         Z12, Z9, Z9
+	VORPD         Z13, Z11, Z11
+	VANDPD        Z6, Z9, Z6
+	VANDPD        Z7, Z11, Z7
+	VPTERNLOGQ    $0xac, Z2, Z6, Z0
+	VPTERNLOGQ    $0xac, Z3, Z7, Z1
+	VMOVUPD       Z0, (R11)(AX*8)
+	VMOVUPD       Z1, 64(R11)(AX*8)
+	VCMPPD        $0x04, Z4, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x04, Z5, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VANDPD        Z24, Z2, Z2
+	VANDPD        Z24, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VMAXPD        Y30, Y2, Y30
+	VMAXPD        Y30, Y4, Y30
+	VMAXPD        Y30, Y3, Y30
+	VMAXPD        Y30, Y5, Y30
+	VANDPD        Z27, Z0, Z0
+	VANDPD        Z27, Z1, Z1
+	VMULPD        Z0, Z8, Z0
+	VMULPD        Z1, Z10, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VCMPPD        $0x04, Z23, Z28, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD.Z     (SI)(AX*8), K2, Z2
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VMULPD        Z3, Z25, Z3
+	VSUBPD        Z3, Z2, Z3
+	VCMPPD        $0x11, Z3, Z23, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x11, Z23, Z3, K1
+	VPMOVM2Q      K1, Z5
+	VANDPD        Z26, Z5, Z5
+	VPTERNLOGQ    $0xac, Z24, Z5, Z4
+	VANDPD        Z27, Z3, Z3
+	VMOVUPD.Z     (R8)(AX*8), K2, Z5
+	VMULPD        Z5, Z25, Z6
+	VSUBPD        Z6, Z3, Z3
+	VMAXPD        Z23, Z3, Z3
+	VMULPD        Z3, Z4, Z3
+	VMOVUPD.Z     (R9)(AX*8), K2, Z4
+	VMULPD        Z4, Z25, Z4
+	VADDPD        Z4, Z2, Z4
+	VCMPPD        $0x11, Z4, Z23, K1
+	VPMOVM2Q      K1, Z6
+	VCMPPD        $0x11, Z23, Z4, K1
+	VPMOVM2Q      K1, Z7
+	VANDPD        Z26, Z7, Z7
+	VPTERNLOGQ    $0xac, Z24, Z7, Z6
+	VMOVUPD.Z     (R10)(AX*8), K2, Z7
+	VCMPPD        $0x11, Z7, Z23, K1
+	VPMOVM2Q      K1, Z8
+	VCMPPD        $0x11, Z23, Z7, K1
+	VPMOVM2Q      K1, Z7
+	VANDPD        Z26, Z7, Z7
+	VPTERNLOGQ    $0xb8, Z24, Z8, Z7
+	VCMPPD        $0x00, Z7, Z6, K1
+	VPMOVM2Q      K1, Z6
+	VCMPPD        $0x00, Z23, Z5, K1
+	VPMOVM2Q      K1, Z7
+	VORPD         Z7, Z6, Z6
+	VANDPD        Z4, Z6, Z4
+	VPTERNLOGQ    $0xac, Z3, Z4, Z1
+	VMOVUPD       Z1, K2, (R11)(AX*8)
+	VCMPPD        $0x04, Z2, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VANDPD        Z24, Z2, Z2
+	VPTERNLOGQ    $0xe2, Z29, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VMAXPD        Y30, Y2, Y30
+	VMAXPD        Y30, Y3, Y30
+	VANDPD        Z27, Z1, Z1
+	VMULPD        Z1, Z5, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VMAXPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VMAXPD        X1, X0, X0
+	VADDPD.BCST   c0000000000000000<>+0(SB), X0, X0
+	VMOVSD        X0, r0+72(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+80(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·acceptSum3AVX2(SB), $0-32
 	MOVQ    $+0, AX
@@ -936,5 +1153,112 @@ done:
 	VMAXPD       X1, X0, X0
 	VADDPD       c0000000000000000<>+0(SB), X0, X0
 	VMOVSD       X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·residualGreatest3AVX512(SB), $0-40
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z28
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z29
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD cfff0000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VCMPPD     $0x04, Z27, Z0, K1
+	VPMOVM2Q   K1, Z1
+	VMOVUPD    64(SI)(AX*8), Z2
+	VCMPPD     $0x04, Z27, Z2, K1
+	VPMOVM2Q   K1, Z3
+	VCMPPD     $0x11, Z0, Z27, K1
+	VPMOVM2Q   K1, Z4
+	VCMPPD     $0x11, Z2, Z27, K1
+	VPMOVM2Q   K1, Z5
+	VMOVUPD    (R8)(AX*8), Z6
+	VMOVUPD    (DI)(AX*8), Z7
+	VADDPD     Z7, Z6, Z8
+	VMOVUPD    64(R8)(AX*8), Z9
+	VMOVUPD    64(DI)(AX*8), Z10
+	VADDPD     Z10, Z9, Z11
+	VSUBPD     Z6, Z7, Z12
+	VSUBPD     Z9, Z10, Z13
+	VPTERNLOGQ $0xac, Z8, Z12, Z4
+	VPTERNLOGQ $0xac, Z11, Z13, Z5
+	VANDPD     Z28, Z4, Z4
+	VANDPD     Z28, Z5, Z5
+	VANDPD     Z28, Z7, Z7
+	VANDPD     Z28, Z10, Z8
+	VSUBPD     Z6, Z7, Z6
+	VSUBPD     Z9, Z8, Z7
+	VMAXPD     Z27, Z6, Z6
+	VMAXPD     Z27, Z7, Z7
+	VPTERNLOGQ $0xac, Z4, Z6, Z1
+	VPTERNLOGQ $0xac, Z5, Z7, Z3
+	VANDPD     Z28, Z0, Z0
+	VANDPD     Z28, Z2, Z2
+	VMAXPD     Z29, Z0, Z0
+	VMAXPD     Z29, Z2, Z2
+	VMULPD     Z0, Z1, Z0
+	VMULPD     Z2, Z3, Z1
+	VMAXPD     Z31, Z0, Z31
+	VMAXPD     Z31, Z1, Z31
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VCMPPD     $0x04, Z27, Z1, K1
+	VPMOVM2Q   K1, Z2
+	VCMPPD     $0x11, Z1, Z27, K1
+	VPMOVM2Q   K1, Z3
+	VMOVUPD.Z  (DI)(AX*8), K2, Z4
+	VMOVUPD.Z  (R8)(AX*8), K2, Z5
+	VADDPD     Z5, Z4, Z6
+	VSUBPD     Z5, Z4, Z7
+	VPTERNLOGQ $0xac, Z6, Z7, Z3
+	VANDPD     Z28, Z3, Z3
+	VANDPD     Z28, Z4, Z4
+	VSUBPD     Z5, Z4, Z4
+	VMAXPD     Z27, Z4, Z4
+	VPTERNLOGQ $0xac, Z3, Z4, Z2
+	VANDPD     Z28, Z1, Z1
+	VMAXPD     Z29, Z1, Z1
+	VMULPD     Z1, Z2, Z1
+	VPTERNLOGQ $0xac, Z1, Z30, Z0
+	VMAXPD     Z31, Z0, Z31
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
+	JNZ        tail
+
+done:
+	VEXTRACTF64X4 $0x01, Z31, Y1
+	VMAXPD        Y1, Y31, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VMAXPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VMAXPD        X1, X0, X0
+	VADDPD.BCST   c0000000000000000<>+0(SB), X0, X0
+	VMOVSD        X0, r0+32(FP)
 	VZEROUPPER
 	RET

@@ -38,6 +38,10 @@ func trialXNewAVX2(_ int, _, _, _, _, _, _ *float64, _, _ float64) (r0, r1 float
 	panic("no AVX2 in this build")
 }
 
+func trialXNewAVX512(_ int, _, _, _, _, _, _ *float64, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func acceptSum3NEON(n0 int, a0, a1 *float64) (r0 float64)
 
@@ -64,4 +68,8 @@ func residualGreatest3NEON(n0 int, a0, a1, a2 *float64) (r0 float64)
 
 func residualGreatest3AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func residualGreatest3AVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }

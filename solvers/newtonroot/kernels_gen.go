@@ -524,6 +524,8 @@ func directionGreatest4(gradient, h []float64) (greatest4 float64) {
 		greatest4 = directionGreatest4(gradient[:half], h[:half])
 		greatest4Rest := directionGreatest4(gradient[half:], h[half:])
 		return fmath.Max(greatest4, greatest4Rest)
+	case simd.AVX512 && n >= simd.Wide:
+		return directionGreatest4AVX512(n, &gradient[0], &h[0])
 	case simd.AVX2 && n >= simd.Width:
 		return directionGreatest4AVX2(n, &gradient[0], &h[0])
 	case simd.NEON && n >= simd.Width:
@@ -1012,10 +1014,11 @@ var Kernels = []simd.Kernel{
 		AVX2: directionOffsetAVX2,
 	},
 	{
-		Name: "directionGreatest4",
-		Go:   directionGreatest4Go,
-		NEON: directionGreatest4NEON,
-		AVX2: directionGreatest4AVX2,
+		Name:   "directionGreatest4",
+		Go:     directionGreatest4Go,
+		NEON:   directionGreatest4NEON,
+		AVX2:   directionGreatest4AVX2,
+		AVX512: directionGreatest4AVX512,
 	},
 	{
 		Name: "directionD4",

@@ -87,6 +87,9 @@ func directionGreatest4NEON(_ int, _, _ *float64) (r0 float64) {
 //go:noescape
 func directionGreatest4AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+//go:noescape
+func directionGreatest4AVX512(n0 int, a0, a1 *float64) (r0 float64)
+
 func directionD4NEON(_ int, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }

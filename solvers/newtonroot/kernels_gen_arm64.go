@@ -87,6 +87,10 @@ func directionGreatest4AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionGreatest4AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func directionD4NEON(n0 int, a0, a1, a2, a3 *float64)
 

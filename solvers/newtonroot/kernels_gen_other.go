@@ -99,6 +99,10 @@ func directionGreatest4AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionGreatest4AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func directionD4NEON(_ int, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }

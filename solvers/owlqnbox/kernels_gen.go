@@ -1020,6 +1020,8 @@ func residualGreatest2(x, g, l1, lower, upper []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
 		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX512 && n >= simd.Wide:
+		return residualGreatest2AVX512(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	case simd.NEON && n >= simd.Width:
@@ -1162,9 +1164,10 @@ var Kernels = []simd.Kernel{
 		AVX2: updateXAVX2,
 	},
 	{
-		Name: "residualGreatest2",
-		Go:   residualGreatest2Go,
-		NEON: residualGreatest2NEON,
-		AVX2: residualGreatest2AVX2,
+		Name:   "residualGreatest2",
+		Go:     residualGreatest2Go,
+		NEON:   residualGreatest2NEON,
+		AVX2:   residualGreatest2AVX2,
+		AVX512: residualGreatest2AVX512,
 	},
 }

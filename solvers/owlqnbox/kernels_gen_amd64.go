@@ -142,3 +142,6 @@ func residualGreatest2NEON(_ int, _, _, _, _, _ *float64) (r0 float64) {
 
 //go:noescape
 func residualGreatest2AVX2(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
+
+//go:noescape
+func residualGreatest2AVX512(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)

@@ -737,6 +737,8 @@ func residualGreatest2(x, g, l1 []float64) (greatest2 float64) {
 		greatest2 = residualGreatest2(x[:half], g[:half], l1[:half])
 		greatest2Rest := residualGreatest2(x[half:], g[half:], l1[half:])
 		return fmath.Max(greatest2, greatest2Rest)
+	case simd.AVX512 && n >= simd.Wide:
+		return residualGreatest2AVX512(n, &x[0], &g[0], &l1[0])
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest2AVX2(n, &x[0], &g[0], &l1[0])
 	case simd.NEON && n >= simd.Width:
@@ -846,9 +848,10 @@ var Kernels = []simd.Kernel{
 		AVX2: updateXAVX2,
 	},
 	{
-		Name: "residualGreatest2",
-		Go:   residualGreatest2Go,
-		NEON: residualGreatest2NEON,
-		AVX2: residualGreatest2AVX2,
+		Name:   "residualGreatest2",
+		Go:     residualGreatest2Go,
+		NEON:   residualGreatest2NEON,
+		AVX2:   residualGreatest2AVX2,
+		AVX512: residualGreatest2AVX512,
 	},
 }

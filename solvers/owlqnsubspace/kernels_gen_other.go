@@ -114,3 +114,7 @@ func residualGreatest2NEON(_ int, _, _, _ *float64) (r0 float64) {
 func residualGreatest2AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
+
+func residualGreatest2AVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}

@@ -293,6 +293,8 @@ func proxSum4(wInProx []float64, levelInProx float64) (sum4, sum5 float64) {
 		sum4, sum5 = proxSum4(wInProx[:half], levelInProx)
 		sum4Rest, sum5Rest := proxSum4(wInProx[half:], levelInProx)
 		return sum4 + sum4Rest, sum5 + sum5Rest
+	case simd.AVX512 && n >= simd.Wide:
+		return proxSum4AVX512(n, &wInProx[0], levelInProx)
 	case simd.AVX2 && n >= simd.Width:
 		return proxSum4AVX2(n, &wInProx[0], levelInProx)
 	case simd.NEON && n >= simd.Width:
@@ -503,6 +505,8 @@ func penaltySum2(in []float64, gamma, weight float64) (sum float64) {
 		sum = penaltySum2(in[:half], gamma, weight)
 		sumRest := penaltySum2(in[half:], gamma, weight)
 		return sum + sumRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penaltySum2AVX512(n, &in[0], t, weight, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return penaltySum2AVX2(n, &in[0], t, weight, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -613,6 +617,8 @@ func penaltyGreatest(in []float64, radius float64) (greatest, sum float64) {
 		greatest, sum = penaltyGreatest(in[:half], radius)
 		greatestRest, sumRest := penaltyGreatest(in[half:], radius)
 		return fmath.Max(greatest, greatestRest), sum + sumRest
+	case simd.AVX512 && n >= simd.Wide:
+		return penaltyGreatestAVX512(n, &in[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		return penaltyGreatestAVX2(n, &in[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -877,10 +883,11 @@ var Kernels = []simd.Kernel{
 		AVX2: proxWInProxAVX2,
 	},
 	{
-		Name: "proxSum4",
-		Go:   proxSum4Go,
-		NEON: proxSum4NEON,
-		AVX2: proxSum4AVX2,
+		Name:   "proxSum4",
+		Go:     proxSum4Go,
+		NEON:   proxSum4NEON,
+		AVX2:   proxSum4AVX2,
+		AVX512: proxSum4AVX512,
 	},
 	{
 		Name: "proxProxInProx2",
@@ -907,10 +914,11 @@ var Kernels = []simd.Kernel{
 		AVX2: lmoOutAVX2,
 	},
 	{
-		Name: "penaltySum2",
-		Go:   penaltySum2Go,
-		NEON: penaltySum2NEON,
-		AVX2: penaltySum2AVX2,
+		Name:   "penaltySum2",
+		Go:     penaltySum2Go,
+		NEON:   penaltySum2NEON,
+		AVX2:   penaltySum2AVX2,
+		AVX512: penaltySum2AVX512,
 	},
 	{
 		Name: "proxProxInProx3",
@@ -925,10 +933,11 @@ var Kernels = []simd.Kernel{
 		AVX2: proxProxInProx4AVX2,
 	},
 	{
-		Name: "penaltyGreatest",
-		Go:   penaltyGreatestGo,
-		NEON: penaltyGreatestNEON,
-		AVX2: penaltyGreatestAVX2,
+		Name:   "penaltyGreatest",
+		Go:     penaltyGreatestGo,
+		NEON:   penaltyGreatestNEON,
+		AVX2:   penaltyGreatestAVX2,
+		AVX512: penaltyGreatestAVX512,
 	},
 	{
 		Name: "proxGreatest2",

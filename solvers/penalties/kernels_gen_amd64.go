@@ -52,6 +52,9 @@ func proxSum4NEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
 //go:noescape
 func proxSum4AVX2(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
 
+//go:noescape
+func proxSum4AVX512(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
+
 func proxProxInProx2NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -87,6 +90,9 @@ func penaltySum2NEON(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 //go:noescape
 func penaltySum2AVX2(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func penaltySum2AVX512(n0 int, a0 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func proxProxInProx3NEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -107,6 +113,9 @@ func penaltyGreatestNEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
 
 //go:noescape
 func penaltyGreatestAVX2(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
+
+//go:noescape
+func penaltyGreatestAVX512(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
 
 func proxGreatest2NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")

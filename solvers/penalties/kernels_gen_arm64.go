@@ -52,6 +52,10 @@ func proxSum4AVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
+func proxSum4AVX512(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func proxProxInProx2NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
@@ -87,6 +91,10 @@ func penaltySum2AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penaltySum2AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func proxProxInProx3NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64)
 
@@ -106,6 +114,10 @@ func penaltyGreatestNEON(n0 int, a0 *float64, s0 float64) (r0, r1 float64)
 
 func penaltyGreatestAVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penaltyGreatestAVX512(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape

@@ -59,6 +59,10 @@ func proxSum4AVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
 }
 
+func proxSum4AVX512(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
+}
+
 func proxProxInProx2NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -99,6 +103,10 @@ func penaltySum2AVX2(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func penaltySum2AVX512(_ int, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func proxProxInProx3NEON(_ int, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -121,6 +129,10 @@ func penaltyGreatestNEON(_ int, _ *float64, _ float64) (r0, r1 float64) {
 
 func penaltyGreatestAVX2(_ int, _ *float64, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func penaltyGreatestAVX512(_ int, _ *float64, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func proxGreatest2NEON(_ int, _ *float64) (r0 float64) {

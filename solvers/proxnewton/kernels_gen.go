@@ -437,6 +437,8 @@ func residualGreatest3(x, g, l1, lower, upper []float64) (greatest3 float64) {
 		greatest3 = residualGreatest3(x[:half], g[:half], l1[:half], lower[:half], upper[:half])
 		greatest3Rest := residualGreatest3(x[half:], g[half:], l1[half:], lower[half:], upper[half:])
 		return fmath.Max(greatest3, greatest3Rest)
+	case simd.AVX512 && n >= simd.Wide:
+		return residualGreatest3AVX512(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	case simd.AVX2 && n >= simd.Width:
 		return residualGreatest3AVX2(n, &x[0], &g[0], &l1[0], &lower[0], &upper[0])
 	case simd.NEON && n >= simd.Width:
@@ -519,9 +521,10 @@ var Kernels = []simd.Kernel{
 		AVX2: slopeSum6AVX2,
 	},
 	{
-		Name: "residualGreatest3",
-		Go:   residualGreatest3Go,
-		NEON: residualGreatest3NEON,
-		AVX2: residualGreatest3AVX2,
+		Name:   "residualGreatest3",
+		Go:     residualGreatest3Go,
+		NEON:   residualGreatest3NEON,
+		AVX2:   residualGreatest3AVX2,
+		AVX512: residualGreatest3AVX512,
 	},
 }

@@ -72,3 +72,7 @@ func residualGreatest3NEON(n0 int, a0, a1, a2, a3, a4 *float64) (r0 float64)
 func residualGreatest3AVX2(_ int, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
+
+func residualGreatest3AVX512(_ int, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}

@@ -167,6 +167,9 @@ func updateV(v, row, lambda, x, m, velocity, xNew []float64, rho, weight, couple
 			rho, weight, coupledWeightDecay, form, momentum, eps, alpha)
 		updateV(v[half:], row[half:], lambda[half:], x[half:], m[half:], velocity[half:], xNew[half:],
 			rho, weight, coupledWeightDecay, form, momentum, eps, alpha)
+	case simd.AVX512 && n >= simd.Wide:
+		updateVAVX512(n, &v[0], &row[0], &lambda[0], &x[0], &m[0], &velocity[0], &xNew[0], rho, t,
+			weight, coupledWeightDecay, form, momentum, eps, alpha)
 	case simd.AVX2 && n >= simd.Width:
 		updateVAVX2(n, &v[0], &row[0], &lambda[0], &x[0], &m[0], &velocity[0], &xNew[0], rho, t,
 			weight, coupledWeightDecay, form, momentum, eps, alpha)
@@ -216,9 +219,10 @@ var Kernels = []simd.Kernel{
 		AVX2: gatherSumAVX2,
 	},
 	{
-		Name: "updateV",
-		Go:   updateVGo,
-		NEON: updateVNEON,
-		AVX2: updateVAVX2,
+		Name:   "updateV",
+		Go:     updateVGo,
+		NEON:   updateVNEON,
+		AVX2:   updateVAVX2,
+		AVX512: updateVAVX512,
 	},
 }

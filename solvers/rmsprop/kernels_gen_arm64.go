@@ -30,3 +30,7 @@ func updateVNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4
 func updateVAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
+
+func updateVAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}

@@ -34,3 +34,7 @@ func updateVNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ flo
 func updateVAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
+
+func updateVAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}

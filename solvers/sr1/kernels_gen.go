@@ -621,6 +621,9 @@ func bandOfHBand(band, right0, in, band2, band3, band4, out []float64, left0Firs
 			band2[half:], band3[half:], band4[half:], out[half:], left0First, left0First1, left0First2,
 			left0First3, inFirst, inFirst1, inFirst2, inFirst3)
 		return sum + sumRest, sum2 + sumRest2, sum3 + sumRest3, sum4 + sumRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return bandOfHBandAVX512(n, &band[0], &right0[0], &in[0], &band2[0], &band3[0], &band4[0],
+			&out[0], left0First, left0First1, left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3)
 	case simd.AVX2 && n >= simd.Width:
 		return bandOfHBandAVX2(n, &band[0], &right0[0], &in[0], &band2[0], &band3[0], &band4[0],
 			&out[0], left0First, left0First1, left0First2, left0First3, inFirst, inFirst1, inFirst2, inFirst3)
@@ -766,9 +769,10 @@ var Kernels = []simd.Kernel{
 		AVX2: residualGreatest2AVX2,
 	},
 	{
-		Name: "bandOfHBand",
-		Go:   bandOfHBandGo,
-		NEON: bandOfHBandNEON,
-		AVX2: bandOfHBandAVX2,
+		Name:   "bandOfHBand",
+		Go:     bandOfHBandGo,
+		NEON:   bandOfHBandNEON,
+		AVX2:   bandOfHBandAVX2,
+		AVX512: bandOfHBandAVX512,
 	},
 }

@@ -936,3 +936,211 @@ done:
 	VMOVSD       X0, r3+152(FP)
 	VZEROUPPER
 	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·bandOfHBandAVX512(SB), $0-160
+	VBROADCASTSD s0+64(FP), Z20
+	VBROADCASTSD s1+72(FP), Z21
+	VBROADCASTSD s2+80(FP), Z22
+	VBROADCASTSD s3+88(FP), Z23
+	VBROADCASTSD s4+96(FP), Z24
+	VBROADCASTSD s5+104(FP), Z25
+	VBROADCASTSD s6+112(FP), Z26
+	VBROADCASTSD s7+120(FP), Z27
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VMULPD        Z2, Z20, Z3
+	VMOVUPD       64(DI)(AX*8), Z4
+	VMULPD        Z4, Z20, Z5
+	VADDPD        Z3, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMOVUPD       Z0, (SI)(AX*8)
+	VMOVUPD       Z1, 64(SI)(AX*8)
+	VMOVUPD       (R8)(AX*8), Z3
+	VMULPD        Z3, Z0, Z5
+	VMOVUPD       64(R8)(AX*8), Z6
+	VMULPD        Z6, Z1, Z7
+	VEXTRACTF64X4 $0x01, Z5, Y8
+	VEXTRACTF64X4 $0x01, Z7, Y9
+	VADDPD        Y28, Y5, Y28
+	VADDPD        Y28, Y8, Y28
+	VADDPD        Y28, Y7, Y28
+	VADDPD        Y28, Y9, Y28
+	VMOVUPD       (R9)(AX*8), Z5
+	VMOVUPD       64(R9)(AX*8), Z7
+	VMULPD        Z2, Z21, Z8
+	VMULPD        Z4, Z21, Z9
+	VADDPD        Z8, Z5, Z5
+	VADDPD        Z9, Z7, Z7
+	VMOVUPD       Z5, (R9)(AX*8)
+	VMOVUPD       Z7, 64(R9)(AX*8)
+	VMULPD        Z3, Z5, Z8
+	VMULPD        Z6, Z7, Z9
+	VEXTRACTF64X4 $0x01, Z8, Y10
+	VEXTRACTF64X4 $0x01, Z9, Y11
+	VADDPD        Y29, Y8, Y29
+	VADDPD        Y29, Y10, Y29
+	VADDPD        Y29, Y9, Y29
+	VADDPD        Y29, Y11, Y29
+	VMOVUPD       (R10)(AX*8), Z8
+	VMOVUPD       64(R10)(AX*8), Z9
+	VMULPD        Z2, Z22, Z10
+	VMULPD        Z4, Z22, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMOVUPD       Z8, (R10)(AX*8)
+	VMOVUPD       Z9, 64(R10)(AX*8)
+	VMULPD        Z3, Z8, Z10
+	VMULPD        Z6, Z9, Z11
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y30, Y10, Y30
+	VADDPD        Y30, Y12, Y30
+	VADDPD        Y30, Y11, Y30
+	VADDPD        Y30, Y13, Y30
+	VMOVUPD       (R11)(AX*8), Z10
+	VMOVUPD       64(R11)(AX*8), Z11
+	VMULPD        Z2, Z23, Z2
+	VMULPD        Z4, Z23, Z4
+	VADDPD        Z2, Z10, Z2
+	VADDPD        Z4, Z11, Z4
+	VMOVUPD       Z2, (R11)(AX*8)
+	VMOVUPD       Z4, 64(R11)(AX*8)
+	VMULPD        Z3, Z2, Z3
+	VMULPD        Z6, Z4, Z6
+	VEXTRACTF64X4 $0x01, Z3, Y10
+	VEXTRACTF64X4 $0x01, Z6, Y11
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y10, Y31
+	VADDPD        Y31, Y6, Y31
+	VADDPD        Y31, Y11, Y31
+	VMOVUPD       (R12)(AX*8), Z3
+	VMOVUPD       64(R12)(AX*8), Z6
+	VMULPD        Z24, Z0, Z0
+	VMULPD        Z24, Z1, Z1
+	VMULPD        Z25, Z5, Z5
+	VMULPD        Z25, Z7, Z7
+	VADDPD        Z5, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z26, Z8, Z5
+	VMULPD        Z26, Z9, Z7
+	VADDPD        Z5, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z27, Z2, Z2
+	VMULPD        Z27, Z4, Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z1, Z6, Z1
+	VMOVUPD       Z0, (R12)(AX*8)
+	VMOVUPD       Z1, 64(R12)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z20, Z3
+	VADDPD        Z3, Z1, Z1
+	VMOVUPD       Z1, K2, (SI)(AX*8)
+	VMOVUPD.Z     (R8)(AX*8), K2, Z3
+	VMULPD        Z3, Z1, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y28, Y4, Y28
+	VADDPD        Y28, Y5, Y28
+	VMOVUPD.Z     (R9)(AX*8), K2, Z4
+	VMULPD        Z2, Z21, Z5
+	VADDPD        Z5, Z4, Z4
+	VMOVUPD       Z4, K2, (R9)(AX*8)
+	VMULPD        Z3, Z4, Z5
+	VANDPD        Z5, Z0, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VADDPD        Y29, Y5, Y29
+	VADDPD        Y29, Y6, Y29
+	VMOVUPD.Z     (R10)(AX*8), K2, Z5
+	VMULPD        Z2, Z22, Z6
+	VADDPD        Z6, Z5, Z5
+	VMOVUPD       Z5, K2, (R10)(AX*8)
+	VMULPD        Z3, Z5, Z6
+	VANDPD        Z6, Z0, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y30, Y6, Y30
+	VADDPD        Y30, Y7, Y30
+	VMOVUPD.Z     (R11)(AX*8), K2, Z6
+	VMULPD        Z2, Z23, Z2
+	VADDPD        Z2, Z6, Z2
+	VMOVUPD       Z2, K2, (R11)(AX*8)
+	VMULPD        Z3, Z2, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y6
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y6, Y31
+	VMOVUPD.Z     (R12)(AX*8), K2, Z3
+	VMULPD        Z24, Z1, Z1
+	VMULPD        Z25, Z4, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z26, Z5, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z27, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z1, K2, (R12)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+128(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+136(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+144(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+152(FP)
+	VZEROUPPER
+	RET

@@ -87,3 +87,7 @@ func bandOfHBandNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3
 func bandOfHBandAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
+
+func bandOfHBandAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}

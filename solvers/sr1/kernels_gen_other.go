@@ -98,3 +98,7 @@ func bandOfHBandNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _
 func bandOfHBandAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
 }
+
+func bandOfHBandAVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}

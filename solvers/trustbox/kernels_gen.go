@@ -529,6 +529,8 @@ func directionZp(z, p []float64) (zp, pp, zz float64) {
 		zp, pp, zz = directionZp(z[:half], p[:half])
 		zpRest, ppRest, zzRest := directionZp(z[half:], p[half:])
 		return zp + zpRest, pp + ppRest, zz + zzRest
+	case simd.AVX512 && n >= simd.Wide:
+		return directionZpAVX512(n, &z[0], &p[0])
 	case simd.AVX2 && n >= simd.Width:
 		return directionZpAVX2(n, &z[0], &p[0])
 	case simd.NEON && n >= simd.Width:
@@ -1047,10 +1049,11 @@ var Kernels = []simd.Kernel{
 		AVX2: directionSumAVX2,
 	},
 	{
-		Name: "directionZp",
-		Go:   directionZpGo,
-		NEON: directionZpNEON,
-		AVX2: directionZpAVX2,
+		Name:   "directionZp",
+		Go:     directionZpGo,
+		NEON:   directionZpNEON,
+		AVX2:   directionZpAVX2,
+		AVX512: directionZpAVX512,
 	},
 	{
 		Name: "directionZ",

@@ -73,6 +73,9 @@ func directionZpNEON(_ int, _, _ *float64) (r0, r1, r2 float64) {
 //go:noescape
 func directionZpAVX2(n0 int, a0, a1 *float64) (r0, r1, r2 float64)
 
+//go:noescape
+func directionZpAVX512(n0 int, a0, a1 *float64) (r0, r1, r2 float64)
+
 func directionZNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }

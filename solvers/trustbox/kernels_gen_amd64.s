@@ -733,6 +733,104 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·directionZpAVX512(SB), $0-48
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMOVUPD       (SI)(AX*8), Z1
+	VMULPD        Z1, Z0, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VMOVUPD       64(SI)(AX*8), Z4
+	VMULPD        Z4, Z3, Z5
+	VEXTRACTF64X4 $0x01, Z2, Y6
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y6, Y29
+	VADDPD        Y29, Y5, Y29
+	VADDPD        Y29, Y7, Y29
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z3, Z3, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z1, Z1, Z0
+	VMULPD        Z4, Z4, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z1, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y29, Y3, Y29
+	VADDPD        Y29, Y4, Y29
+	VMULPD        Z2, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+24(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+32(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+40(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·directionZAVX2(SB), $0-64
 	VBROADCASTSD s0+48(FP), Y13

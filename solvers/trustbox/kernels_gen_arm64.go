@@ -73,6 +73,10 @@ func directionZpAVX2(_ int, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionZpAVX512(_ int, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func directionZNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 

@@ -83,6 +83,10 @@ func directionZpAVX2(_ int, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionZpAVX512(_ int, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func directionZNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }

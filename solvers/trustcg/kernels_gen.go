@@ -265,6 +265,8 @@ func directionDp(d, p []float64) (dp, pp, dd float64) {
 		dp, pp, dd = directionDp(d[:half], p[:half])
 		dpRest, ppRest, ddRest := directionDp(d[half:], p[half:])
 		return dp + dpRest, pp + ppRest, dd + ddRest
+	case simd.AVX512 && n >= simd.Wide:
+		return directionDpAVX512(n, &d[0], &p[0])
 	case simd.AVX2 && n >= simd.Width:
 		return directionDpAVX2(n, &d[0], &p[0])
 	case simd.NEON && n >= simd.Width:
@@ -645,10 +647,11 @@ var Kernels = []simd.Kernel{
 		AVX2: directionSumAVX2,
 	},
 	{
-		Name: "directionDp",
-		Go:   directionDpGo,
-		NEON: directionDpNEON,
-		AVX2: directionDpAVX2,
+		Name:   "directionDp",
+		Go:     directionDpGo,
+		NEON:   directionDpNEON,
+		AVX2:   directionDpAVX2,
+		AVX512: directionDpAVX512,
 	},
 	{
 		Name: "directionD",

@@ -43,6 +43,10 @@ func directionDpAVX2(_ int, _, _ *float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
 }
 
+func directionDpAVX512(_ int, _, _ *float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func directionDNEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }

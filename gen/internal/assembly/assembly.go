@@ -4,6 +4,7 @@
 package assembly
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // Sets lists the instruction sets, the most preferred first.
-var Sets = []*Set{AVX2, NEON}
+var Sets = []*Set{AVX512, AVX2, NEON}
 
 // Set describes a set of vector instructions.
 type Set struct {
@@ -28,13 +29,22 @@ type Set struct {
 	bases int
 	// loadsPairs says that one instruction loads two neighbouring registers, so loads should not wait for their uses.
 	loadsPairs bool
+	// embedsBroadcasts says that an instruction reads a constant as one number, for all its lanes.
+	embedsBroadcasts bool
 	// maskCost is the number of instructions that a mask adds to a load or store, or 0 if a masked store can be slow.
 	maskCost int
 	// tileRows counts the rows of a tile that a product sums at once.
 	tileRows int
+	// leastFlops is the fewest operations for each array at which a sweep gains. Below it, the caches set the pace.
+	leastFlops int
+	// least names the constant of package simd below which arrays are too short for it.
+	least string
 	// writer returns a machine that adds to the same file as the last one for Arch, which is nil at first.
 	writer func(s *Set, last machine) machine
 }
+
+// Least returns the shortest length of a sweep that uses the set.
+func (s *Set) Least() *ir.Expr { return ir.Global(ir.Simd, cmp.Or(s.least, "Width"), ir.Int) }
 
 func (s *Set) bytes() int { return 8 * s.width }
 

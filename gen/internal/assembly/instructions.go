@@ -20,7 +20,9 @@ func (a *assembler) block(code []*value) {
 		case v.op == opStore:
 			a.do(opMove, a.element(v), ops...)
 		case v.op == opReduce:
-			r.reduce(v, ops[0])
+			r.reduce(v, ops[0].narrowed(a.lanes))
+		case v.op == opUpperHalf:
+			a.vector(v.op, v.imm, r.claim(v, nil).narrowed(a.lanes), ops...)
 		default:
 			a.vector(v.op, v.imm, r.claim(v, nil), ops...)
 		}
@@ -32,12 +34,12 @@ func (a *assembler) block(code []*value) {
 
 // reduce joins term to an accumulator. That is the second operand, which is what opMax and opMin give when the term is NaN.
 func (r *allocator) reduce(v *value, term operand) {
-	join, total := joins[r.results[int(v.imm)/r.vectors].Action], r.totals[v.imm]
+	join, total := joins[r.results[int(v.imm)/r.vectors].Action], r.totals[v.imm].narrowed(r.lanes)
 	if total.kind == inVector {
 		r.do(join, total, term, total)
 		return
 	}
-	joined := r.claim(v, nil)
+	joined := r.claim(v, nil).narrowed(r.lanes)
 	r.do(join, joined, term, total)
 	r.do(opMove, total, joined)
 }

@@ -120,7 +120,7 @@ func (r *allocator) claim(v *value, keep []*value) operand {
 // memoryOperand returns the argument that the instruction can read from memory, or -1.
 func (v *value) memoryOperand() int {
 	switch v.op {
-	case opLoad, opStore, opTailMask, opReduce, opShiftLeft, opShiftRight:
+	case opLoad, opStore, opTailMask, opReduce, opUpperHalf, opShiftLeft, opShiftRight:
 		return -1
 	case opSqrt:
 		return 0

@@ -23,7 +23,7 @@ func Sweep(k *ir.Kernel) *Routine {
 		Params:  slices.Concat(list("n", 1, ir.Int), list("a", len(k.Arrays), pointer), list("s", len(k.Inputs), ir.Number)),
 		Results: list("r", len(results), ir.Number),
 		Sets: slices.DeleteFunc(slices.Clone(Sets), func(s *Set) bool {
-			return !vectorisable(k) || s.width > k.Lanes()
+			return !vectorisable(k) || k.Flops(false) < s.leastFlops*len(k.Arrays)
 		}),
 		write: func(f *function) { (&assembler{function: f, Kernel: k, results: results}).write() },
 	}
@@ -36,6 +36,8 @@ type assembler struct {
 	results []ir.Step
 	// vectors is the number of registers behind each reduction.
 	vectors int
+	// lanes counts those of each that are used. If a term has twice as many, its halves join them in turn.
+	lanes int
 	// near counts the arrays whose addresses are in registers.
 	near int
 	// scratch counts the registers left to the allocator. The others are totals, or are pinned to invariants.
@@ -47,7 +49,8 @@ type assembler struct {
 func (a *assembler) numbered(prefix string, i int) operand { return a.argument(fmt.Sprint(prefix, i)) }
 
 func (a *assembler) write() {
-	a.vectors, a.near = a.Lanes()/a.width, min(len(a.Arrays), a.bases)
+	a.lanes = min(a.Lanes(), a.width)
+	a.vectors, a.near = a.Lanes()/a.lanes, min(len(a.Arrays), a.bases)
 	free := a.registers - min(a.vectors*len(a.results), a.accumulators)
 	v := &vectoriser{assembler: a, invariants: map[[2]uint64]*value{}}
 	main, group := v.unrolled(free)
@@ -89,9 +92,13 @@ func (v *vectoriser) unrolled(free int) (code []*value, group int) {
 	return code, max(v.vectors, 2) * v.width
 }
 
+// interleave takes turns between two copies of a body. What joins one total keeps its order.
 func interleave(a, b []*value) (both []*value) {
-	for i := range a {
-		both = append(both, a[i], b[i])
+	from := 0
+	for i, v := range a {
+		if v.op != opReduce || i+1 == len(a) || a[i+1].op != opReduce || a[i+1].imm != v.imm {
+			both, from = append(append(both, a[from:i+1]...), b[from:i+1]...), i+1
+		}
 	}
 	return both
 }
@@ -204,7 +211,7 @@ func (a *assembler) epilogue() {
 			}
 		}
 		total := a.loaded(parts[0], 0)
-		for lanes := a.width; lanes > 1; lanes /= 2 {
+		for lanes := a.lanes; lanes > 1; lanes /= 2 {
 			upper, joined := vector(1).narrowed(lanes/2), vector(0).narrowed(lanes/2)
 			a.vector(opUpperHalf, uint64(lanes), upper, total.narrowed(lanes))
 			a.do(join, joined, total.narrowed(lanes/2), upper)

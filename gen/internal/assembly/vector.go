@@ -86,7 +86,13 @@ func (v *vectoriser) body(vector int, masked bool) []*value {
 		if masked {
 			result = v.choose(v.mask, result, v.num(step.Action.Identity()))
 		}
-		v.emitImm(opReduce, uint64(reductions*v.vectors+vector%v.vectors), result)
+		terms := []*value{result}
+		if v.lanes < v.width {
+			terms = append(terms, v.emitImm(opUpperHalf, uint64(v.width), result))
+		}
+		for _, term := range terms {
+			v.emitImm(opReduce, uint64(reductions*v.vectors+vector%v.vectors), term)
+		}
 		reductions++
 	}
 	return v.code

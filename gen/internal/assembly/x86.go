@@ -103,7 +103,15 @@ func (m *x86Machine) add(i *avo.Instruction, err error) {
 		m.err = cmp.Or(m.err, err)
 		return
 	}
+	if m.embedsBroadcasts && i.Opcode != "VBROADCASTSD" && slices.ContainsFunc(i.Operands, isConstant) {
+		i.Suffixes = []string{"BCST"}
+	}
 	m.body = append(m.body, i)
+}
+
+func isConstant(o place.Op) bool {
+	memory, ok := o.(place.Mem)
+	return ok && memory.Symbol.Static
 }
 
 func (m *x86Machine) begin(name string, r *Routine) {
@@ -185,7 +193,7 @@ func (m *x86Machine) vector(op opcode, imm uint64, target operand, operands ...o
 func (m *x86Machine) place(o operand) place.Op {
 	switch o.kind {
 	case inVector:
-		size := map[int]reg.Spec{1: reg.S128, 2: reg.S128, 4: reg.S256}[cmp.Or(o.width, m.width)]
+		size := map[int]reg.Spec{1: reg.S128, 2: reg.S128, 4: reg.S256, 8: reg.S512}[cmp.Or(o.width, m.width)]
 		return reg.Vector.Lookup(reg.Index(o.register), size)
 	case inGeneral:
 		return x86Generals[o.base]

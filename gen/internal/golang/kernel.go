@@ -110,7 +110,7 @@ func (p *Package) kernel(name string, k *ir.Kernel, formulas []string) *ir.Func 
 	pointers := ir.Map(arrays, func(a *ir.Var) *ir.Expr { return a.Nth(0).Pointer() })
 	forms := []*ir.Expr{ir.Key("Name", ir.String(name)), ir.Key("Go", loop.Value())}
 	for _, set := range slices.Backward(routine.Sets) {
-		least, form := ir.Global(ir.Simd, "Width", ir.Int), p.form(name, routine, set)
+		least, form := set.Least(), p.form(name, routine, set)
 		choice = ir.When(ir.New(ir.And, runs(set), ir.New(ir.LessEq, least, n)), last(form, []*ir.Expr{n}, pointers, inputs)).Otherwise(choice)
 		forms = append(forms, ir.Key(set.Name, form.Value()))
 	}

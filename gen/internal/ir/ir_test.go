@@ -25,7 +25,7 @@ func TestSimplify(t *testing.T) {
 		"x^-2":                      "1/(x*x)",
 		"max(abs(-x), 0.1 + 0.2)":   "max(abs(x), 0.30000000000000004)",
 		"x < 0 if y < 0 else 1 < 0": "y < 0 and x < 0",
-		"floor(2.5) + asin(1)":       "2 + asin(1)", // sin's last bit depends on the machine
+		"floor(2.5) + asin(1)":      "2 + asin(1)", // asin's last bit depends on the machine
 	} {
 		if got := strings.ReplaceAll(lower(text).String(), "[·]", ""); got != want {
 			t.Errorf("%s became %s, want %s", text, got, want)

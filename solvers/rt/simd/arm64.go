@@ -5,7 +5,7 @@ package simd
 // NEON reports whether kernels run as assembly.
 var NEON = true
 
-// AVX2 belongs to amd64.
-const AVX2 = false
+// These belong to amd64.
+const AVX2, AVX512 = false, false
 
 var switches = []backend{{"neon", &NEON}}

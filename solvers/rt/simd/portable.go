@@ -3,6 +3,6 @@
 package simd
 
 // No kernel runs as assembly.
-const AVX2, NEON = false, false
+const AVX2, AVX512, NEON = false, false, false
 
 var switches []backend

@@ -12,14 +12,17 @@ const Block = 1 << 15
 // Width is the least length for which assembly is used. Shorter arrays are quicker in portable Go.
 const Width = 4
 
+// Wide is the least length for which AVX-512 is used.
+const Wide = 32
+
 // Half returns the point at which to split n elements.
 func Half(n int) int { return n / 2 &^ 7 }
 
 // Kernel is the forms of a generated loop. Go takes slices of one length and then scalars. The others take that length,
 // which must be positive, a pointer into each slice, and the scalars. All return the same float64 results.
 type Kernel struct {
-	Name           string
-	Go, AVX2, NEON any
+	Name                   string
+	Go, AVX2, AVX512, NEON any
 }
 
 // backend is an instruction set of this architecture. Each needs those after it in switches.
@@ -28,7 +31,7 @@ type backend struct {
 	on   *bool
 }
 
-// Backend names the best form in which kernels run: "avx2", "neon" or "portable".
+// Backend names the best form in which kernels run: "avx512", "avx2", "neon" or "portable".
 func Backend() string {
 	for _, b := range switches {
 		if *b.on {

@@ -168,6 +168,8 @@ func blocksValuePart5(scratch, scratch2, scratch3 []float64) (part float64) {
 		part = blocksValuePart5(scratch[:half], scratch2[:half], scratch3[:half])
 		partRest := blocksValuePart5(scratch[half:], scratch2[half:], scratch3[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksValuePart5AVX512(n, &scratch[0], &scratch2[0], &scratch3[0])
 	case simd.AVX2 && n >= simd.Width:
 		return blocksValuePart5AVX2(n, &scratch[0], &scratch2[0], &scratch3[0])
 	case simd.NEON && n >= simd.Width:
@@ -198,6 +200,9 @@ func blocksValueScratch(x, scratch, v, scratch2, scratch3, scratch4, scratch5, s
 			scratch4[:half], scratch5[:half], scratch6[:half], i, xi, t, t2)
 		blocksValueScratch(x[half:], scratch[half:], v[half:], scratch2[half:], scratch3[half:],
 			scratch4[half:], scratch5[half:], scratch6[half:], i, xi, t, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		blocksValueScratchAVX512(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], i, xi, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		blocksValueScratchAVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], i, xi, t, t2)
@@ -240,6 +245,9 @@ func blocksValuePart6(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scr
 		partRest := blocksValuePart6(x[half:], scratch[half:], v[half:], scratch2[half:],
 			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], t, i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksValuePart6AVX512(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], t, t3, t2, t5, t4, i)
 	case simd.AVX2 && n >= simd.Width:
 		return blocksValuePart6AVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], &scratch6[0], t, t3, t2, t5, t4, i)
@@ -277,6 +285,8 @@ func blocksValuePart7(scratch, scratch2, v, scratch3, scratch4 []float64, i floa
 		part = blocksValuePart7(scratch[:half], scratch2[:half], v[:half], scratch3[:half], scratch4[:half], i)
 		partRest := blocksValuePart7(scratch[half:], scratch2[half:], v[half:], scratch3[half:], scratch4[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksValuePart7AVX512(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return blocksValuePart7AVX2(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0], i)
 	case simd.NEON && n >= simd.Width:
@@ -309,6 +319,9 @@ func blocksEvalPart(scratch, scratch2, v, scratch3, scratch4, scratch5, scratch6
 		partRest := blocksEvalPart(scratch[half:], scratch2[half:], v[half:], scratch3[half:],
 			scratch4[half:], scratch5[half:], scratch6[half:], i)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksEvalPartAVX512(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], i)
 	case simd.AVX2 && n >= simd.Width:
 		return blocksEvalPartAVX2(n, &scratch[0], &scratch2[0], &v[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], i)
@@ -350,6 +363,10 @@ func blocksEvalScratch(x, scratch, v, scratch2, scratch3, scratch4, scratch5, sc
 		blocksEvalScratch(x[half:], scratch[half:], v[half:], scratch2[half:], scratch3[half:],
 			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
 			scratch9[half:], scratch10[half:], i, xi, t, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		blocksEvalScratchAVX512(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0],
+			&scratch10[0], i, xi, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		blocksEvalScratchAVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], i, xi, t, t2)
@@ -406,6 +423,10 @@ func blocksEvalPart2(x, scratch, v, scratch2, scratch3, scratch4, scratch5, scra
 			v[half:], scratch2[half:], scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:],
 			scratch7[half:], g[half:], scratch8[half:], scratch9[half:], scratch10[half:], t, i, t2, xi, holds, t3, t4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksEvalPart2AVX512(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0],
+			&scratch10[0], t, t6, t5, t8, t7, i, t2, xi, holds, t9, t3, t4)
 	case simd.AVX2 && n >= simd.Width:
 		return blocksEvalPart2AVX2(n, &x[0], &scratch[0], &v[0], &scratch2[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], &scratch6[0], &scratch7[0], &g[0], &scratch8[0], &scratch9[0],
@@ -538,6 +559,9 @@ func blocksEvalPart3(scratch, scratch2, scratch3, scratch4, scratch5, scratch6, 
 		partRest := blocksEvalPart3(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
 			scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksEvalPart3AVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0])
 	case simd.AVX2 && n >= simd.Width:
 		return blocksEvalPart3AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0])
@@ -749,6 +773,9 @@ func blocksEvalPart6(x, x2, x3, v, g, scratch, scratch2 []float64, i, t, xi, t2,
 		partRest, partRest2, partRest3 := blocksEvalPart6(x[half:], x2[half:], x3[half:], v[half:],
 			g[half:], scratch[half:], scratch2[half:], i, t, xi, t2, t3)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksEvalPart6AVX512(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0],
+			&scratch2[0], i, t, xi, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return blocksEvalPart6AVX2(n, &x[0], &x2[0], &x3[0], &v[0], &g[0], &scratch[0], &scratch2[0],
 			i, t, xi, t2, t3)
@@ -860,6 +887,8 @@ func blocksHessianProductScratch(scratch, scratch2, scratch3, scratch4, scratch5
 			scratch5[:half])
 		blocksHessianProductScratch(scratch[half:], scratch2[half:], scratch3[half:], scratch4[half:],
 			scratch5[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		blocksHessianProductScratchAVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &scratch5[0])
 	case simd.AVX2 && n >= simd.Width:
 		blocksHessianProductScratchAVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0], &scratch5[0])
 	case simd.NEON && n >= simd.Width:
@@ -889,6 +918,9 @@ func blocksHessianProductScratch2(x, scratch, scratch2, v, scratch3, scratch4, s
 			scratch3[:half], scratch4[:half], scratch5[:half], scratch6[:half], xi, i, t, t2)
 		blocksHessianProductScratch2(x[half:], scratch[half:], scratch2[half:], v[half:],
 			scratch3[half:], scratch4[half:], scratch5[half:], scratch6[half:], xi, i, t, t2)
+	case simd.AVX512 && n >= simd.Wide:
+		blocksHessianProductScratch2AVX512(n, &x[0], &scratch[0], &scratch2[0], &v[0], &scratch3[0],
+			&scratch4[0], &scratch5[0], &scratch6[0], xi, i, t, t2)
 	case simd.AVX2 && n >= simd.Width:
 		blocksHessianProductScratch2AVX2(n, &x[0], &scratch[0], &scratch2[0], &v[0], &scratch3[0],
 			&scratch4[0], &scratch5[0], &scratch6[0], xi, i, t, t2)
@@ -936,6 +968,10 @@ func blocksHessianProductPart(v, x, scratch, product, scratch2, v2, scratch3, sc
 			product[half:], scratch2[half:], v2[half:], scratch3[half:], scratch4[half:], scratch5[half:],
 			scratch6[half:], t, vi, xi, holds, t2, holds2, t3, t4, i, t5, t6, t7, t8)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return blocksHessianProductPartAVX512(n, &v[0], &x[0], &scratch[0], &product[0], &scratch2[0],
+			&v2[0], &scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2,
+			t3, t9, t10, t12, t11, t14, t13, t4, i, t5, t6, t7, t8)
 	case simd.AVX2 && n >= simd.Width:
 		return blocksHessianProductPartAVX2(n, &v[0], &x[0], &scratch[0], &product[0], &scratch2[0],
 			&v2[0], &scratch3[0], &scratch4[0], &scratch5[0], &scratch6[0], t, vi, xi, holds, t2, holds2,
@@ -1027,6 +1063,9 @@ func blocksHessianProductScratch3(scratch, scratch2, scratch3, scratch4, scratch
 		blocksHessianProductScratch3(scratch[half:], scratch2[half:], scratch3[half:],
 			scratch4[half:], scratch5[half:], scratch6[half:], scratch7[half:], scratch8[half:],
 			scratch9[half:], scratch10[half:], scratch11[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		blocksHessianProductScratch3AVX512(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
+			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], &scratch11[0])
 	case simd.AVX2 && n >= simd.Width:
 		blocksHessianProductScratch3AVX2(n, &scratch[0], &scratch2[0], &scratch3[0], &scratch4[0],
 			&scratch5[0], &scratch6[0], &scratch7[0], &scratch8[0], &scratch9[0], &scratch10[0], &scratch11[0])
@@ -1231,6 +1270,8 @@ func decayValuePart(y, x []float64, xi, xi2 float64) (part float64) {
 		part = decayValuePart(y[:half], x[:half], xi, xi2)
 		partRest := decayValuePart(y[half:], x[half:], xi, xi2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return decayValuePartAVX512(n, &y[0], &x[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return decayValuePartAVX2(n, &y[0], &x[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1259,6 +1300,8 @@ func decayEvalPart(y, x []float64, xi, xi2 float64) (part, part2, part3 float64)
 		part, part2, part3 = decayEvalPart(y[:half], x[:half], xi, xi2)
 		partRest, partRest2, partRest3 := decayEvalPart(y[half:], x[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return decayEvalPartAVX512(n, &y[0], &x[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return decayEvalPartAVX2(n, &y[0], &x[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1318,6 +1361,8 @@ func decayHessianPart(x, y []float64, xi, xi2 float64) (part, part2, part3 float
 		part, part2, part3 = decayHessianPart(x[:half], y[:half], xi, xi2)
 		partRest, partRest2, partRest3 := decayHessianPart(x[half:], y[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return decayHessianPartAVX512(n, &x[0], &y[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return decayHessianPartAVX2(n, &x[0], &y[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1354,6 +1399,8 @@ func decayResidualsR(y, x, r []float64, xi, xi2 float64) {
 		half := simd.Half(n)
 		decayResidualsR(y[:half], x[:half], r[:half], xi, xi2)
 		decayResidualsR(y[half:], x[half:], r[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		decayResidualsRAVX512(n, &y[0], &x[0], &r[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		decayResidualsRAVX2(n, &y[0], &x[0], &r[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1378,6 +1425,8 @@ func decayLineariseR(y, x, r, scratch, scratch2 []float64, xi, xi2 float64) {
 		half := simd.Half(n)
 		decayLineariseR(y[:half], x[:half], r[:half], scratch[:half], scratch2[:half], xi, xi2)
 		decayLineariseR(y[half:], x[half:], r[half:], scratch[half:], scratch2[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		decayLineariseRAVX512(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		decayLineariseRAVX2(n, &y[0], &x[0], &r[0], &scratch[0], &scratch2[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1454,6 +1503,8 @@ func growthEvalPart(mass, t, sd []float64, xi, xi2 float64) (part, part2, part3 
 		part, part2, part3 = growthEvalPart(mass[:half], t[:half], sd[:half], xi, xi2)
 		partRest, partRest2, partRest3 := growthEvalPart(mass[half:], t[half:], sd[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return growthEvalPartAVX512(n, &mass[0], &t[0], &sd[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return growthEvalPartAVX2(n, &mass[0], &t[0], &sd[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1519,6 +1570,8 @@ func growthHessianPart(mass, t, sd []float64, xi, xi2 float64) (part, part2, par
 		part, part2, part3 = growthHessianPart(mass[:half], t[:half], sd[:half], xi, xi2)
 		partRest, partRest2, partRest3 := growthHessianPart(mass[half:], t[half:], sd[half:], xi, xi2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return growthHessianPartAVX512(n, &mass[0], &t[0], &sd[0], xi, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		return growthHessianPartAVX2(n, &mass[0], &t[0], &sd[0], xi, xi2)
 	case simd.NEON && n >= simd.Width:
@@ -1657,6 +1710,8 @@ func guardsValuePart(x []float64, xi float64) (part float64) {
 		part = guardsValuePart(x[:half], xi)
 		partRest := guardsValuePart(x[half:], xi)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return guardsValuePartAVX512(n, &x[0], xi)
 	case simd.AVX2 && n >= simd.Width:
 		return guardsValuePartAVX2(n, &x[0], xi)
 	case simd.NEON && n >= simd.Width:
@@ -1898,6 +1953,8 @@ func funcValuePart(t1 []float64, compiledi, t float64) (part float64) {
 		part = funcValuePart(t1[:half], compiledi, t)
 		partRest := funcValuePart(t1[half:], compiledi, t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return funcValuePartAVX512(n, &t1[0], compiledi, t)
 	case simd.AVX2 && n >= simd.Width:
 		return funcValuePartAVX2(n, &t1[0], compiledi, t)
 	case simd.NEON && n >= simd.Width:
@@ -1937,6 +1994,8 @@ func nestedValuePart(x []float64, t float64) (part float64) {
 		part = nestedValuePart(x[:half], t)
 		partRest := nestedValuePart(x[half:], t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedValuePartAVX512(n, &x[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedValuePartAVX2(n, &x[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -1985,6 +2044,8 @@ func nestedValuePart2(x []float64, t, sum float64) (part float64) {
 		part = nestedValuePart2(x[:half], t, sum)
 		partRest := nestedValuePart2(x[half:], t, sum)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedValuePart2AVX512(n, &x[0], t, sum)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedValuePart2AVX2(n, &x[0], t, sum)
 	case simd.NEON && n >= simd.Width:
@@ -2058,6 +2119,8 @@ func nestedEvalPart(x, v []float64, i, j float64) (part float64) {
 		part = nestedEvalPart(x[:half], v[:half], i, j)
 		partRest := nestedEvalPart(x[half:], v[half:], i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedEvalPartAVX512(n, &x[0], &v[0], i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedEvalPartAVX2(n, &x[0], &v[0], i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2094,6 +2157,8 @@ func nestedEvalG(g, x, v []float64, t, sum, i, j, product float64) {
 		half := simd.Half(n)
 		nestedEvalG(g[:half], x[:half], v[:half], t, sum, i, j, product)
 		nestedEvalG(g[half:], x[half:], v[half:], t, sum, i, j, product)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedEvalGAVX512(n, &g[0], &x[0], &v[0], t, sum, i, j, product)
 	case simd.AVX2 && n >= simd.Width:
 		nestedEvalGAVX2(n, &g[0], &x[0], &v[0], t, sum, i, j, product)
 	case simd.NEON && n >= simd.Width:
@@ -2152,6 +2217,8 @@ func nestedEvalPart2(x []float64) (part float64) {
 		part = nestedEvalPart2(x[:half])
 		partRest := nestedEvalPart2(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedEvalPart2AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedEvalPart2AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -2187,6 +2254,8 @@ func nestedEvalG3(g, x []float64, sum, product float64) {
 		half := simd.Half(n)
 		nestedEvalG3(g[:half], x[:half], sum, product)
 		nestedEvalG3(g[half:], x[half:], sum, product)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedEvalG3AVX512(n, &g[0], &x[0], sum, product)
 	case simd.AVX2 && n >= simd.Width:
 		nestedEvalG3AVX2(n, &g[0], &x[0], sum, product)
 	case simd.NEON && n >= simd.Width:
@@ -2266,6 +2335,8 @@ func nestedEvalG4(g, x []float64, sum, product float64) {
 		half := simd.Half(n)
 		nestedEvalG4(g[:half], x[:half], sum, product)
 		nestedEvalG4(g[half:], x[half:], sum, product)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedEvalG4AVX512(n, &g[0], &x[0], sum, product)
 	case simd.AVX2 && n >= simd.Width:
 		nestedEvalG4AVX2(n, &g[0], &x[0], sum, product)
 	case simd.NEON && n >= simd.Width:
@@ -2298,6 +2369,8 @@ func nestedEvalPart4(x, g []float64, t, sum, t2, t3 float64) (part, part2 float6
 		part, part2 = nestedEvalPart4(x[:half], g[:half], t, sum, t2, t3)
 		partRest, partRest2 := nestedEvalPart4(x[half:], g[half:], t, sum, t2, t3)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedEvalPart4AVX512(n, &x[0], &g[0], t, sum, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedEvalPart4AVX2(n, &x[0], &g[0], t, sum, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -2345,6 +2418,8 @@ func nestedEvalPart5(x, g []float64, t, t2, t3 float64) (part float64) {
 		part = nestedEvalPart5(x[:half], g[:half], t, t2, t3)
 		partRest := nestedEvalPart5(x[half:], g[half:], t, t2, t3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedEvalPart5AVX512(n, &x[0], &g[0], t, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedEvalPart5AVX2(n, &x[0], &g[0], t, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -2392,6 +2467,8 @@ func nestedHessianPart(x, v []float64, i, j float64) (part float64) {
 		part = nestedHessianPart(x[:half], v[:half], i, j)
 		partRest := nestedHessianPart(x[half:], v[half:], i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianPartAVX512(n, &x[0], &v[0], i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianPartAVX2(n, &x[0], &v[0], i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2429,6 +2506,8 @@ func nestedHessianProductPart(x, v []float64, i, j float64) (part float64) {
 		part = nestedHessianProductPart(x[:half], v[:half], i, j)
 		partRest := nestedHessianProductPart(x[half:], v[half:], i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPartAVX512(n, &x[0], &v[0], i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPartAVX2(n, &x[0], &v[0], i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2513,6 +2592,8 @@ func nestedHessianProductPart3(x, v, v2 []float64, i, j float64) (part float64) 
 		part = nestedHessianProductPart3(x[:half], v[:half], v2[:half], i, j)
 		partRest := nestedHessianProductPart3(x[half:], v[half:], v2[half:], i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart3AVX512(n, &x[0], &v[0], &v2[0], i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart3AVX2(n, &x[0], &v[0], &v2[0], i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2554,6 +2635,8 @@ func nestedHessianProductPart4(x, v, v2 []float64, i, j float64) (part float64) 
 		part = nestedHessianProductPart4(x[:half], v[:half], v2[:half], i, j)
 		partRest := nestedHessianProductPart4(x[half:], v[half:], v2[half:], i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart4AVX512(n, &x[0], &v[0], &v2[0], i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart4AVX2(n, &x[0], &v[0], &v2[0], i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2598,6 +2681,8 @@ func nestedHessianProductPart5(x, v []float64, i, j float64) (part float64) {
 		part = nestedHessianProductPart5(x[:half], v[:half], i, j)
 		partRest := nestedHessianProductPart5(x[half:], v[half:], i, j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart5AVX512(n, &x[0], &v[0], i, j)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart5AVX2(n, &x[0], &v[0], i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2639,6 +2724,8 @@ func nestedHessianProductProduct(product, x, v []float64, t, sum, i, j, product2
 		half := simd.Half(n)
 		nestedHessianProductProduct(product[:half], x[:half], v[:half], t, sum, i, j, product2)
 		nestedHessianProductProduct(product[half:], x[half:], v[half:], t, sum, i, j, product2)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProductAVX512(n, &product[0], &x[0], &v[0], t, sum, i, j, product2)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProductAVX2(n, &product[0], &x[0], &v[0], t, sum, i, j, product2)
 	case simd.NEON && n >= simd.Width:
@@ -2703,6 +2790,8 @@ func nestedHessianProductProduct3(product, x, v, v2 []float64, t, i, j float64) 
 		half := simd.Half(n)
 		nestedHessianProductProduct3(product[:half], x[:half], v[:half], v2[:half], t, i, j)
 		nestedHessianProductProduct3(product[half:], x[half:], v[half:], v2[half:], t, i, j)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProduct3AVX512(n, &product[0], &x[0], &v[0], &v2[0], t, i, j)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProduct3AVX2(n, &product[0], &x[0], &v[0], &v2[0], t, i, j)
 	case simd.NEON && n >= simd.Width:
@@ -2834,6 +2923,8 @@ func nestedHessianProductPart7(x []float64) (part float64) {
 		part = nestedHessianProductPart7(x[:half])
 		partRest := nestedHessianProductPart7(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart7AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart7AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -2883,6 +2974,8 @@ func nestedHessianProductPart8(x, v []float64) (part float64) {
 		part = nestedHessianProductPart8(x[:half], v[:half])
 		partRest := nestedHessianProductPart8(x[half:], v[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart8AVX512(n, &x[0], &v[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart8AVX2(n, &x[0], &v[0])
 	case simd.NEON && n >= simd.Width:
@@ -2925,6 +3018,8 @@ func nestedHessianProductPart9(x, v []float64) (part float64) {
 		part = nestedHessianProductPart9(x[:half], v[:half])
 		partRest := nestedHessianProductPart9(x[half:], v[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart9AVX512(n, &x[0], &v[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart9AVX2(n, &x[0], &v[0])
 	case simd.NEON && n >= simd.Width:
@@ -2972,6 +3067,8 @@ func nestedHessianProductPart10(x, v []float64) (part float64) {
 		part = nestedHessianProductPart10(x[:half], v[:half])
 		partRest := nestedHessianProductPart10(x[half:], v[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart10AVX512(n, &x[0], &v[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart10AVX2(n, &x[0], &v[0])
 	case simd.NEON && n >= simd.Width:
@@ -3016,6 +3113,8 @@ func nestedHessianProductPart11(x []float64) (part float64) {
 		part = nestedHessianProductPart11(x[:half])
 		partRest := nestedHessianProductPart11(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart11AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart11AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -3056,6 +3155,8 @@ func nestedHessianProductProduct6(product, x []float64, t, sum, product2 float64
 		half := simd.Half(n)
 		nestedHessianProductProduct6(product[:half], x[:half], t, sum, product2)
 		nestedHessianProductProduct6(product[half:], x[half:], t, sum, product2)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProduct6AVX512(n, &product[0], &x[0], t, sum, product2)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProduct6AVX2(n, &product[0], &x[0], t, sum, product2)
 	case simd.NEON && n >= simd.Width:
@@ -3086,6 +3187,8 @@ func nestedHessianProductProduct7(product, x, v []float64, t float64) {
 		half := simd.Half(n)
 		nestedHessianProductProduct7(product[:half], x[:half], v[:half], t)
 		nestedHessianProductProduct7(product[half:], x[half:], v[half:], t)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProduct7AVX512(n, &product[0], &x[0], &v[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProduct7AVX2(n, &product[0], &x[0], &v[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -3113,6 +3216,8 @@ func nestedHessianProductProduct8(product, x, v []float64, t float64) {
 		half := simd.Half(n)
 		nestedHessianProductProduct8(product[:half], x[:half], v[:half], t)
 		nestedHessianProductProduct8(product[half:], x[half:], v[half:], t)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProduct8AVX512(n, &product[0], &x[0], &v[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProduct8AVX2(n, &product[0], &x[0], &v[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -3170,6 +3275,8 @@ func nestedHessianProductProduct10(product, x []float64, t float64) {
 		half := simd.Half(n)
 		nestedHessianProductProduct10(product[:half], x[:half], t)
 		nestedHessianProductProduct10(product[half:], x[half:], t)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProduct10AVX512(n, &product[0], &x[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProduct10AVX2(n, &product[0], &x[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -3364,6 +3471,8 @@ func nestedHessianProductPart16(x []float64) (part float64) {
 		part = nestedHessianProductPart16(x[:half])
 		partRest := nestedHessianProductPart16(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart16AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart16AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -3403,6 +3512,8 @@ func nestedHessianProductProduct11(product, x []float64, t, sum, product2 float6
 		half := simd.Half(n)
 		nestedHessianProductProduct11(product[:half], x[:half], t, sum, product2)
 		nestedHessianProductProduct11(product[half:], x[half:], t, sum, product2)
+	case simd.AVX512 && n >= simd.Wide:
+		nestedHessianProductProduct11AVX512(n, &product[0], &x[0], t, sum, product2)
 	case simd.AVX2 && n >= simd.Width:
 		nestedHessianProductProduct11AVX2(n, &product[0], &x[0], t, sum, product2)
 	case simd.NEON && n >= simd.Width:
@@ -3577,6 +3688,8 @@ func nestedHessianProductPart18(v, x, product []float64, t, sum, t2, t3, t4, sum
 		partRest, partRest2, partRest3 := nestedHessianProductPart18(v[half:], x[half:],
 			product[half:], t, sum, t2, t3, t4, sum2)
 		return part + partRest, part2 + partRest2, part3 + partRest3
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart18AVX512(n, &v[0], &x[0], &product[0], t, sum, t2, t3, t4, sum2)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart18AVX2(n, &v[0], &x[0], &product[0], t, sum, t2, t3, t4, sum2)
 	case simd.NEON && n >= simd.Width:
@@ -3614,6 +3727,8 @@ func nestedHessianProductPart19(v, product []float64, t, t2, t3 float64) (part f
 		part = nestedHessianProductPart19(v[:half], product[:half], t, t2, t3)
 		partRest := nestedHessianProductPart19(v[half:], product[half:], t, t2, t3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart19AVX512(n, &v[0], &product[0], t, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart19AVX2(n, &v[0], &product[0], t, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -3661,6 +3776,8 @@ func nestedHessianProductPart20(x, v []float64, sum, t, t2, sum2 float64) (part 
 		part = nestedHessianProductPart20(x[:half], v[:half], sum, t, t2, sum2)
 		partRest := nestedHessianProductPart20(x[half:], v[half:], sum, t, t2, sum2)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart20AVX512(n, &x[0], &v[0], sum, t, t2, sum2)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart20AVX2(n, &x[0], &v[0], sum, t, t2, sum2)
 	case simd.NEON && n >= simd.Width:
@@ -3689,6 +3806,8 @@ func nestedHessianProductPart21(x, product []float64, t, sum, t2, t3 float64) (p
 		part, part2 = nestedHessianProductPart21(x[:half], product[:half], t, sum, t2, t3)
 		partRest, partRest2 := nestedHessianProductPart21(x[half:], product[half:], t, sum, t2, t3)
 		return part + partRest, part2 + partRest2
+	case simd.AVX512 && n >= simd.Wide:
+		return nestedHessianProductPart21AVX512(n, &x[0], &product[0], t, sum, t2, t3)
 	case simd.AVX2 && n >= simd.Width:
 		return nestedHessianProductPart21AVX2(n, &x[0], &product[0], t, sum, t2, t3)
 	case simd.NEON && n >= simd.Width:
@@ -3785,6 +3904,8 @@ func chainValuePart2(x []float64) (part float64) {
 		part = chainValuePart2(x[:half])
 		partRest := chainValuePart2(x[half:])
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chainValuePart2AVX512(n, &x[0])
 	case simd.AVX2 && n >= simd.Width:
 		return chainValuePart2AVX2(n, &x[0])
 	case simd.NEON && n >= simd.Width:
@@ -3834,6 +3955,8 @@ func chainEvalPart(x, g []float64, t float64) (part float64) {
 		part = chainEvalPart(x[:half], g[:half], t)
 		partRest := chainEvalPart(x[half:], g[half:], t)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return chainEvalPartAVX512(n, &x[0], &g[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		return chainEvalPartAVX2(n, &x[0], &g[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -3937,6 +4060,8 @@ func chainHessianProductProduct(product, x, v []float64, t float64) {
 		half := simd.Half(n)
 		chainHessianProductProduct(product[:half], x[:half], v[:half], t)
 		chainHessianProductProduct(product[half:], x[half:], v[half:], t)
+	case simd.AVX512 && n >= simd.Wide:
+		chainHessianProductProductAVX512(n, &product[0], &x[0], &v[0], t)
 	case simd.AVX2 && n >= simd.Width:
 		chainHessianProductProductAVX2(n, &product[0], &x[0], &v[0], t)
 	case simd.NEON && n >= simd.Width:
@@ -4003,6 +4128,8 @@ func oddUnitsValuePart(v, x []float64, j float64) (part float64) {
 		part = oddUnitsValuePart(v[:half], x[:half], j)
 		partRest := oddUnitsValuePart(v[half:], x[half:], j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return oddUnitsValuePartAVX512(n, &v[0], &x[0], j)
 	case simd.AVX2 && n >= simd.Width:
 		return oddUnitsValuePartAVX2(n, &v[0], &x[0], j)
 	case simd.NEON && n >= simd.Width:
@@ -4030,6 +4157,8 @@ func oddUnitsEvalG(g, v []float64, t, j float64) {
 		half := simd.Half(n)
 		oddUnitsEvalG(g[:half], v[:half], t, j)
 		oddUnitsEvalG(g[half:], v[half:], t, j)
+	case simd.AVX512 && n >= simd.Wide:
+		oddUnitsEvalGAVX512(n, &g[0], &v[0], t, j)
 	case simd.AVX2 && n >= simd.Width:
 		oddUnitsEvalGAVX2(n, &g[0], &v[0], t, j)
 	case simd.NEON && n >= simd.Width:
@@ -4056,6 +4185,8 @@ func oddUnitsHessianProductPart(v, v2 []float64, j float64) (part float64) {
 		part = oddUnitsHessianProductPart(v[:half], v2[:half], j)
 		partRest := oddUnitsHessianProductPart(v[half:], v2[half:], j)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return oddUnitsHessianProductPartAVX512(n, &v[0], &v2[0], j)
 	case simd.AVX2 && n >= simd.Width:
 		return oddUnitsHessianProductPartAVX2(n, &v[0], &v2[0], j)
 	case simd.NEON && n >= simd.Width:
@@ -4083,6 +4214,8 @@ func powerValueScratch(t, scratch []float64) {
 		half := simd.Half(n)
 		powerValueScratch(t[:half], scratch[:half])
 		powerValueScratch(t[half:], scratch[half:])
+	case simd.AVX512 && n >= simd.Wide:
+		powerValueScratchAVX512(n, &t[0], &scratch[0])
 	case simd.AVX2 && n >= simd.Width:
 		powerValueScratchAVX2(n, &t[0], &scratch[0])
 	case simd.NEON && n >= simd.Width:
@@ -4112,6 +4245,8 @@ func powerValuePart(y, t, scratch []float64, xi, xi2, xi3 float64) (part float64
 		part = powerValuePart(y[:half], t[:half], scratch[:half], xi, xi2, xi3)
 		partRest := powerValuePart(y[half:], t[half:], scratch[half:], xi, xi2, xi3)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return powerValuePartAVX512(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return powerValuePartAVX2(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -4146,6 +4281,8 @@ func powerEvalPart(y, t, scratch []float64, xi, xi2, xi3 float64) (part, part2, 
 		part, part2, part3, part4 = powerEvalPart(y[:half], t[:half], scratch[:half], xi, xi2, xi3)
 		partRest, partRest2, partRest3, partRest4 := powerEvalPart(y[half:], t[half:], scratch[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4
+	case simd.AVX512 && n >= simd.Wide:
+		return powerEvalPartAVX512(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return powerEvalPartAVX2(n, &y[0], &t[0], &scratch[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -4192,6 +4329,8 @@ func powerHessianPart(t, scratch, y []float64, xi, xi2, xi3 float64) (part, part
 			powerHessianPart(t[half:], scratch[half:], y[half:], xi, xi2, xi3)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return powerHessianPartAVX512(n, &t[0], &scratch[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		return powerHessianPartAVX2(n, &t[0], &scratch[0], &y[0], xi, t3, t2, t5, t4, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -4243,6 +4382,8 @@ func powerResidualsR(y, t, scratch, r []float64, xi, xi2, xi3 float64) {
 		half := simd.Half(n)
 		powerResidualsR(y[:half], t[:half], scratch[:half], r[:half], xi, xi2, xi3)
 		powerResidualsR(y[half:], t[half:], scratch[half:], r[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		powerResidualsRAVX512(n, &y[0], &t[0], &scratch[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		powerResidualsRAVX2(n, &y[0], &t[0], &scratch[0], &r[0], xi, xi2, t3, t2, t5, t4, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -4273,6 +4414,9 @@ func powerJacobianColumns0(columns0, t, scratch, columns1, columns2 []float64, x
 		half := simd.Half(n)
 		powerJacobianColumns0(columns0[:half], t[:half], scratch[:half], columns1[:half], columns2[:half], xi, xi2)
 		powerJacobianColumns0(columns0[half:], t[half:], scratch[half:], columns1[half:], columns2[half:], xi, xi2)
+	case simd.AVX512 && n >= simd.Wide:
+		powerJacobianColumns0AVX512(n, &columns0[0], &t[0], &scratch[0], &columns1[0], &columns2[0],
+			xi, t3, t2, t5, t4, xi2)
 	case simd.AVX2 && n >= simd.Width:
 		powerJacobianColumns0AVX2(n, &columns0[0], &t[0], &scratch[0], &columns1[0], &columns2[0],
 			xi, t3, t2, t5, t4, xi2)
@@ -4306,6 +4450,8 @@ func redundantValuePart(y, t, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (p
 		part = redundantValuePart(y[:half], t[:half], p[:half], q[:half], xi, xi2, xi3, xi4, xi5)
 		partRest := redundantValuePart(y[half:], t[half:], p[half:], q[half:], xi, xi2, xi3, xi4, xi5)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return redundantValuePartAVX512(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return redundantValuePartAVX2(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -4338,6 +4484,8 @@ func redundantEvalPart(y, t, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) (pa
 			redundantEvalPart(y[half:], t[half:], p[half:], q[half:], xi, xi2, xi3, xi4, xi5)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6
+	case simd.AVX512 && n >= simd.Wide:
+		return redundantEvalPartAVX512(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return redundantEvalPartAVX2(n, &y[0], &t[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -4424,6 +4572,8 @@ func redundantHessianPart(t, y, p, q []float64, xi, xi2, xi3, xi4, xi5 float64) 
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10, part11 + partRest11, part12 + partRest12, part13 + partRest13,
 			part14 + partRest14, part15 + partRest15
+	case simd.AVX512 && n >= simd.Wide:
+		return redundantHessianPartAVX512(n, &t[0], &y[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		return redundantHessianPartAVX2(n, &t[0], &y[0], &p[0], &q[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -4582,6 +4732,8 @@ func redundantResidualsR(y, t, p, q, r []float64, xi, xi2, xi3, xi4, xi5 float64
 		half := simd.Half(n)
 		redundantResidualsR(y[:half], t[:half], p[:half], q[:half], r[:half], xi, xi2, xi3, xi4, xi5)
 		redundantResidualsR(y[half:], t[half:], p[half:], q[half:], r[half:], xi, xi2, xi3, xi4, xi5)
+	case simd.AVX512 && n >= simd.Wide:
+		redundantResidualsRAVX512(n, &y[0], &t[0], &p[0], &q[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	case simd.AVX2 && n >= simd.Width:
 		redundantResidualsRAVX2(n, &y[0], &t[0], &p[0], &q[0], &r[0], xi, xi2, xi3, xi4, xi5)
 	case simd.NEON && n >= simd.Width:
@@ -4610,6 +4762,9 @@ func redundantJacobianColumns0(columns0, t, columns1, columns2, columns3, p, col
 			columns3[:half], p[:half], columns4[:half], q[:half], xi, xi2, xi3)
 		redundantJacobianColumns0(columns0[half:], t[half:], columns1[half:], columns2[half:],
 			columns3[half:], p[half:], columns4[half:], q[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		redundantJacobianColumns0AVX512(n, &columns0[0], &t[0], &columns1[0], &columns2[0],
+			&columns3[0], &p[0], &columns4[0], &q[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		redundantJacobianColumns0AVX2(n, &columns0[0], &t[0], &columns1[0], &columns2[0],
 			&columns3[0], &p[0], &columns4[0], &q[0], xi, xi2, xi3)
@@ -4645,6 +4800,8 @@ func twoDecaysValuePart(y, v []float64, xi, xi2, i, xi3, xi4 float64) (part floa
 		part = twoDecaysValuePart(y[:half], v[:half], xi, xi2, i, xi3, xi4)
 		partRest := twoDecaysValuePart(y[half:], v[half:], xi, xi2, i, xi3, xi4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return twoDecaysValuePartAVX512(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return twoDecaysValuePartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -4675,6 +4832,8 @@ func twoDecaysEvalPart(y, v []float64, xi, xi2, i, xi3, xi4 float64) (part, part
 		partRest, partRest2, partRest3, partRest4, partRest5 :=
 			twoDecaysEvalPart(y[half:], v[half:], xi, xi2, i, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return twoDecaysEvalPartAVX512(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return twoDecaysEvalPartAVX2(n, &y[0], &v[0], xi, xi2, i, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -4721,6 +4880,8 @@ func twoDecaysHessianPart(v, y []float64, xi, i, xi2, xi3, xi4 float64) (part, p
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return twoDecaysHessianPartAVX512(n, &v[0], &y[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return twoDecaysHessianPartAVX2(n, &v[0], &y[0], xi, i, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -4847,6 +5008,8 @@ func twoDecaysResidualsR(y, v, r []float64, xi, xi2, i, xi3, xi4 float64) {
 		half := simd.Half(n)
 		twoDecaysResidualsR(y[:half], v[:half], r[:half], xi, xi2, i, xi3, xi4)
 		twoDecaysResidualsR(y[half:], v[half:], r[half:], xi, xi2, i, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		twoDecaysResidualsRAVX512(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		twoDecaysResidualsRAVX2(n, &y[0], &v[0], &r[0], xi, xi2, i, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -4874,6 +5037,9 @@ func twoDecaysJacobianColumns0(columns0, v, columns1, columns2, columns3 []float
 			columns3[:half], xi, i, xi2, xi3, xi4)
 		twoDecaysJacobianColumns0(columns0[half:], v[half:], columns1[half:], columns2[half:],
 			columns3[half:], xi, i, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		twoDecaysJacobianColumns0AVX512(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
+			&columns3[0], xi, i, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		twoDecaysJacobianColumns0AVX2(n, &columns0[0], &v[0], &columns1[0], &columns2[0],
 			&columns3[0], xi, i, xi2, xi3, xi4)
@@ -4909,6 +5075,8 @@ func waveValuePart(y, t []float64, xi, xi2, xi3, xi4 float64) (part float64) {
 		part = waveValuePart(y[:half], t[:half], xi, xi2, xi3, xi4)
 		partRest := waveValuePart(y[half:], t[half:], xi, xi2, xi3, xi4)
 		return part + partRest
+	case simd.AVX512 && n >= simd.Wide:
+		return waveValuePartAVX512(n, &y[0], &t[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return waveValuePartAVX2(n, &y[0], &t[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -4937,6 +5105,8 @@ func waveEvalPart(y, t []float64, xi, xi2, xi3, xi4 float64) (part, part2, part3
 		part, part2, part3, part4, part5 = waveEvalPart(y[:half], t[:half], xi, xi2, xi3, xi4)
 		partRest, partRest2, partRest3, partRest4, partRest5 := waveEvalPart(y[half:], t[half:], xi, xi2, xi3, xi4)
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4, part5 + partRest5
+	case simd.AVX512 && n >= simd.Wide:
+		return waveEvalPartAVX512(n, &y[0], &t[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return waveEvalPartAVX2(n, &y[0], &t[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -4982,6 +5152,8 @@ func waveHessianPart(t, y []float64, xi, xi2, xi3, xi4 float64) (part, part2, pa
 		return part + partRest, part2 + partRest2, part3 + partRest3, part4 + partRest4,
 			part5 + partRest5, part6 + partRest6, part7 + partRest7, part8 + partRest8, part9 + partRest9,
 			part10 + partRest10
+	case simd.AVX512 && n >= simd.Wide:
+		return waveHessianPartAVX512(n, &t[0], &y[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		return waveHessianPartAVX2(n, &t[0], &y[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -5039,6 +5211,8 @@ func waveResidualsR(y, t, r []float64, xi, xi2, xi3, xi4 float64) {
 		half := simd.Half(n)
 		waveResidualsR(y[:half], t[:half], r[:half], xi, xi2, xi3, xi4)
 		waveResidualsR(y[half:], t[half:], r[half:], xi, xi2, xi3, xi4)
+	case simd.AVX512 && n >= simd.Wide:
+		waveResidualsRAVX512(n, &y[0], &t[0], &r[0], xi, xi2, xi3, xi4)
 	case simd.AVX2 && n >= simd.Width:
 		waveResidualsRAVX2(n, &y[0], &t[0], &r[0], xi, xi2, xi3, xi4)
 	case simd.NEON && n >= simd.Width:
@@ -5065,6 +5239,8 @@ func waveJacobianColumns0(columns0, t, columns1, columns2, columns3 []float64, x
 			columns3[:half], xi, xi2, xi3)
 		waveJacobianColumns0(columns0[half:], t[half:], columns1[half:], columns2[half:],
 			columns3[half:], xi, xi2, xi3)
+	case simd.AVX512 && n >= simd.Wide:
+		waveJacobianColumns0AVX512(n, &columns0[0], &t[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2, xi3)
 	case simd.AVX2 && n >= simd.Width:
 		waveJacobianColumns0AVX2(n, &columns0[0], &t[0], &columns1[0], &columns2[0], &columns3[0], xi, xi2, xi3)
 	case simd.NEON && n >= simd.Width:
@@ -5114,52 +5290,60 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksValuePart4AVX2,
 	},
 	{
-		Name: "blocksValuePart5",
-		Go:   blocksValuePart5Go,
-		NEON: blocksValuePart5NEON,
-		AVX2: blocksValuePart5AVX2,
+		Name:   "blocksValuePart5",
+		Go:     blocksValuePart5Go,
+		NEON:   blocksValuePart5NEON,
+		AVX2:   blocksValuePart5AVX2,
+		AVX512: blocksValuePart5AVX512,
 	},
 	{
-		Name: "blocksValueScratch",
-		Go:   blocksValueScratchGo,
-		NEON: blocksValueScratchNEON,
-		AVX2: blocksValueScratchAVX2,
+		Name:   "blocksValueScratch",
+		Go:     blocksValueScratchGo,
+		NEON:   blocksValueScratchNEON,
+		AVX2:   blocksValueScratchAVX2,
+		AVX512: blocksValueScratchAVX512,
 	},
 	{
-		Name: "blocksValuePart6",
-		Go:   blocksValuePart6Go,
-		NEON: blocksValuePart6NEON,
-		AVX2: blocksValuePart6AVX2,
+		Name:   "blocksValuePart6",
+		Go:     blocksValuePart6Go,
+		NEON:   blocksValuePart6NEON,
+		AVX2:   blocksValuePart6AVX2,
+		AVX512: blocksValuePart6AVX512,
 	},
 	{
-		Name: "blocksValuePart7",
-		Go:   blocksValuePart7Go,
-		NEON: blocksValuePart7NEON,
-		AVX2: blocksValuePart7AVX2,
+		Name:   "blocksValuePart7",
+		Go:     blocksValuePart7Go,
+		NEON:   blocksValuePart7NEON,
+		AVX2:   blocksValuePart7AVX2,
+		AVX512: blocksValuePart7AVX512,
 	},
 	{
-		Name: "blocksEvalPart",
-		Go:   blocksEvalPartGo,
-		NEON: blocksEvalPartNEON,
-		AVX2: blocksEvalPartAVX2,
+		Name:   "blocksEvalPart",
+		Go:     blocksEvalPartGo,
+		NEON:   blocksEvalPartNEON,
+		AVX2:   blocksEvalPartAVX2,
+		AVX512: blocksEvalPartAVX512,
 	},
 	{
-		Name: "blocksEvalScratch",
-		Go:   blocksEvalScratchGo,
-		NEON: blocksEvalScratchNEON,
-		AVX2: blocksEvalScratchAVX2,
+		Name:   "blocksEvalScratch",
+		Go:     blocksEvalScratchGo,
+		NEON:   blocksEvalScratchNEON,
+		AVX2:   blocksEvalScratchAVX2,
+		AVX512: blocksEvalScratchAVX512,
 	},
 	{
-		Name: "blocksEvalPart2",
-		Go:   blocksEvalPart2Go,
-		NEON: blocksEvalPart2NEON,
-		AVX2: blocksEvalPart2AVX2,
+		Name:   "blocksEvalPart2",
+		Go:     blocksEvalPart2Go,
+		NEON:   blocksEvalPart2NEON,
+		AVX2:   blocksEvalPart2AVX2,
+		AVX512: blocksEvalPart2AVX512,
 	},
 	{
-		Name: "blocksEvalPart3",
-		Go:   blocksEvalPart3Go,
-		NEON: blocksEvalPart3NEON,
-		AVX2: blocksEvalPart3AVX2,
+		Name:   "blocksEvalPart3",
+		Go:     blocksEvalPart3Go,
+		NEON:   blocksEvalPart3NEON,
+		AVX2:   blocksEvalPart3AVX2,
+		AVX512: blocksEvalPart3AVX512,
 	},
 	{
 		Name: "blocksEvalPart4",
@@ -5180,10 +5364,11 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksEvalPart5AVX2,
 	},
 	{
-		Name: "blocksEvalPart6",
-		Go:   blocksEvalPart6Go,
-		NEON: blocksEvalPart6NEON,
-		AVX2: blocksEvalPart6AVX2,
+		Name:   "blocksEvalPart6",
+		Go:     blocksEvalPart6Go,
+		NEON:   blocksEvalPart6NEON,
+		AVX2:   blocksEvalPart6AVX2,
+		AVX512: blocksEvalPart6AVX512,
 	},
 	{
 		Name: "blocksEvalG2",
@@ -5192,28 +5377,32 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksEvalG2AVX2,
 	},
 	{
-		Name: "blocksHessianProductScratch",
-		Go:   blocksHessianProductScratchGo,
-		NEON: blocksHessianProductScratchNEON,
-		AVX2: blocksHessianProductScratchAVX2,
+		Name:   "blocksHessianProductScratch",
+		Go:     blocksHessianProductScratchGo,
+		NEON:   blocksHessianProductScratchNEON,
+		AVX2:   blocksHessianProductScratchAVX2,
+		AVX512: blocksHessianProductScratchAVX512,
 	},
 	{
-		Name: "blocksHessianProductScratch2",
-		Go:   blocksHessianProductScratch2Go,
-		NEON: blocksHessianProductScratch2NEON,
-		AVX2: blocksHessianProductScratch2AVX2,
+		Name:   "blocksHessianProductScratch2",
+		Go:     blocksHessianProductScratch2Go,
+		NEON:   blocksHessianProductScratch2NEON,
+		AVX2:   blocksHessianProductScratch2AVX2,
+		AVX512: blocksHessianProductScratch2AVX512,
 	},
 	{
-		Name: "blocksHessianProductPart",
-		Go:   blocksHessianProductPartGo,
-		NEON: blocksHessianProductPartNEON,
-		AVX2: blocksHessianProductPartAVX2,
+		Name:   "blocksHessianProductPart",
+		Go:     blocksHessianProductPartGo,
+		NEON:   blocksHessianProductPartNEON,
+		AVX2:   blocksHessianProductPartAVX2,
+		AVX512: blocksHessianProductPartAVX512,
 	},
 	{
-		Name: "blocksHessianProductScratch3",
-		Go:   blocksHessianProductScratch3Go,
-		NEON: blocksHessianProductScratch3NEON,
-		AVX2: blocksHessianProductScratch3AVX2,
+		Name:   "blocksHessianProductScratch3",
+		Go:     blocksHessianProductScratch3Go,
+		NEON:   blocksHessianProductScratch3NEON,
+		AVX2:   blocksHessianProductScratch3AVX2,
+		AVX512: blocksHessianProductScratch3AVX512,
 	},
 	{
 		Name: "blocksHessianProductProduct",
@@ -5234,34 +5423,39 @@ var Kernels = []simd.Kernel{
 		AVX2: blocksHessianProductPart3AVX2,
 	},
 	{
-		Name: "decayValuePart",
-		Go:   decayValuePartGo,
-		NEON: decayValuePartNEON,
-		AVX2: decayValuePartAVX2,
+		Name:   "decayValuePart",
+		Go:     decayValuePartGo,
+		NEON:   decayValuePartNEON,
+		AVX2:   decayValuePartAVX2,
+		AVX512: decayValuePartAVX512,
 	},
 	{
-		Name: "decayEvalPart",
-		Go:   decayEvalPartGo,
-		NEON: decayEvalPartNEON,
-		AVX2: decayEvalPartAVX2,
+		Name:   "decayEvalPart",
+		Go:     decayEvalPartGo,
+		NEON:   decayEvalPartNEON,
+		AVX2:   decayEvalPartAVX2,
+		AVX512: decayEvalPartAVX512,
 	},
 	{
-		Name: "decayHessianPart",
-		Go:   decayHessianPartGo,
-		NEON: decayHessianPartNEON,
-		AVX2: decayHessianPartAVX2,
+		Name:   "decayHessianPart",
+		Go:     decayHessianPartGo,
+		NEON:   decayHessianPartNEON,
+		AVX2:   decayHessianPartAVX2,
+		AVX512: decayHessianPartAVX512,
 	},
 	{
-		Name: "decayResidualsR",
-		Go:   decayResidualsRGo,
-		NEON: decayResidualsRNEON,
-		AVX2: decayResidualsRAVX2,
+		Name:   "decayResidualsR",
+		Go:     decayResidualsRGo,
+		NEON:   decayResidualsRNEON,
+		AVX2:   decayResidualsRAVX2,
+		AVX512: decayResidualsRAVX512,
 	},
 	{
-		Name: "decayLineariseR",
-		Go:   decayLineariseRGo,
-		NEON: decayLineariseRNEON,
-		AVX2: decayLineariseRAVX2,
+		Name:   "decayLineariseR",
+		Go:     decayLineariseRGo,
+		NEON:   decayLineariseRNEON,
+		AVX2:   decayLineariseRAVX2,
+		AVX512: decayLineariseRAVX512,
 	},
 	{
 		Name: "growthValuePart",
@@ -5270,16 +5464,18 @@ var Kernels = []simd.Kernel{
 		AVX2: growthValuePartAVX2,
 	},
 	{
-		Name: "growthEvalPart",
-		Go:   growthEvalPartGo,
-		NEON: growthEvalPartNEON,
-		AVX2: growthEvalPartAVX2,
+		Name:   "growthEvalPart",
+		Go:     growthEvalPartGo,
+		NEON:   growthEvalPartNEON,
+		AVX2:   growthEvalPartAVX2,
+		AVX512: growthEvalPartAVX512,
 	},
 	{
-		Name: "growthHessianPart",
-		Go:   growthHessianPartGo,
-		NEON: growthHessianPartNEON,
-		AVX2: growthHessianPartAVX2,
+		Name:   "growthHessianPart",
+		Go:     growthHessianPartGo,
+		NEON:   growthHessianPartNEON,
+		AVX2:   growthHessianPartAVX2,
+		AVX512: growthHessianPartAVX512,
 	},
 	{
 		Name: "growthResidualsR",
@@ -5294,10 +5490,11 @@ var Kernels = []simd.Kernel{
 		AVX2: growthLineariseRAVX2,
 	},
 	{
-		Name: "guardsValuePart",
-		Go:   guardsValuePartGo,
-		NEON: guardsValuePartNEON,
-		AVX2: guardsValuePartAVX2,
+		Name:   "guardsValuePart",
+		Go:     guardsValuePartGo,
+		NEON:   guardsValuePartNEON,
+		AVX2:   guardsValuePartAVX2,
+		AVX512: guardsValuePartAVX512,
 	},
 	{
 		Name: "guardsValuePart2",
@@ -5330,22 +5527,25 @@ var Kernels = []simd.Kernel{
 		AVX2: guardsHessianProductPartAVX2,
 	},
 	{
-		Name: "funcValuePart",
-		Go:   funcValuePartGo,
-		NEON: funcValuePartNEON,
-		AVX2: funcValuePartAVX2,
+		Name:   "funcValuePart",
+		Go:     funcValuePartGo,
+		NEON:   funcValuePartNEON,
+		AVX2:   funcValuePartAVX2,
+		AVX512: funcValuePartAVX512,
 	},
 	{
-		Name: "nestedValuePart",
-		Go:   nestedValuePartGo,
-		NEON: nestedValuePartNEON,
-		AVX2: nestedValuePartAVX2,
+		Name:   "nestedValuePart",
+		Go:     nestedValuePartGo,
+		NEON:   nestedValuePartNEON,
+		AVX2:   nestedValuePartAVX2,
+		AVX512: nestedValuePartAVX512,
 	},
 	{
-		Name: "nestedValuePart2",
-		Go:   nestedValuePart2Go,
-		NEON: nestedValuePart2NEON,
-		AVX2: nestedValuePart2AVX2,
+		Name:   "nestedValuePart2",
+		Go:     nestedValuePart2Go,
+		NEON:   nestedValuePart2NEON,
+		AVX2:   nestedValuePart2AVX2,
+		AVX512: nestedValuePart2AVX512,
 	},
 	{
 		Name: "nestedValuePart3",
@@ -5354,16 +5554,18 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedValuePart3AVX2,
 	},
 	{
-		Name: "nestedEvalPart",
-		Go:   nestedEvalPartGo,
-		NEON: nestedEvalPartNEON,
-		AVX2: nestedEvalPartAVX2,
+		Name:   "nestedEvalPart",
+		Go:     nestedEvalPartGo,
+		NEON:   nestedEvalPartNEON,
+		AVX2:   nestedEvalPartAVX2,
+		AVX512: nestedEvalPartAVX512,
 	},
 	{
-		Name: "nestedEvalG",
-		Go:   nestedEvalGGo,
-		NEON: nestedEvalGNEON,
-		AVX2: nestedEvalGAVX2,
+		Name:   "nestedEvalG",
+		Go:     nestedEvalGGo,
+		NEON:   nestedEvalGNEON,
+		AVX2:   nestedEvalGAVX2,
+		AVX512: nestedEvalGAVX512,
 	},
 	{
 		Name: "nestedEvalG2",
@@ -5372,16 +5574,18 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedEvalG2AVX2,
 	},
 	{
-		Name: "nestedEvalPart2",
-		Go:   nestedEvalPart2Go,
-		NEON: nestedEvalPart2NEON,
-		AVX2: nestedEvalPart2AVX2,
+		Name:   "nestedEvalPart2",
+		Go:     nestedEvalPart2Go,
+		NEON:   nestedEvalPart2NEON,
+		AVX2:   nestedEvalPart2AVX2,
+		AVX512: nestedEvalPart2AVX512,
 	},
 	{
-		Name: "nestedEvalG3",
-		Go:   nestedEvalG3Go,
-		NEON: nestedEvalG3NEON,
-		AVX2: nestedEvalG3AVX2,
+		Name:   "nestedEvalG3",
+		Go:     nestedEvalG3Go,
+		NEON:   nestedEvalG3NEON,
+		AVX2:   nestedEvalG3AVX2,
+		AVX512: nestedEvalG3AVX512,
 	},
 	{
 		Name: "nestedEvalPart3",
@@ -5390,34 +5594,39 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedEvalPart3AVX2,
 	},
 	{
-		Name: "nestedEvalG4",
-		Go:   nestedEvalG4Go,
-		NEON: nestedEvalG4NEON,
-		AVX2: nestedEvalG4AVX2,
+		Name:   "nestedEvalG4",
+		Go:     nestedEvalG4Go,
+		NEON:   nestedEvalG4NEON,
+		AVX2:   nestedEvalG4AVX2,
+		AVX512: nestedEvalG4AVX512,
 	},
 	{
-		Name: "nestedEvalPart4",
-		Go:   nestedEvalPart4Go,
-		NEON: nestedEvalPart4NEON,
-		AVX2: nestedEvalPart4AVX2,
+		Name:   "nestedEvalPart4",
+		Go:     nestedEvalPart4Go,
+		NEON:   nestedEvalPart4NEON,
+		AVX2:   nestedEvalPart4AVX2,
+		AVX512: nestedEvalPart4AVX512,
 	},
 	{
-		Name: "nestedEvalPart5",
-		Go:   nestedEvalPart5Go,
-		NEON: nestedEvalPart5NEON,
-		AVX2: nestedEvalPart5AVX2,
+		Name:   "nestedEvalPart5",
+		Go:     nestedEvalPart5Go,
+		NEON:   nestedEvalPart5NEON,
+		AVX2:   nestedEvalPart5AVX2,
+		AVX512: nestedEvalPart5AVX512,
 	},
 	{
-		Name: "nestedHessianPart",
-		Go:   nestedHessianPartGo,
-		NEON: nestedHessianPartNEON,
-		AVX2: nestedHessianPartAVX2,
+		Name:   "nestedHessianPart",
+		Go:     nestedHessianPartGo,
+		NEON:   nestedHessianPartNEON,
+		AVX2:   nestedHessianPartAVX2,
+		AVX512: nestedHessianPartAVX512,
 	},
 	{
-		Name: "nestedHessianProductPart",
-		Go:   nestedHessianProductPartGo,
-		NEON: nestedHessianProductPartNEON,
-		AVX2: nestedHessianProductPartAVX2,
+		Name:   "nestedHessianProductPart",
+		Go:     nestedHessianProductPartGo,
+		NEON:   nestedHessianProductPartNEON,
+		AVX2:   nestedHessianProductPartAVX2,
+		AVX512: nestedHessianProductPartAVX512,
 	},
 	{
 		Name: "nestedHessianProductPart2",
@@ -5426,28 +5635,32 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedHessianProductPart2AVX2,
 	},
 	{
-		Name: "nestedHessianProductPart3",
-		Go:   nestedHessianProductPart3Go,
-		NEON: nestedHessianProductPart3NEON,
-		AVX2: nestedHessianProductPart3AVX2,
+		Name:   "nestedHessianProductPart3",
+		Go:     nestedHessianProductPart3Go,
+		NEON:   nestedHessianProductPart3NEON,
+		AVX2:   nestedHessianProductPart3AVX2,
+		AVX512: nestedHessianProductPart3AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart4",
-		Go:   nestedHessianProductPart4Go,
-		NEON: nestedHessianProductPart4NEON,
-		AVX2: nestedHessianProductPart4AVX2,
+		Name:   "nestedHessianProductPart4",
+		Go:     nestedHessianProductPart4Go,
+		NEON:   nestedHessianProductPart4NEON,
+		AVX2:   nestedHessianProductPart4AVX2,
+		AVX512: nestedHessianProductPart4AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart5",
-		Go:   nestedHessianProductPart5Go,
-		NEON: nestedHessianProductPart5NEON,
-		AVX2: nestedHessianProductPart5AVX2,
+		Name:   "nestedHessianProductPart5",
+		Go:     nestedHessianProductPart5Go,
+		NEON:   nestedHessianProductPart5NEON,
+		AVX2:   nestedHessianProductPart5AVX2,
+		AVX512: nestedHessianProductPart5AVX512,
 	},
 	{
-		Name: "nestedHessianProductProduct",
-		Go:   nestedHessianProductProductGo,
-		NEON: nestedHessianProductProductNEON,
-		AVX2: nestedHessianProductProductAVX2,
+		Name:   "nestedHessianProductProduct",
+		Go:     nestedHessianProductProductGo,
+		NEON:   nestedHessianProductProductNEON,
+		AVX2:   nestedHessianProductProductAVX2,
+		AVX512: nestedHessianProductProductAVX512,
 	},
 	{
 		Name: "nestedHessianProductProduct2",
@@ -5456,10 +5669,11 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedHessianProductProduct2AVX2,
 	},
 	{
-		Name: "nestedHessianProductProduct3",
-		Go:   nestedHessianProductProduct3Go,
-		NEON: nestedHessianProductProduct3NEON,
-		AVX2: nestedHessianProductProduct3AVX2,
+		Name:   "nestedHessianProductProduct3",
+		Go:     nestedHessianProductProduct3Go,
+		NEON:   nestedHessianProductProduct3NEON,
+		AVX2:   nestedHessianProductProduct3AVX2,
+		AVX512: nestedHessianProductProduct3AVX512,
 	},
 	{
 		Name: "nestedHessianProductProduct4",
@@ -5480,52 +5694,60 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedHessianProductProduct5AVX2,
 	},
 	{
-		Name: "nestedHessianProductPart7",
-		Go:   nestedHessianProductPart7Go,
-		NEON: nestedHessianProductPart7NEON,
-		AVX2: nestedHessianProductPart7AVX2,
+		Name:   "nestedHessianProductPart7",
+		Go:     nestedHessianProductPart7Go,
+		NEON:   nestedHessianProductPart7NEON,
+		AVX2:   nestedHessianProductPart7AVX2,
+		AVX512: nestedHessianProductPart7AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart8",
-		Go:   nestedHessianProductPart8Go,
-		NEON: nestedHessianProductPart8NEON,
-		AVX2: nestedHessianProductPart8AVX2,
+		Name:   "nestedHessianProductPart8",
+		Go:     nestedHessianProductPart8Go,
+		NEON:   nestedHessianProductPart8NEON,
+		AVX2:   nestedHessianProductPart8AVX2,
+		AVX512: nestedHessianProductPart8AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart9",
-		Go:   nestedHessianProductPart9Go,
-		NEON: nestedHessianProductPart9NEON,
-		AVX2: nestedHessianProductPart9AVX2,
+		Name:   "nestedHessianProductPart9",
+		Go:     nestedHessianProductPart9Go,
+		NEON:   nestedHessianProductPart9NEON,
+		AVX2:   nestedHessianProductPart9AVX2,
+		AVX512: nestedHessianProductPart9AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart10",
-		Go:   nestedHessianProductPart10Go,
-		NEON: nestedHessianProductPart10NEON,
-		AVX2: nestedHessianProductPart10AVX2,
+		Name:   "nestedHessianProductPart10",
+		Go:     nestedHessianProductPart10Go,
+		NEON:   nestedHessianProductPart10NEON,
+		AVX2:   nestedHessianProductPart10AVX2,
+		AVX512: nestedHessianProductPart10AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart11",
-		Go:   nestedHessianProductPart11Go,
-		NEON: nestedHessianProductPart11NEON,
-		AVX2: nestedHessianProductPart11AVX2,
+		Name:   "nestedHessianProductPart11",
+		Go:     nestedHessianProductPart11Go,
+		NEON:   nestedHessianProductPart11NEON,
+		AVX2:   nestedHessianProductPart11AVX2,
+		AVX512: nestedHessianProductPart11AVX512,
 	},
 	{
-		Name: "nestedHessianProductProduct6",
-		Go:   nestedHessianProductProduct6Go,
-		NEON: nestedHessianProductProduct6NEON,
-		AVX2: nestedHessianProductProduct6AVX2,
+		Name:   "nestedHessianProductProduct6",
+		Go:     nestedHessianProductProduct6Go,
+		NEON:   nestedHessianProductProduct6NEON,
+		AVX2:   nestedHessianProductProduct6AVX2,
+		AVX512: nestedHessianProductProduct6AVX512,
 	},
 	{
-		Name: "nestedHessianProductProduct7",
-		Go:   nestedHessianProductProduct7Go,
-		NEON: nestedHessianProductProduct7NEON,
-		AVX2: nestedHessianProductProduct7AVX2,
+		Name:   "nestedHessianProductProduct7",
+		Go:     nestedHessianProductProduct7Go,
+		NEON:   nestedHessianProductProduct7NEON,
+		AVX2:   nestedHessianProductProduct7AVX2,
+		AVX512: nestedHessianProductProduct7AVX512,
 	},
 	{
-		Name: "nestedHessianProductProduct8",
-		Go:   nestedHessianProductProduct8Go,
-		NEON: nestedHessianProductProduct8NEON,
-		AVX2: nestedHessianProductProduct8AVX2,
+		Name:   "nestedHessianProductProduct8",
+		Go:     nestedHessianProductProduct8Go,
+		NEON:   nestedHessianProductProduct8NEON,
+		AVX2:   nestedHessianProductProduct8AVX2,
+		AVX512: nestedHessianProductProduct8AVX512,
 	},
 	{
 		Name: "nestedHessianProductProduct9",
@@ -5534,10 +5756,11 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedHessianProductProduct9AVX2,
 	},
 	{
-		Name: "nestedHessianProductProduct10",
-		Go:   nestedHessianProductProduct10Go,
-		NEON: nestedHessianProductProduct10NEON,
-		AVX2: nestedHessianProductProduct10AVX2,
+		Name:   "nestedHessianProductProduct10",
+		Go:     nestedHessianProductProduct10Go,
+		NEON:   nestedHessianProductProduct10NEON,
+		AVX2:   nestedHessianProductProduct10AVX2,
+		AVX512: nestedHessianProductProduct10AVX512,
 	},
 	{
 		Name: "nestedHessianProductPart12",
@@ -5564,16 +5787,18 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedHessianProductPart15AVX2,
 	},
 	{
-		Name: "nestedHessianProductPart16",
-		Go:   nestedHessianProductPart16Go,
-		NEON: nestedHessianProductPart16NEON,
-		AVX2: nestedHessianProductPart16AVX2,
+		Name:   "nestedHessianProductPart16",
+		Go:     nestedHessianProductPart16Go,
+		NEON:   nestedHessianProductPart16NEON,
+		AVX2:   nestedHessianProductPart16AVX2,
+		AVX512: nestedHessianProductPart16AVX512,
 	},
 	{
-		Name: "nestedHessianProductProduct11",
-		Go:   nestedHessianProductProduct11Go,
-		NEON: nestedHessianProductProduct11NEON,
-		AVX2: nestedHessianProductProduct11AVX2,
+		Name:   "nestedHessianProductProduct11",
+		Go:     nestedHessianProductProduct11Go,
+		NEON:   nestedHessianProductProduct11NEON,
+		AVX2:   nestedHessianProductProduct11AVX2,
+		AVX512: nestedHessianProductProduct11AVX512,
 	},
 	{
 		Name: "nestedHessianProductProduct12",
@@ -5600,28 +5825,32 @@ var Kernels = []simd.Kernel{
 		AVX2: nestedHessianProductPart17AVX2,
 	},
 	{
-		Name: "nestedHessianProductPart18",
-		Go:   nestedHessianProductPart18Go,
-		NEON: nestedHessianProductPart18NEON,
-		AVX2: nestedHessianProductPart18AVX2,
+		Name:   "nestedHessianProductPart18",
+		Go:     nestedHessianProductPart18Go,
+		NEON:   nestedHessianProductPart18NEON,
+		AVX2:   nestedHessianProductPart18AVX2,
+		AVX512: nestedHessianProductPart18AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart19",
-		Go:   nestedHessianProductPart19Go,
-		NEON: nestedHessianProductPart19NEON,
-		AVX2: nestedHessianProductPart19AVX2,
+		Name:   "nestedHessianProductPart19",
+		Go:     nestedHessianProductPart19Go,
+		NEON:   nestedHessianProductPart19NEON,
+		AVX2:   nestedHessianProductPart19AVX2,
+		AVX512: nestedHessianProductPart19AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart20",
-		Go:   nestedHessianProductPart20Go,
-		NEON: nestedHessianProductPart20NEON,
-		AVX2: nestedHessianProductPart20AVX2,
+		Name:   "nestedHessianProductPart20",
+		Go:     nestedHessianProductPart20Go,
+		NEON:   nestedHessianProductPart20NEON,
+		AVX2:   nestedHessianProductPart20AVX2,
+		AVX512: nestedHessianProductPart20AVX512,
 	},
 	{
-		Name: "nestedHessianProductPart21",
-		Go:   nestedHessianProductPart21Go,
-		NEON: nestedHessianProductPart21NEON,
-		AVX2: nestedHessianProductPart21AVX2,
+		Name:   "nestedHessianProductPart21",
+		Go:     nestedHessianProductPart21Go,
+		NEON:   nestedHessianProductPart21NEON,
+		AVX2:   nestedHessianProductPart21AVX2,
+		AVX512: nestedHessianProductPart21AVX512,
 	},
 	{
 		Name: "chainValuePart",
@@ -5630,16 +5859,18 @@ var Kernels = []simd.Kernel{
 		AVX2: chainValuePartAVX2,
 	},
 	{
-		Name: "chainValuePart2",
-		Go:   chainValuePart2Go,
-		NEON: chainValuePart2NEON,
-		AVX2: chainValuePart2AVX2,
+		Name:   "chainValuePart2",
+		Go:     chainValuePart2Go,
+		NEON:   chainValuePart2NEON,
+		AVX2:   chainValuePart2AVX2,
+		AVX512: chainValuePart2AVX512,
 	},
 	{
-		Name: "chainEvalPart",
-		Go:   chainEvalPartGo,
-		NEON: chainEvalPartNEON,
-		AVX2: chainEvalPartAVX2,
+		Name:   "chainEvalPart",
+		Go:     chainEvalPartGo,
+		NEON:   chainEvalPartNEON,
+		AVX2:   chainEvalPartAVX2,
+		AVX512: chainEvalPartAVX512,
 	},
 	{
 		Name: "chainEvalPart2",
@@ -5648,10 +5879,11 @@ var Kernels = []simd.Kernel{
 		AVX2: chainEvalPart2AVX2,
 	},
 	{
-		Name: "chainHessianProductProduct",
-		Go:   chainHessianProductProductGo,
-		NEON: chainHessianProductProductNEON,
-		AVX2: chainHessianProductProductAVX2,
+		Name:   "chainHessianProductProduct",
+		Go:     chainHessianProductProductGo,
+		NEON:   chainHessianProductProductNEON,
+		AVX2:   chainHessianProductProductAVX2,
+		AVX512: chainHessianProductProductAVX512,
 	},
 	{
 		Name: "chainHessianProductProduct2",
@@ -5660,147 +5892,171 @@ var Kernels = []simd.Kernel{
 		AVX2: chainHessianProductProduct2AVX2,
 	},
 	{
-		Name: "oddUnitsValuePart",
-		Go:   oddUnitsValuePartGo,
-		NEON: oddUnitsValuePartNEON,
-		AVX2: oddUnitsValuePartAVX2,
+		Name:   "oddUnitsValuePart",
+		Go:     oddUnitsValuePartGo,
+		NEON:   oddUnitsValuePartNEON,
+		AVX2:   oddUnitsValuePartAVX2,
+		AVX512: oddUnitsValuePartAVX512,
 	},
 	{
-		Name: "oddUnitsEvalG",
-		Go:   oddUnitsEvalGGo,
-		NEON: oddUnitsEvalGNEON,
-		AVX2: oddUnitsEvalGAVX2,
+		Name:   "oddUnitsEvalG",
+		Go:     oddUnitsEvalGGo,
+		NEON:   oddUnitsEvalGNEON,
+		AVX2:   oddUnitsEvalGAVX2,
+		AVX512: oddUnitsEvalGAVX512,
 	},
 	{
-		Name: "oddUnitsHessianProductPart",
-		Go:   oddUnitsHessianProductPartGo,
-		NEON: oddUnitsHessianProductPartNEON,
-		AVX2: oddUnitsHessianProductPartAVX2,
+		Name:   "oddUnitsHessianProductPart",
+		Go:     oddUnitsHessianProductPartGo,
+		NEON:   oddUnitsHessianProductPartNEON,
+		AVX2:   oddUnitsHessianProductPartAVX2,
+		AVX512: oddUnitsHessianProductPartAVX512,
 	},
 	{
-		Name: "powerValueScratch",
-		Go:   powerValueScratchGo,
-		NEON: powerValueScratchNEON,
-		AVX2: powerValueScratchAVX2,
+		Name:   "powerValueScratch",
+		Go:     powerValueScratchGo,
+		NEON:   powerValueScratchNEON,
+		AVX2:   powerValueScratchAVX2,
+		AVX512: powerValueScratchAVX512,
 	},
 	{
-		Name: "powerValuePart",
-		Go:   powerValuePartGo,
-		NEON: powerValuePartNEON,
-		AVX2: powerValuePartAVX2,
+		Name:   "powerValuePart",
+		Go:     powerValuePartGo,
+		NEON:   powerValuePartNEON,
+		AVX2:   powerValuePartAVX2,
+		AVX512: powerValuePartAVX512,
 	},
 	{
-		Name: "powerEvalPart",
-		Go:   powerEvalPartGo,
-		NEON: powerEvalPartNEON,
-		AVX2: powerEvalPartAVX2,
+		Name:   "powerEvalPart",
+		Go:     powerEvalPartGo,
+		NEON:   powerEvalPartNEON,
+		AVX2:   powerEvalPartAVX2,
+		AVX512: powerEvalPartAVX512,
 	},
 	{
-		Name: "powerHessianPart",
-		Go:   powerHessianPartGo,
-		NEON: powerHessianPartNEON,
-		AVX2: powerHessianPartAVX2,
+		Name:   "powerHessianPart",
+		Go:     powerHessianPartGo,
+		NEON:   powerHessianPartNEON,
+		AVX2:   powerHessianPartAVX2,
+		AVX512: powerHessianPartAVX512,
 	},
 	{
-		Name: "powerResidualsR",
-		Go:   powerResidualsRGo,
-		NEON: powerResidualsRNEON,
-		AVX2: powerResidualsRAVX2,
+		Name:   "powerResidualsR",
+		Go:     powerResidualsRGo,
+		NEON:   powerResidualsRNEON,
+		AVX2:   powerResidualsRAVX2,
+		AVX512: powerResidualsRAVX512,
 	},
 	{
-		Name: "powerJacobianColumns0",
-		Go:   powerJacobianColumns0Go,
-		NEON: powerJacobianColumns0NEON,
-		AVX2: powerJacobianColumns0AVX2,
+		Name:   "powerJacobianColumns0",
+		Go:     powerJacobianColumns0Go,
+		NEON:   powerJacobianColumns0NEON,
+		AVX2:   powerJacobianColumns0AVX2,
+		AVX512: powerJacobianColumns0AVX512,
 	},
 	{
-		Name: "redundantValuePart",
-		Go:   redundantValuePartGo,
-		NEON: redundantValuePartNEON,
-		AVX2: redundantValuePartAVX2,
+		Name:   "redundantValuePart",
+		Go:     redundantValuePartGo,
+		NEON:   redundantValuePartNEON,
+		AVX2:   redundantValuePartAVX2,
+		AVX512: redundantValuePartAVX512,
 	},
 	{
-		Name: "redundantEvalPart",
-		Go:   redundantEvalPartGo,
-		NEON: redundantEvalPartNEON,
-		AVX2: redundantEvalPartAVX2,
+		Name:   "redundantEvalPart",
+		Go:     redundantEvalPartGo,
+		NEON:   redundantEvalPartNEON,
+		AVX2:   redundantEvalPartAVX2,
+		AVX512: redundantEvalPartAVX512,
 	},
 	{
-		Name: "redundantHessianPart",
-		Go:   redundantHessianPartGo,
-		NEON: redundantHessianPartNEON,
-		AVX2: redundantHessianPartAVX2,
+		Name:   "redundantHessianPart",
+		Go:     redundantHessianPartGo,
+		NEON:   redundantHessianPartNEON,
+		AVX2:   redundantHessianPartAVX2,
+		AVX512: redundantHessianPartAVX512,
 	},
 	{
-		Name: "redundantResidualsR",
-		Go:   redundantResidualsRGo,
-		NEON: redundantResidualsRNEON,
-		AVX2: redundantResidualsRAVX2,
+		Name:   "redundantResidualsR",
+		Go:     redundantResidualsRGo,
+		NEON:   redundantResidualsRNEON,
+		AVX2:   redundantResidualsRAVX2,
+		AVX512: redundantResidualsRAVX512,
 	},
 	{
-		Name: "redundantJacobianColumns0",
-		Go:   redundantJacobianColumns0Go,
-		NEON: redundantJacobianColumns0NEON,
-		AVX2: redundantJacobianColumns0AVX2,
+		Name:   "redundantJacobianColumns0",
+		Go:     redundantJacobianColumns0Go,
+		NEON:   redundantJacobianColumns0NEON,
+		AVX2:   redundantJacobianColumns0AVX2,
+		AVX512: redundantJacobianColumns0AVX512,
 	},
 	{
-		Name: "twoDecaysValuePart",
-		Go:   twoDecaysValuePartGo,
-		NEON: twoDecaysValuePartNEON,
-		AVX2: twoDecaysValuePartAVX2,
+		Name:   "twoDecaysValuePart",
+		Go:     twoDecaysValuePartGo,
+		NEON:   twoDecaysValuePartNEON,
+		AVX2:   twoDecaysValuePartAVX2,
+		AVX512: twoDecaysValuePartAVX512,
 	},
 	{
-		Name: "twoDecaysEvalPart",
-		Go:   twoDecaysEvalPartGo,
-		NEON: twoDecaysEvalPartNEON,
-		AVX2: twoDecaysEvalPartAVX2,
+		Name:   "twoDecaysEvalPart",
+		Go:     twoDecaysEvalPartGo,
+		NEON:   twoDecaysEvalPartNEON,
+		AVX2:   twoDecaysEvalPartAVX2,
+		AVX512: twoDecaysEvalPartAVX512,
 	},
 	{
-		Name: "twoDecaysHessianPart",
-		Go:   twoDecaysHessianPartGo,
-		NEON: twoDecaysHessianPartNEON,
-		AVX2: twoDecaysHessianPartAVX2,
+		Name:   "twoDecaysHessianPart",
+		Go:     twoDecaysHessianPartGo,
+		NEON:   twoDecaysHessianPartNEON,
+		AVX2:   twoDecaysHessianPartAVX2,
+		AVX512: twoDecaysHessianPartAVX512,
 	},
 	{
-		Name: "twoDecaysResidualsR",
-		Go:   twoDecaysResidualsRGo,
-		NEON: twoDecaysResidualsRNEON,
-		AVX2: twoDecaysResidualsRAVX2,
+		Name:   "twoDecaysResidualsR",
+		Go:     twoDecaysResidualsRGo,
+		NEON:   twoDecaysResidualsRNEON,
+		AVX2:   twoDecaysResidualsRAVX2,
+		AVX512: twoDecaysResidualsRAVX512,
 	},
 	{
-		Name: "twoDecaysJacobianColumns0",
-		Go:   twoDecaysJacobianColumns0Go,
-		NEON: twoDecaysJacobianColumns0NEON,
-		AVX2: twoDecaysJacobianColumns0AVX2,
+		Name:   "twoDecaysJacobianColumns0",
+		Go:     twoDecaysJacobianColumns0Go,
+		NEON:   twoDecaysJacobianColumns0NEON,
+		AVX2:   twoDecaysJacobianColumns0AVX2,
+		AVX512: twoDecaysJacobianColumns0AVX512,
 	},
 	{
-		Name: "waveValuePart",
-		Go:   waveValuePartGo,
-		NEON: waveValuePartNEON,
-		AVX2: waveValuePartAVX2,
+		Name:   "waveValuePart",
+		Go:     waveValuePartGo,
+		NEON:   waveValuePartNEON,
+		AVX2:   waveValuePartAVX2,
+		AVX512: waveValuePartAVX512,
 	},
 	{
-		Name: "waveEvalPart",
-		Go:   waveEvalPartGo,
-		NEON: waveEvalPartNEON,
-		AVX2: waveEvalPartAVX2,
+		Name:   "waveEvalPart",
+		Go:     waveEvalPartGo,
+		NEON:   waveEvalPartNEON,
+		AVX2:   waveEvalPartAVX2,
+		AVX512: waveEvalPartAVX512,
 	},
 	{
-		Name: "waveHessianPart",
-		Go:   waveHessianPartGo,
-		NEON: waveHessianPartNEON,
-		AVX2: waveHessianPartAVX2,
+		Name:   "waveHessianPart",
+		Go:     waveHessianPartGo,
+		NEON:   waveHessianPartNEON,
+		AVX2:   waveHessianPartAVX2,
+		AVX512: waveHessianPartAVX512,
 	},
 	{
-		Name: "waveResidualsR",
-		Go:   waveResidualsRGo,
-		NEON: waveResidualsRNEON,
-		AVX2: waveResidualsRAVX2,
+		Name:   "waveResidualsR",
+		Go:     waveResidualsRGo,
+		NEON:   waveResidualsRNEON,
+		AVX2:   waveResidualsRAVX2,
+		AVX512: waveResidualsRAVX512,
 	},
 	{
-		Name: "waveJacobianColumns0",
-		Go:   waveJacobianColumns0Go,
-		NEON: waveJacobianColumns0NEON,
-		AVX2: waveJacobianColumns0AVX2,
+		Name:   "waveJacobianColumns0",
+		Go:     waveJacobianColumns0Go,
+		NEON:   waveJacobianColumns0NEON,
+		AVX2:   waveJacobianColumns0AVX2,
+		AVX512: waveJacobianColumns0AVX512,
 	},
 }

@@ -38,12 +38,18 @@ func blocksValuePart5NEON(_ int, _, _, _ *float64) (r0 float64) {
 //go:noescape
 func blocksValuePart5AVX2(n0 int, a0, a1, a2 *float64) (r0 float64)
 
+//go:noescape
+func blocksValuePart5AVX512(n0 int, a0, a1, a2 *float64) (r0 float64)
+
 func blocksValueScratchNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func blocksValueScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func blocksValueScratchAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
 func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -52,12 +58,19 @@ func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
 //go:noescape
 func blocksValuePart6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4, s5 float64) (r0 float64)
 
+//go:noescape
+func blocksValuePart6AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3, s4,
+	s5 float64) (r0 float64)
+
 func blocksValuePart7NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func blocksValuePart7AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
+
+//go:noescape
+func blocksValuePart7AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -66,12 +79,18 @@ func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 floa
 //go:noescape
 func blocksEvalPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func blocksEvalPartAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0 float64) (r0 float64)
+
 func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func blocksEvalScratchAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func blocksEvalScratchAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2, s3 float64)
 
 func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
@@ -82,12 +101,19 @@ func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, 
 func blocksEvalPart2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
 	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
 
+//go:noescape
+func blocksEvalPart2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 *float64, s0,
+	s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 float64) (r0, r1, r2, r3 float64)
+
 func blocksEvalPart3NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func blocksEvalPart3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
+
+//go:noescape
+func blocksEvalPart3AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
 
 func blocksEvalPart4NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -117,6 +143,10 @@ func blocksEvalPart6NEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ floa
 //go:noescape
 func blocksEvalPart6AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func blocksEvalPart6AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3,
+	s4 float64) (r0, r1, r2 float64)
+
 func blocksEvalG2NEON(_ int, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -131,12 +161,18 @@ func blocksHessianProductScratchNEON(_ int, _, _, _, _, _ *float64) {
 //go:noescape
 func blocksHessianProductScratchAVX2(n0 int, a0, a1, a2, a3, a4 *float64)
 
+//go:noescape
+func blocksHessianProductScratchAVX512(n0 int, a0, a1, a2, a3, a4 *float64)
+
 func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func blocksHessianProductScratch2AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
+
+//go:noescape
+func blocksHessianProductScratch2AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
 func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
 	_, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
@@ -147,12 +183,19 @@ func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, 
 func blocksHessianProductPartAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1, s2,
 	s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func blocksHessianProductPartAVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 *float64, s0, s1,
+	s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15, s16, s17, s18 float64) (r0, r1, r2 float64)
+
 func blocksHessianProductScratch3NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func blocksHessianProductScratch3AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
+
+//go:noescape
+func blocksHessianProductScratch3AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
 
 func blocksHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -184,12 +227,18 @@ func decayValuePartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func decayValuePartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func decayValuePartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func decayEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func decayEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func decayEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func decayHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
@@ -198,6 +247,9 @@ func decayHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float6
 //go:noescape
 func decayHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func decayHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -205,12 +257,18 @@ func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 //go:noescape
 func decayResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
+//go:noescape
+func decayResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64)
+
 func decayLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func decayLineariseRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
+
+//go:noescape
+func decayLineariseRAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func growthValuePartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -226,12 +284,18 @@ func growthEvalPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float
 //go:noescape
 func growthEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func growthEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
 func growthHessianPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func growthHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
+
+//go:noescape
+func growthHessianPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func growthResidualsRNEON(_ int, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
@@ -253,6 +317,9 @@ func guardsValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 
 //go:noescape
 func guardsValuePartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
+
+//go:noescape
+func guardsValuePartAVX512(n0 int, a0 *float64, s0 float64) (r0 float64)
 
 func guardsValuePart2NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -296,6 +363,9 @@ func funcValuePartNEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func funcValuePartAVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func funcValuePartAVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
 func nestedValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -303,12 +373,18 @@ func nestedValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func nestedValuePartAVX2(n0 int, a0 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func nestedValuePartAVX512(n0 int, a0 *float64, s0 float64) (r0 float64)
+
 func nestedValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedValuePart2AVX2(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func nestedValuePart2AVX512(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
 func nestedValuePart3NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -324,12 +400,18 @@ func nestedEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func nestedEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func nestedEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func nestedEvalGNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedEvalGAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func nestedEvalGAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func nestedEvalG2NEON(_ int, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -345,12 +427,18 @@ func nestedEvalPart2NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func nestedEvalPart2AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func nestedEvalPart2AVX512(n0 int, a0 *float64) (r0 float64)
+
 func nestedEvalG3NEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedEvalG3AVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+//go:noescape
+func nestedEvalG3AVX512(n0 int, a0, a1 *float64, s0, s1 float64)
 
 func nestedEvalPart3NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -366,12 +454,18 @@ func nestedEvalG4NEON(_ int, _, _ *float64, _, _ float64) {
 //go:noescape
 func nestedEvalG4AVX2(n0 int, a0, a1 *float64, s0, s1 float64)
 
+//go:noescape
+func nestedEvalG4AVX512(n0 int, a0, a1 *float64, s0, s1 float64)
+
 func nestedEvalPart4NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedEvalPart4AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
+
+//go:noescape
+func nestedEvalPart4AVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
 
 func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -380,6 +474,9 @@ func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 //go:noescape
 func nestedEvalPart5AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
+//go:noescape
+func nestedEvalPart5AVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
 func nestedHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -387,12 +484,18 @@ func nestedHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 //go:noescape
 func nestedHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func nestedHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func nestedHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductPartAVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func nestedHessianProductPartAVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func nestedHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -408,12 +511,18 @@ func nestedHessianProductPart3NEON(_ int, _, _, _ *float64, _, _ float64) (r0 fl
 //go:noescape
 func nestedHessianProductPart3AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart3AVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
 func nestedHessianProductPart4NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductPart4AVX2(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
+
+//go:noescape
+func nestedHessianProductPart4AVX512(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func nestedHessianProductPart5NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -422,12 +531,18 @@ func nestedHessianProductPart5NEON(_ int, _, _ *float64, _, _ float64) (r0 float
 //go:noescape
 func nestedHessianProductPart5AVX2(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart5AVX512(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
+
 func nestedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func nestedHessianProductProductAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func nestedHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -442,6 +557,9 @@ func nestedHessianProductProduct3NEON(_ int, _, _, _, _ *float64, _, _, _ float6
 
 //go:noescape
 func nestedHessianProductProduct3AVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func nestedHessianProductProduct3AVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2 float64)
 
 func nestedHessianProductProduct4NEON(_ int, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -471,12 +589,18 @@ func nestedHessianProductPart7NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func nestedHessianProductPart7AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart7AVX512(n0 int, a0 *float64) (r0 float64)
+
 func nestedHessianProductPart8NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductPart8AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func nestedHessianProductPart8AVX512(n0 int, a0, a1 *float64) (r0 float64)
 
 func nestedHessianProductPart9NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -485,12 +609,18 @@ func nestedHessianProductPart9NEON(_ int, _, _ *float64) (r0 float64) {
 //go:noescape
 func nestedHessianProductPart9AVX2(n0 int, a0, a1 *float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart9AVX512(n0 int, a0, a1 *float64) (r0 float64)
+
 func nestedHessianProductPart10NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductPart10AVX2(n0 int, a0, a1 *float64) (r0 float64)
+
+//go:noescape
+func nestedHessianProductPart10AVX512(n0 int, a0, a1 *float64) (r0 float64)
 
 func nestedHessianProductPart11NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -499,12 +629,18 @@ func nestedHessianProductPart11NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func nestedHessianProductPart11AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart11AVX512(n0 int, a0 *float64) (r0 float64)
+
 func nestedHessianProductProduct6NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductProduct6AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func nestedHessianProductProduct6AVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func nestedHessianProductProduct7NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -513,12 +649,18 @@ func nestedHessianProductProduct7NEON(_ int, _, _, _ *float64, _ float64) {
 //go:noescape
 func nestedHessianProductProduct7AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+//go:noescape
+func nestedHessianProductProduct7AVX512(n0 int, a0, a1, a2 *float64, s0 float64)
+
 func nestedHessianProductProduct8NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductProduct8AVX2(n0 int, a0, a1, a2 *float64, s0 float64)
+
+//go:noescape
+func nestedHessianProductProduct8AVX512(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func nestedHessianProductProduct9NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -533,6 +675,9 @@ func nestedHessianProductProduct10NEON(_ int, _, _ *float64, _ float64) {
 
 //go:noescape
 func nestedHessianProductProduct10AVX2(n0 int, a0, a1 *float64, s0 float64)
+
+//go:noescape
+func nestedHessianProductProduct10AVX512(n0 int, a0, a1 *float64, s0 float64)
 
 func nestedHessianProductPart12NEON(_ int, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -569,12 +714,18 @@ func nestedHessianProductPart16NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func nestedHessianProductPart16AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart16AVX512(n0 int, a0 *float64) (r0 float64)
+
 func nestedHessianProductProduct11NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductProduct11AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func nestedHessianProductProduct11AVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func nestedHessianProductProduct12NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
@@ -611,12 +762,18 @@ func nestedHessianProductPart18NEON(_ int, _, _, _ *float64, _, _, _, _, _, _ fl
 //go:noescape
 func nestedHessianProductPart18AVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
 
+//go:noescape
+func nestedHessianProductPart18AVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5 float64) (r0, r1, r2 float64)
+
 func nestedHessianProductPart19NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductPart19AVX2(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
+
+//go:noescape
+func nestedHessianProductPart19AVX512(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func nestedHessianProductPart20NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -625,12 +782,18 @@ func nestedHessianProductPart20NEON(_ int, _, _ *float64, _, _, _, _ float64) (r
 //go:noescape
 func nestedHessianProductPart20AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func nestedHessianProductPart20AVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func nestedHessianProductPart21NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func nestedHessianProductPart21AVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
+
+//go:noescape
+func nestedHessianProductPart21AVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
 
 func chainValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -646,12 +809,18 @@ func chainValuePart2NEON(_ int, _ *float64) (r0 float64) {
 //go:noescape
 func chainValuePart2AVX2(n0 int, a0 *float64) (r0 float64)
 
+//go:noescape
+func chainValuePart2AVX512(n0 int, a0 *float64) (r0 float64)
+
 func chainEvalPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func chainEvalPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
+//go:noescape
+func chainEvalPartAVX512(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
 func chainEvalPart2NEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -667,6 +836,9 @@ func chainHessianProductProductNEON(_ int, _, _, _ *float64, _ float64) {
 //go:noescape
 func chainHessianProductProductAVX2(n0 int, a0, a1, a2 *float64, s0 float64)
 
+//go:noescape
+func chainHessianProductProductAVX512(n0 int, a0, a1, a2 *float64, s0 float64)
+
 func chainHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -681,12 +853,18 @@ func oddUnitsValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func oddUnitsValuePartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func oddUnitsValuePartAVX512(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
 func oddUnitsEvalGNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func oddUnitsEvalGAVX2(n0 int, a0, a1 *float64, s0, s1 float64)
+
+//go:noescape
+func oddUnitsEvalGAVX512(n0 int, a0, a1 *float64, s0, s1 float64)
 
 func oddUnitsHessianProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -695,12 +873,18 @@ func oddUnitsHessianProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64
 //go:noescape
 func oddUnitsHessianProductPartAVX2(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
+//go:noescape
+func oddUnitsHessianProductPartAVX512(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
+
 func powerValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func powerValueScratchAVX2(n0 int, a0, a1 *float64)
+
+//go:noescape
+func powerValueScratchAVX512(n0 int, a0, a1 *float64)
 
 func powerValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
@@ -709,12 +893,18 @@ func powerValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r
 //go:noescape
 func powerValuePartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
 
+//go:noescape
+func powerValuePartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0 float64)
+
 func powerEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func powerEvalPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
+
+//go:noescape
+func powerEvalPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
 
 func powerHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
@@ -724,12 +914,19 @@ func powerHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) 
 func powerHessianPartAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1,
 	r2, r3, r4, r5 float64)
 
+//go:noescape
+func powerHessianPartAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1,
+	r2, r3, r4, r5 float64)
+
 func powerResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func powerResidualsRAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
+
+//go:noescape
+func powerResidualsRAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func powerJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -738,6 +935,9 @@ func powerJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ f
 //go:noescape
 func powerJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5 float64)
 
+//go:noescape
+func powerJacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4, s5 float64)
+
 func redundantValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -745,12 +945,19 @@ func redundantValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (
 //go:noescape
 func redundantValuePartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
+//go:noescape
+func redundantValuePartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
 func redundantEvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func redundantEvalPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2,
+	r3, r4, r5 float64)
+
+//go:noescape
+func redundantEvalPartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2,
 	r3, r4, r5 float64)
 
 func redundantHessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
@@ -762,12 +969,19 @@ func redundantHessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64)
 func redundantHessianPartAVX2(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
 	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
 
+//go:noescape
+func redundantHessianPartAVX512(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0, r1,
+	r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64)
+
 func redundantResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func redundantResidualsRAVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func redundantResidualsRAVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
 func redundantJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -776,6 +990,9 @@ func redundantJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _,
 //go:noescape
 func redundantJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
 
+//go:noescape
+func redundantJacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2 float64)
+
 func twoDecaysValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -783,12 +1000,18 @@ func twoDecaysValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 flo
 //go:noescape
 func twoDecaysValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
+//go:noescape
+func twoDecaysValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
+
 func twoDecaysEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func twoDecaysEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
+
+//go:noescape
+func twoDecaysEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
 
 func twoDecaysHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
 	r6, r7, r8, r9 float64) {
@@ -799,12 +1022,19 @@ func twoDecaysHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, 
 func twoDecaysHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3,
 	r4, r5, r6, r7, r8, r9 float64)
 
+//go:noescape
+func twoDecaysHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9 float64)
+
 func twoDecaysResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func twoDecaysResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
+
+//go:noescape
+func twoDecaysResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func twoDecaysJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
@@ -813,6 +1043,9 @@ func twoDecaysJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ 
 //go:noescape
 func twoDecaysJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
+//go:noescape
+func twoDecaysJacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
+
 func waveValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -820,12 +1053,18 @@ func waveValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 //go:noescape
 func waveValuePartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
+//go:noescape
+func waveValuePartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
+
 func waveEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func waveEvalPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
+
+//go:noescape
+func waveEvalPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
 
 func waveHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
@@ -835,6 +1074,10 @@ func waveHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, 
 func waveHessianPartAVX2(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5, r6,
 	r7, r8, r9 float64)
 
+//go:noescape
+func waveHessianPartAVX512(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64)
+
 func waveResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -842,9 +1085,15 @@ func waveResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
 //go:noescape
 func waveResidualsRAVX2(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
+//go:noescape
+func waveResidualsRAVX512(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
+
 func waveJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
 func waveJacobianColumns0AVX2(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
+
+//go:noescape
+func waveJacobianColumns0AVX512(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)

@@ -653,6 +653,268 @@ DATA c3e21ee971e8a8bef<>+16(SB)/8, $0x3e21ee971e8a8bef
 DATA c3e21ee971e8a8bef<>+24(SB)/8, $0x3e21ee971e8a8bef
 GLOBL c3e21ee971e8a8bef<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksValuePart5AVX512(SB), $0-40
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z18
+	VBROADCASTSD c4338000000000000<>+0(SB), Z19
+	VBROADCASTSD c4358000000000000<>+0(SB), Z20
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z21
+	VBROADCASTSD c44b8000000000000<>+0(SB), Z22
+	VBROADCASTSD c3ff921fb54000000<>+0(SB), Z23
+	VBROADCASTSD c3e110b4610000000<>+0(SB), Z24
+	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z25
+	VBROADCASTSD c42d6bcc41e900000<>+0(SB), Z26
+	VBROADCASTSD c3c5a626330000000<>+0(SB), Z27
+	VBROADCASTSD c3a945c06e0e68948<>+0(SB), Z28
+	VBROADCASTSD cfff8000000000000<>+0(SB), Z29
+	VBROADCASTSD c3f8111111110ef9a<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMULPD        (SI)(AX*8), Z0, Z0
+	VMOVUPD       64(DI)(AX*8), Z1
+	VMULPD        64(SI)(AX*8), Z1, Z1
+	VMULPD        Z25, Z0, Z2
+	VMULPD        Z25, Z1, Z3
+	VADDPD        Z19, Z2, Z2
+	VADDPD        Z19, Z3, Z3
+	VSUBPD        Z19, Z2, Z2
+	VSUBPD        Z19, Z3, Z3
+	VADDPD        Z20, Z2, Z4
+	VADDPD        Z20, Z3, Z5
+	VSUBPD        Z20, Z4, Z4
+	VSUBPD        Z20, Z5, Z5
+	VSUBPD        Z4, Z2, Z4
+	VSUBPD        Z5, Z3, Z5
+	VANDPD        Z21, Z4, Z6
+	VANDPD        Z21, Z5, Z7
+	VSUBPD        Z6, Z18, Z6
+	VSUBPD        Z7, Z18, Z7
+	VANDPD        Z21, Z0, Z8
+	VANDPD        Z21, Z1, Z9
+	VCMPPD        $0x12, Z26, Z8, K1
+	VPMOVM2Q      K1, Z8
+	VCMPPD        $0x12, Z26, Z9, K1
+	VPMOVM2Q      K1, Z9
+	VADDPD        Z22, Z2, Z10
+	VADDPD        Z22, Z3, Z11
+	VSUBPD        Z22, Z10, Z10
+	VSUBPD        Z22, Z11, Z11
+	VMULPD        Z23, Z10, Z12
+	VMULPD        Z23, Z11, Z13
+	VSUBPD        Z12, Z0, Z0
+	VSUBPD        Z13, Z1, Z1
+	VSUBPD        Z10, Z2, Z12
+	VSUBPD        Z11, Z3, Z13
+	VMULPD        Z23, Z12, Z14
+	VMULPD        Z23, Z13, Z15
+	VSUBPD        Z14, Z0, Z0
+	VSUBPD        Z15, Z1, Z1
+	VMULPD        Z24, Z10, Z10
+	VMULPD        Z24, Z11, Z11
+	VSUBPD        Z10, Z0, Z0
+	VSUBPD        Z11, Z1, Z1
+	VMULPD        Z24, Z12, Z10
+	VMULPD        Z24, Z13, Z11
+	VSUBPD        Z10, Z0, Z0
+	VSUBPD        Z11, Z1, Z1
+	VMULPD        Z27, Z2, Z10
+	VMULPD        Z27, Z3, Z11
+	VSUBPD        Z10, Z0, Z0
+	VSUBPD        Z11, Z1, Z1
+	VMULPD        Z28, Z2, Z2
+	VMULPD        Z28, Z3, Z3
+	VSUBPD        Z2, Z0, Z0
+	VSUBPD        Z3, Z1, Z1
+	VPTERNLOGQ    $0xe2, Z29, Z8, Z0
+	VPTERNLOGQ    $0xe2, Z29, Z9, Z1
+	VMULPD        Z0, Z0, Z2
+	VMULPD        Z1, Z1, Z3
+	VMULPD        Z2, Z0, Z8
+	VMULPD        Z3, Z1, Z9
+	VMULPD        Z2, Z30, Z10
+	VMULPD        Z3, Z30, Z11
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z10, Z10
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z3, Z13
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z12, Z12
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z13, Z13
+	VMULPD        Z2, Z2, Z14
+	VMULPD        Z3, Z3, Z15
+	VMULPD        Z14, Z12, Z12
+	VMULPD        Z15, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z3, Z13
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z12, Z12
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z13, Z13
+	VMULPD        Z14, Z14, Z16
+	VMULPD        Z15, Z15, Z17
+	VMULPD        Z16, Z12, Z12
+	VMULPD        Z17, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z9, Z1, Z1
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VADDPD        Z6, Z18, Z6
+	VADDPD        Z7, Z18, Z7
+	VMULPD        Z6, Z4, Z4
+	VMULPD        Z7, Z5, Z5
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z2, Z6
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z6, Z6
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z7, Z7
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z2, Z8
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD        Z14, Z8, Z8
+	VMULPD        Z15, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z2, Z8
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD        Z16, Z8, Z8
+	VMULPD        Z17, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z6, Z14, Z6
+	VMULPD        Z7, Z15, Z7
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z2, Z2
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z3, Z3
+	VSUBPD        Z2, Z6, Z2
+	VSUBPD        Z3, Z7, Z3
+	VADDPD        Z2, Z18, Z2
+	VADDPD        Z3, Z18, Z3
+	VMULPD        Z2, Z4, Z2
+	VMULPD        Z3, Z5, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        (R8)(AX*8), Z0, Z0
+	VADDPD        64(R8)(AX*8), Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMULPD        Z25, Z1, Z2
+	VADDPD        Z19, Z2, Z2
+	VSUBPD        Z19, Z2, Z2
+	VADDPD        Z20, Z2, Z3
+	VSUBPD        Z20, Z3, Z3
+	VSUBPD        Z3, Z2, Z3
+	VANDPD        Z21, Z3, Z4
+	VSUBPD        Z4, Z18, Z4
+	VANDPD        Z21, Z1, Z5
+	VCMPPD        $0x12, Z26, Z5, K1
+	VPMOVM2Q      K1, Z5
+	VADDPD        Z22, Z2, Z6
+	VSUBPD        Z22, Z6, Z6
+	VMULPD        Z23, Z6, Z7
+	VSUBPD        Z7, Z1, Z1
+	VSUBPD        Z6, Z2, Z7
+	VMULPD        Z23, Z7, Z8
+	VSUBPD        Z8, Z1, Z1
+	VMULPD        Z24, Z6, Z6
+	VSUBPD        Z6, Z1, Z1
+	VMULPD        Z24, Z7, Z6
+	VSUBPD        Z6, Z1, Z1
+	VMULPD        Z27, Z2, Z6
+	VSUBPD        Z6, Z1, Z1
+	VMULPD        Z28, Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VPTERNLOGQ    $0xe2, Z29, Z5, Z1
+	VMULPD        Z1, Z1, Z2
+	VMULPD        Z2, Z1, Z5
+	VMULPD        Z2, Z30, Z6
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z2, Z7
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z7, Z7
+	VMULPD        Z2, Z2, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z2, Z7
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z7, Z7
+	VMULPD        Z8, Z8, Z9
+	VMULPD        Z9, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z1, Z4, Z1
+	VADDPD        Z4, Z18, Z4
+	VMULPD        Z4, Z3, Z3
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z2, Z4
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z4, Z4
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z2, Z5
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z5, Z5
+	VMULPD        Z8, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z2, Z5
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z5, Z5
+	VMULPD        Z9, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z4, Z8, Z4
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z2, Z2
+	VSUBPD        Z2, Z4, Z2
+	VADDPD        Z2, Z18, Z2
+	VMULPD        Z2, Z3, Z2
+	VADDPD        Z2, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z2
+	VADDPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·blocksValueScratchAVX2(SB), $160-104
 	LEAQ         24(SP), BX
@@ -2049,6 +2311,520 @@ DATA cbf2b93da9994f87b<>+16(SB)/8, $0xbf2b93da9994f87b
 DATA cbf2b93da9994f87b<>+24(SB)/8, $0xbf2b93da9994f87b
 GLOBL cbf2b93da9994f87b<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·blocksValueScratchAVX512(SB), $320-104
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z14
+	VBROADCASTSD c8000000000000000<>+0(SB), Z15
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z16
+	VBROADCASTSD c4000000000000000<>+0(SB), Z17
+	VBROADCASTSD c0000000000000000<>+0(SB), Z18
+	VBROADCASTSD cc087500000000000<>+0(SB), Z19
+	VBROADCASTSD c4086300000000000<>+0(SB), Z20
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z21
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z22
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z23
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z24
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z25
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z26
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z27
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z28
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z29
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z30
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z31
+	VBROADCASTSD s0+72(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s1+80(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s2+88(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s3+96(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VMULPD          Z1, Z1, Z2
+	VADDPD          Z2, Z13, Z3
+	VANDPD          Z16, Z3, Z3
+	VCMPPD.BCST     $0x11, c0010000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z4
+	VMULPD.BCST     c4350000000000000<>+0(SB), Z3, Z5
+	VPTERNLOGQ      $0xe2, Z3, Z4, Z5
+	VANDPD.BCST     c404b000000000000<>+0(SB), Z4, Z4
+	VPADDQ.BCST     c00095f619980c433<>+0(SB), Z5, Z5
+	VANDPD.BCST     c000fffffffffffff<>+0(SB), Z5, Z6
+	VPADDQ.BCST     c3fe6a09e667f3bcd<>+0(SB), Z6, Z6
+	VSUBPD          Z13, Z6, Z6
+	VADDPD          Z17, Z6, Z7
+	VDIVPD          Z7, Z6, Z7
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD.BCST      c4330000000000000<>+0(SB), Z5, Z5
+	VSUBPD.BCST     c43300000000003ff<>+0(SB), Z5, Z5
+	VSUBPD          Z4, Z5, Z4
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z4, Z5
+	VADDPD          Z5, Z18, Z5
+	VMULPD          Z7, Z7, Z8
+	VMULPD          Z8, Z8, Z9
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z8, Z10
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z10, Z10
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z8, Z11
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z11, Z11
+	VMULPD          Z9, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z8, Z11
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z11, Z11
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z9, Z12
+	VADDPD          Z12, Z11, Z11
+	VMULPD          Z9, Z9, Z9
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z9, Z10, Z9
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z10
+	VMULPD          Z6, Z10, Z10
+	VMULPD          Z8, Z9, Z8
+	VADDPD          Z8, Z10, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z5, Z5
+	VSUBPD          Z10, Z5, Z5
+	VADDPD          Z6, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z4, Z4
+	VADDPD          Z4, Z5, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z3, Z5, Z4
+	VCMPPD          $0x00, Z18, Z3, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z4
+	VCMPPD          $0x11, Z18, Z3, K1
+	VPMOVM2Q        K1, Z3
+	VORPD           Z3, Z4, Z3
+	VMOVUPD         Z3, K2, (DI)(AX*8)
+	VMOVUPD.Z       (R8)(AX*8), K2, Z3
+	VADDPD          (BX), Z3, Z3
+	VXORPD          Z15, Z3, Z3
+	VMULPD.BCST     c3fe62e42fefa39ef<>+0(SB), Z3, Z3
+	VMAXPD          Z3, Z19, Z3
+	VMINPD          Z3, Z20, Z3
+	VMULPD          Z21, Z3, Z4
+	VADDPD          Z4, Z14, Z4
+	VSUBPD          Z14, Z4, Z5
+	VMULPD          Z22, Z5, Z6
+	VADDPD          Z6, Z3, Z3
+	VMULPD          Z23, Z5, Z5
+	VADDPD          Z5, Z3, Z3
+	VMULPD          Z3, Z3, Z5
+	VMULPD          Z3, Z24, Z6
+	VADDPD          Z6, Z25, Z6
+	VMULPD          Z3, Z26, Z7
+	VADDPD          Z7, Z27, Z7
+	VMULPD          Z5, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z3, Z28, Z7
+	VADDPD          Z7, Z29, Z7
+	VMULPD          Z3, Z30, Z8
+	VADDPD          Z8, Z31, Z8
+	VMULPD          Z5, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD          Z5, Z5, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD          Z8, Z8, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VADDPD          Z13, Z3, Z3
+	VPSRLQ          $0x01, Z4, Z5
+	VPSLLQ          $0x34, Z5, Z6
+	VMULPD          Z6, Z3, Z3
+	VPSUBQ          Z5, Z4, Z4
+	VPSLLQ          $0x34, Z4, Z4
+	VMULPD          Z4, Z3, Z3
+	VMOVUPD         Z3, K2, (R9)(AX*8)
+	VCMPPD          $0x11, Z13, Z2, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD.BCST     cbfd812746b0379c2<>+0(SB), Z2, Z4
+	VADDPD.BCST     c3fc06eba8214db68<>+0(SB), Z4, Z4
+	VMULPD.BCST     cbf9b82ce31206181<>+0(SB), Z2, Z5
+	VADDPD.BCST     c3fbce2f21a041013<>+0(SB), Z5, Z5
+	VMULPD          Z2, Z2, Z6
+	VMULPD          Z6, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD.BCST     cbf4c02db0729d98b<>+0(SB), Z2, Z5
+	VADDPD.BCST     c3f7565bccfa9820b<>+0(SB), Z5, Z5
+	VMULPD.BCST     cbeef4ca942942422<>+0(SB), Z2, Z7
+	VADDPD.BCST     c3f1f9a2bf6c4909e<>+0(SB), Z7, Z7
+	VMULPD          Z6, Z7, Z7
+	VADDPD          Z7, Z5, Z5
+	VMULPD          Z6, Z6, Z7
+	VMULPD          Z7, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD.BCST     cbe85c16cb0e0a4ee<>+0(SB), Z2, Z5
+	VADDPD.BCST     c3ebb98276fd9cc3a<>+0(SB), Z5, Z5
+	VMULPD.BCST     cbe0acde321777863<>+0(SB), Z2, Z8
+	VADDPD.BCST     c3e4d783f479b0b8c<>+0(SB), Z8, Z8
+	VMULPD          Z6, Z8, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z7, Z7, Z6
+	VMULPD          Z6, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD          Z4, Z1, Z4
+	VADDPD          Z4, Z1, Z4
+	VCMPPD          $0x11, Z18, Z1, K1
+	VPMOVM2Q        K1, Z5
+	VXORPD          Z15, Z2, Z2
+	VMAXPD          Z2, Z19, Z2
+	VMINPD          Z2, Z20, Z2
+	VMULPD          Z21, Z2, Z6
+	VADDPD          Z6, Z14, Z6
+	VSUBPD          Z14, Z6, Z7
+	VMULPD          Z22, Z7, Z8
+	VADDPD          Z8, Z2, Z2
+	VMULPD          Z23, Z7, Z7
+	VADDPD          Z7, Z2, Z2
+	VMULPD          Z2, Z2, Z7
+	VMULPD          Z2, Z24, Z8
+	VADDPD          Z8, Z25, Z8
+	VMULPD          Z2, Z26, Z9
+	VADDPD          Z9, Z27, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z2, Z28, Z9
+	VADDPD          Z9, Z29, Z9
+	VMULPD          Z2, Z30, Z10
+	VADDPD          Z10, Z31, Z10
+	VMULPD          Z7, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z2, Z9
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD          Z10, Z10, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z2, Z2
+	VADDPD          Z13, Z2, Z2
+	VPSRLQ          $0x01, Z6, Z7
+	VPSLLQ          $0x34, Z7, Z8
+	VMULPD          Z8, Z2, Z2
+	VPSUBQ          Z7, Z6, Z6
+	VPSLLQ          $0x34, Z6, Z6
+	VMULPD          Z6, Z2, Z2
+	VANDPD          Z16, Z1, Z6
+	VBROADCASTSD    c4018000000000000<>+0(SB), Z7
+	VMINPD          Z6, Z7, Z6
+	VSUBPD.BCST     c4008000000000000<>+0(SB), Z6, Z7
+	VADDPD.BCST     c4008000000000000<>+0(SB), Z6, Z6
+	VDIVPD          Z6, Z7, Z6
+	VMULPD.BCST     cbfd4e102b9cf8547<>+0(SB), Z6, Z7
+	VADDPD.BCST     c3fc6e9827d229d28<>+0(SB), Z7, Z7
+	VMULPD.BCST     cbfc336ffbeed9941<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fcf6ff204106f3c<>+0(SB), Z8, Z8
+	VMULPD          Z6, Z6, Z9
+	VMULPD          Z9, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     cbf98fa58eac5126a<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fb258b13b3fa340<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3f47308dbdfb2a41<>+0(SB), Z6, Z10
+	VADDPD.BCST     c3f717c82455ed53a<>+0(SB), Z10, Z10
+	VMULPD          Z9, Z10, Z10
+	VADDPD          Z10, Z8, Z8
+	VMULPD          Z9, Z9, Z10
+	VMULPD          Z10, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     c3f0715b8e39ffd7e<>+0(SB), Z6, Z8
+	VADDPD.BCST     cbf4393373a19e125<>+0(SB), Z8, Z8
+	VMULPD.BCST     cbef3412fcb7f0fd7<>+0(SB), Z6, Z11
+	VADDPD.BCST     c3f0feebea08aecec<>+0(SB), Z11, Z11
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     cbec28fd2363eb4d8<>+0(SB), Z6, Z6
+	VADDPD.BCST     cbeedfb76eb12e50c<>+0(SB), Z6, Z6
+	VMULPD          Z10, Z6, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z10, Z10, Z8
+	VMULPD          Z8, Z6, Z6
+	VADDPD          Z6, Z7, Z6
+	VMULPD          Z6, Z2, Z2
+	VSUBPD          Z2, Z13, Z2
+	VXORPD          Z15, Z2, Z6
+	VPTERNLOGQ      $0xb8, Z6, Z5, Z2
+	VPTERNLOGQ      $0xb8, Z4, Z3, Z2
+	VMOVUPD         Z2, K2, (R10)(AX*8)
+	VADDPD          64(BX), Z1, Z2
+	VANDPD          Z16, Z2, Z3
+	VCMPPD.BCST     $0x11, c3fe199999999999a<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z2, Z2, Z4
+	VMULPD          Z4, Z2, Z5
+	VMULPD.BCST     c3fc1111111102fe5<>+0(SB), Z4, Z6
+	VADDPD.BCST     cbfd55555555554a4<>+0(SB), Z6, Z6
+	VMULPD.BCST     c3f9664f45cfd8415<>+0(SB), Z4, Z7
+	VADDPD.BCST     cbfaba1ba1adbb6db<>+0(SB), Z7, Z7
+	VMULPD          Z4, Z4, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD.BCST     c3f6d6c6453783479<>+0(SB), Z4, Z7
+	VADDPD.BCST     cbf8226dde920aded<>+0(SB), Z7, Z7
+	VMULPD.BCST     c3f42faacf58ba90d<>+0(SB), Z4, Z9
+	VADDPD.BCST     cbf57cf5326bd953d<>+0(SB), Z9, Z9
+	VMULPD          Z8, Z9, Z9
+	VADDPD          Z9, Z7, Z7
+	VMULPD          Z8, Z8, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD.BCST     c3f0ac8b572e250c0<>+0(SB), Z4, Z4
+	VADDPD.BCST     cbf2b93da9994f87b<>+0(SB), Z4, Z4
+	VMULPD          Z8, Z8, Z7
+	VMULPD          Z7, Z4, Z4
+	VADDPD          Z4, Z6, Z4
+	VMULPD          Z4, Z5, Z4
+	VADDPD          Z4, Z2, Z4
+	VCMPPD          $0x11, Z18, Z2, K1
+	VPMOVM2Q        K1, Z5
+	VMULPD          Z2, Z17, Z2
+	VANDPD          Z16, Z2, Z2
+	VXORPD          Z15, Z2, Z2
+	VMAXPD          Z2, Z19, Z2
+	VMINPD          Z2, Z20, Z2
+	VMULPD          Z21, Z2, Z6
+	VADDPD          Z6, Z14, Z6
+	VSUBPD          Z14, Z6, Z7
+	VMULPD          Z22, Z7, Z8
+	VADDPD          Z8, Z2, Z2
+	VMULPD          Z23, Z7, Z7
+	VADDPD          Z7, Z2, Z2
+	VMULPD          Z2, Z2, Z7
+	VMULPD          Z2, Z24, Z8
+	VADDPD          Z8, Z25, Z8
+	VMULPD          Z2, Z26, Z9
+	VADDPD          Z9, Z27, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z2, Z28, Z9
+	VADDPD          Z9, Z29, Z9
+	VMULPD          Z2, Z30, Z10
+	VADDPD          Z10, Z31, Z10
+	VMULPD          Z7, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z2, Z9
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD          Z10, Z10, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z2, Z2
+	VADDPD          Z13, Z2, Z2
+	VPSRLQ          $0x01, Z6, Z7
+	VPSLLQ          $0x34, Z7, Z8
+	VMULPD          Z8, Z2, Z2
+	VPSUBQ          Z7, Z6, Z6
+	VPSLLQ          $0x34, Z6, Z6
+	VMULPD          Z6, Z2, Z2
+	VMULPD          Z2, Z17, Z6
+	VADDPD          Z2, Z13, Z2
+	VDIVPD          Z2, Z6, Z2
+	VSUBPD          Z2, Z13, Z2
+	VXORPD          Z15, Z2, Z6
+	VPTERNLOGQ      $0xb8, Z6, Z5, Z2
+	VPTERNLOGQ      $0xb8, Z4, Z3, Z2
+	VMOVUPD         Z2, K2, (R11)(AX*8)
+	VADDPD          128(BX), Z1, Z2
+	VANDPD          Z16, Z2, Z3
+	VCMPPD.BCST     $0x11, c3fe199999999999a<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z2, Z2, Z4
+	VMULPD          Z4, Z2, Z5
+	VMULPD.BCST     c3fc1111111102fe5<>+0(SB), Z4, Z6
+	VADDPD.BCST     cbfd55555555554a4<>+0(SB), Z6, Z6
+	VMULPD.BCST     c3f9664f45cfd8415<>+0(SB), Z4, Z7
+	VADDPD.BCST     cbfaba1ba1adbb6db<>+0(SB), Z7, Z7
+	VMULPD          Z4, Z4, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD.BCST     c3f6d6c6453783479<>+0(SB), Z4, Z7
+	VADDPD.BCST     cbf8226dde920aded<>+0(SB), Z7, Z7
+	VMULPD.BCST     c3f42faacf58ba90d<>+0(SB), Z4, Z9
+	VADDPD.BCST     cbf57cf5326bd953d<>+0(SB), Z9, Z9
+	VMULPD          Z8, Z9, Z9
+	VADDPD          Z9, Z7, Z7
+	VMULPD          Z8, Z8, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD.BCST     c3f0ac8b572e250c0<>+0(SB), Z4, Z4
+	VADDPD.BCST     cbf2b93da9994f87b<>+0(SB), Z4, Z4
+	VMULPD          Z8, Z8, Z7
+	VMULPD          Z7, Z4, Z4
+	VADDPD          Z4, Z6, Z4
+	VMULPD          Z4, Z5, Z4
+	VADDPD          Z4, Z2, Z4
+	VCMPPD          $0x11, Z18, Z2, K1
+	VPMOVM2Q        K1, Z5
+	VMULPD          Z2, Z17, Z2
+	VANDPD          Z16, Z2, Z2
+	VXORPD          Z15, Z2, Z2
+	VMAXPD          Z2, Z19, Z2
+	VMINPD          Z2, Z20, Z2
+	VMULPD          Z21, Z2, Z6
+	VADDPD          Z6, Z14, Z6
+	VSUBPD          Z14, Z6, Z7
+	VMULPD          Z22, Z7, Z8
+	VADDPD          Z8, Z2, Z2
+	VMULPD          Z23, Z7, Z7
+	VADDPD          Z7, Z2, Z2
+	VMULPD          Z2, Z2, Z7
+	VMULPD          Z2, Z24, Z8
+	VADDPD          Z8, Z25, Z8
+	VMULPD          Z2, Z26, Z9
+	VADDPD          Z9, Z27, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z2, Z28, Z9
+	VADDPD          Z9, Z29, Z9
+	VMULPD          Z2, Z30, Z10
+	VADDPD          Z10, Z31, Z10
+	VMULPD          Z7, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z2, Z9
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD          Z10, Z10, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z2, Z2
+	VADDPD          Z13, Z2, Z2
+	VPSRLQ          $0x01, Z6, Z7
+	VPSLLQ          $0x34, Z7, Z8
+	VMULPD          Z8, Z2, Z2
+	VPSUBQ          Z7, Z6, Z6
+	VPSLLQ          $0x34, Z6, Z6
+	VMULPD          Z6, Z2, Z2
+	VMULPD          Z2, Z17, Z6
+	VADDPD          Z2, Z13, Z2
+	VDIVPD          Z2, Z6, Z2
+	VSUBPD          Z2, Z13, Z2
+	VXORPD          Z15, Z2, Z6
+	VPTERNLOGQ      $0xb8, Z6, Z5, Z2
+	VPTERNLOGQ      $0xb8, Z4, Z3, Z2
+	VMOVUPD         Z2, K2, (R12)(AX*8)
+	VADDPD          192(BX), Z1, Z1
+	VANDPD          Z16, Z1, Z2
+	VCMPPD.BCST     $0x11, c3fe199999999999a<>+0(SB), Z2, K1
+	VPMOVM2Q        K1, Z2
+	VMULPD          Z1, Z1, Z3
+	VMULPD          Z3, Z1, Z4
+	VMULPD.BCST     c3fc1111111102fe5<>+0(SB), Z3, Z5
+	VADDPD.BCST     cbfd55555555554a4<>+0(SB), Z5, Z5
+	VMULPD.BCST     c3f9664f45cfd8415<>+0(SB), Z3, Z6
+	VADDPD.BCST     cbfaba1ba1adbb6db<>+0(SB), Z6, Z6
+	VMULPD          Z3, Z3, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD.BCST     c3f6d6c6453783479<>+0(SB), Z3, Z6
+	VADDPD.BCST     cbf8226dde920aded<>+0(SB), Z6, Z6
+	VMULPD.BCST     c3f42faacf58ba90d<>+0(SB), Z3, Z8
+	VADDPD.BCST     cbf57cf5326bd953d<>+0(SB), Z8, Z8
+	VMULPD          Z7, Z8, Z8
+	VADDPD          Z8, Z6, Z6
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD.BCST     c3f0ac8b572e250c0<>+0(SB), Z3, Z3
+	VADDPD.BCST     cbf2b93da9994f87b<>+0(SB), Z3, Z3
+	VMULPD          Z7, Z7, Z6
+	VMULPD          Z6, Z3, Z3
+	VADDPD          Z3, Z5, Z3
+	VMULPD          Z3, Z4, Z3
+	VADDPD          Z3, Z1, Z3
+	VCMPPD          $0x11, Z18, Z1, K1
+	VPMOVM2Q        K1, Z4
+	VMULPD          Z1, Z17, Z1
+	VANDPD          Z16, Z1, Z1
+	VXORPD          Z15, Z1, Z1
+	VMAXPD          Z1, Z19, Z1
+	VMINPD          Z1, Z20, Z1
+	VMULPD          Z21, Z1, Z5
+	VADDPD          Z5, Z14, Z5
+	VSUBPD          Z14, Z5, Z6
+	VMULPD          Z22, Z6, Z7
+	VADDPD          Z7, Z1, Z1
+	VMULPD          Z23, Z6, Z6
+	VADDPD          Z6, Z1, Z1
+	VMULPD          Z1, Z1, Z6
+	VMULPD          Z1, Z24, Z7
+	VADDPD          Z7, Z25, Z7
+	VMULPD          Z1, Z26, Z8
+	VADDPD          Z8, Z27, Z8
+	VMULPD          Z6, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD          Z1, Z28, Z8
+	VADDPD          Z8, Z29, Z8
+	VMULPD          Z1, Z30, Z9
+	VADDPD          Z9, Z31, Z9
+	VMULPD          Z6, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z6, Z6, Z9
+	VMULPD          Z9, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z1, Z8
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VMULPD          Z9, Z9, Z9
+	VMULPD          Z9, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z1, Z1
+	VADDPD          Z13, Z1, Z1
+	VPSRLQ          $0x01, Z5, Z6
+	VPSLLQ          $0x34, Z6, Z7
+	VMULPD          Z7, Z1, Z1
+	VPSUBQ          Z6, Z5, Z5
+	VPSLLQ          $0x34, Z5, Z5
+	VMULPD          Z5, Z1, Z1
+	VMULPD          Z1, Z17, Z5
+	VADDPD          Z1, Z13, Z1
+	VDIVPD          Z1, Z5, Z1
+	VSUBPD          Z1, Z13, Z1
+	VXORPD          Z15, Z1, Z5
+	VPTERNLOGQ      $0xb8, Z5, Z4, Z1
+	VPTERNLOGQ      $0xb8, Z3, Z2, Z1
+	VMOVUPD         Z1, K2, (R13)(AX*8)
+	ADDQ            $+8, AX
+	JMP             tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·blocksValuePart6AVX2(SB), $192-128
 	LEAQ         24(SP), BX
@@ -2257,6 +3033,298 @@ DATA c7ff8000000000001<>+8(SB)/8, $0x7ff8000000000001
 DATA c7ff8000000000001<>+16(SB)/8, $0x7ff8000000000001
 DATA c7ff8000000000001<>+24(SB)/8, $0x7ff8000000000001
 GLOBL c7ff8000000000001<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksValuePart6AVX512(SB), $256-128
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD s0+72(FP), Z21
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z22
+	VBROADCASTSD c8000000000000000<>+0(SB), Z23
+	VBROADCASTSD s1+80(FP), Z24
+	VBROADCASTSD s2+88(FP), Z25
+	VBROADCASTSD cc087500000000000<>+0(SB), Z26
+	VBROADCASTSD c4086300000000000<>+0(SB), Z27
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z28
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z29
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z30
+	VBROADCASTSD s3+96(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s4+104(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s5+112(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x00, Z20, Z21, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z20, Z21, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VMULPD        Z2, Z2, Z2
+	VMOVUPD       64(SI)(AX*8), Z3
+	VMULPD        Z3, Z3, Z3
+	VADDPD        Z2, Z19, Z2
+	VADDPD        Z3, Z19, Z3
+	VCMPPD        $0x11, Z20, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x11, Z20, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x00, Z25, Z24, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z25, Z24, K1
+	VPMOVM2Q      K1, Z5
+	VMULPD        (DI)(AX*8), Z21, Z6
+	VMULPD        64(DI)(AX*8), Z21, Z7
+	VMAXPD        Z6, Z26, Z6
+	VMAXPD        Z7, Z26, Z7
+	VMINPD        Z6, Z27, Z6
+	VMINPD        Z7, Z27, Z7
+	VMULPD        Z28, Z6, Z8
+	VMULPD        Z28, Z7, Z9
+	VADDPD        Z8, Z22, Z8
+	VADDPD        Z9, Z22, Z9
+	VSUBPD        Z22, Z8, Z10
+	VSUBPD        Z22, Z9, Z11
+	VMULPD        Z29, Z10, Z12
+	VMULPD        Z29, Z11, Z13
+	VADDPD        Z12, Z6, Z6
+	VADDPD        Z13, Z7, Z7
+	VMULPD        Z30, Z10, Z10
+	VMULPD        Z30, Z11, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VMULPD        Z6, Z6, Z10
+	VMULPD        Z7, Z7, Z11
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z6, Z12
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z7, Z13
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z15, Z15
+	VMULPD        Z10, Z14, Z14
+	VMULPD        Z11, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z15, Z15
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z6, Z16
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z7, Z17
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z16, Z16
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z17, Z17
+	VMULPD        Z10, Z16, Z16
+	VMULPD        Z11, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z10, Z10, Z16
+	VMULPD        Z11, Z11, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z15, Z15
+	VMULPD        Z16, Z16, Z16
+	VMULPD        Z17, Z17, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z10, Z12, Z10
+	VMULPD        Z11, Z13, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VADDPD        Z19, Z6, Z6
+	VADDPD        Z19, Z7, Z7
+	VPSRLQ        $0x01, Z8, Z10
+	VPSRLQ        $0x01, Z9, Z11
+	VPSLLQ        $0x34, Z10, Z12
+	VPSLLQ        $0x34, Z11, Z13
+	VMULPD        Z12, Z6, Z6
+	VMULPD        Z13, Z7, Z7
+	VPSUBQ        Z10, Z8, Z8
+	VPSUBQ        Z11, Z9, Z9
+	VPSLLQ        $0x34, Z8, Z8
+	VPSLLQ        $0x34, Z9, Z9
+	VMULPD        Z8, Z6, Z6
+	VMULPD        Z9, Z7, Z7
+	VMOVUPD       (BX), Z8
+	VCMPPD        $0x00, 64(BX), Z8, K1
+	VPMOVM2Q      K1, Z9
+	VCMPPD        $0x00, 64(BX), Z8, K1
+	VPMOVM2Q      K1, Z8
+	VXORPD        Z23, Z6, Z10
+	VXORPD        Z23, Z7, Z11
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z12
+	VPTERNLOGQ    $0xac, Z10, Z12, Z9
+	VPTERNLOGQ    $0xac, Z11, Z12, Z8
+	VPTERNLOGQ    $0xac, Z6, Z9, Z4
+	VPTERNLOGQ    $0xac, Z7, Z8, Z5
+	VPTERNLOGQ    $0xac, Z4, Z6, Z2
+	VPTERNLOGQ    $0xac, Z5, Z7, Z3
+	VPTERNLOGQ    $0xac, Z19, Z2, Z0
+	VPTERNLOGQ    $0xac, Z19, Z3, Z1
+	VMOVUPD       (R8)(AX*8), Z2
+	VADDPD        128(BX), Z2, Z2
+	VMOVUPD       64(R8)(AX*8), Z3
+	VADDPD        128(BX), Z3, Z3
+	VXORPD        Z23, Z2, Z2
+	VXORPD        Z23, Z3, Z3
+	VCMPPD        $0x00, Z20, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z20, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPD       (R9)(AX*8), Z4
+	VPTERNLOGQ    $0xac, Z19, Z4, Z2
+	VMOVUPD       64(R9)(AX*8), Z4
+	VPTERNLOGQ    $0xac, Z19, Z4, Z3
+	VMULPD        (R10)(AX*8), Z2, Z2
+	VMULPD        64(R10)(AX*8), Z3, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VMOVUPD       (R12)(AX*8), Z2
+	VADDPD        (R11)(AX*8), Z2, Z2
+	VMOVUPD       64(R12)(AX*8), Z3
+	VADDPD        64(R11)(AX*8), Z3, Z3
+	VADDPD        (R13)(AX*8), Z2, Z2
+	VADDPD        64(R13)(AX*8), Z3, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VCMPPD        $0x00, Z20, Z21, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD.Z     (SI)(AX*8), K2, Z2
+	VMULPD        Z2, Z2, Z2
+	VADDPD        Z2, Z19, Z2
+	VCMPPD        $0x11, Z20, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z25, Z24, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPD.Z     (DI)(AX*8), K2, Z4
+	VMULPD        Z4, Z21, Z4
+	VMAXPD        Z4, Z26, Z4
+	VMINPD        Z4, Z27, Z4
+	VMULPD        Z28, Z4, Z5
+	VADDPD        Z5, Z22, Z5
+	VSUBPD        Z22, Z5, Z6
+	VMULPD        Z29, Z6, Z7
+	VADDPD        Z7, Z4, Z4
+	VMULPD        Z30, Z6, Z6
+	VADDPD        Z6, Z4, Z4
+	VMULPD        Z4, Z4, Z6
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z4, Z7
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z8, Z8
+	VMULPD        Z6, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z9, Z9
+	VMULPD        Z6, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z6, Z6, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VMULPD        Z9, Z9, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z6, Z7, Z6
+	VADDPD        Z6, Z4, Z4
+	VADDPD        Z19, Z4, Z4
+	VPSRLQ        $0x01, Z5, Z6
+	VPSLLQ        $0x34, Z6, Z7
+	VMULPD        Z7, Z4, Z4
+	VPSUBQ        Z6, Z5, Z5
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z5, Z4, Z4
+	VMOVUPD       (BX), Z5
+	VCMPPD        $0x00, 64(BX), Z5, K1
+	VPMOVM2Q      K1, Z5
+	VXORPD        Z23, Z4, Z6
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z7
+	VPTERNLOGQ    $0xac, Z6, Z7, Z5
+	VPTERNLOGQ    $0xac, Z4, Z5, Z3
+	VPTERNLOGQ    $0xac, Z3, Z4, Z2
+	VPTERNLOGQ    $0xac, Z19, Z2, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z2
+	VADDPD        128(BX), Z2, Z2
+	VXORPD        Z23, Z2, Z2
+	VCMPPD        $0x00, Z20, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (R9)(AX*8), K2, Z3
+	VPTERNLOGQ    $0xac, Z19, Z3, Z2
+	VMOVUPD.Z     (R10)(AX*8), K2, Z3
+	VMULPD        Z3, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VMOVUPD.Z     (R11)(AX*8), K2, Z2
+	VMOVUPD.Z     (R12)(AX*8), K2, Z3
+	VADDPD        Z3, Z2, Z2
+	VMOVUPD.Z     (R13)(AX*8), K2, Z3
+	VADDPD        Z3, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+120(FP)
+	VZEROUPPER
+	RET
 
 // Requires: AVX, AVX2
 TEXT ·blocksValuePart7AVX2(SB), $96-64
@@ -2471,6 +3539,222 @@ DATA c4020000000000000<>+16(SB)/8, $0x4020000000000000
 DATA c4020000000000000<>+24(SB)/8, $0x4020000000000000
 GLOBL c4020000000000000<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksValuePart7AVX512(SB), $0-64
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z17
+	VBROADCASTSD c4059000000000000<>+0(SB), Z18
+	VBROADCASTSD c4020000000000000<>+0(SB), Z19
+	VBROADCASTSD s0+48(FP), Z20
+	VBROADCASTSD cc087500000000000<>+0(SB), Z21
+	VBROADCASTSD c4086300000000000<>+0(SB), Z22
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z23
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z24
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z25
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z26
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z27
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z28
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z29
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x11, (SI)(AX*8), Z18, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x11, 64(SI)(AX*8), Z18, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VCMPPD        $0x00, Z19, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VCMPPD        $0x00, Z19, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VORPD         Z2, Z0, Z0
+	VORPD         Z3, Z1, Z1
+	VADDPD        (R8)(AX*8), Z20, Z2
+	VADDPD        64(R8)(AX*8), Z20, Z3
+	VMULPD        (R9)(AX*8), Z2, Z2
+	VMULPD        64(R9)(AX*8), Z3, Z3
+	VMAXPD        (R10)(AX*8), Z21, Z4
+	VMAXPD        64(R10)(AX*8), Z21, Z5
+	VMINPD        Z4, Z22, Z4
+	VMINPD        Z5, Z22, Z5
+	VMULPD        Z23, Z4, Z6
+	VMULPD        Z23, Z5, Z7
+	VADDPD        Z6, Z17, Z6
+	VADDPD        Z7, Z17, Z7
+	VSUBPD        Z17, Z6, Z8
+	VSUBPD        Z17, Z7, Z9
+	VMULPD        Z24, Z8, Z10
+	VMULPD        Z24, Z9, Z11
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z11, Z5, Z5
+	VMULPD        Z25, Z8, Z8
+	VMULPD        Z25, Z9, Z9
+	VADDPD        Z8, Z4, Z4
+	VADDPD        Z9, Z5, Z5
+	VMULPD        Z4, Z4, Z8
+	VMULPD        Z5, Z5, Z9
+	VMULPD        Z4, Z26, Z10
+	VMULPD        Z5, Z26, Z11
+	VADDPD        Z10, Z27, Z10
+	VADDPD        Z11, Z27, Z11
+	VMULPD        Z4, Z28, Z12
+	VMULPD        Z5, Z28, Z13
+	VADDPD        Z12, Z29, Z12
+	VADDPD        Z13, Z29, Z13
+	VMULPD        Z8, Z12, Z12
+	VMULPD        Z9, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z4, Z30, Z12
+	VMULPD        Z5, Z30, Z13
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z4, Z14
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z5, Z15
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z15, Z15
+	VMULPD        Z8, Z14, Z14
+	VMULPD        Z9, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z8, Z8, Z14
+	VMULPD        Z9, Z9, Z15
+	VMULPD        Z14, Z12, Z12
+	VMULPD        Z15, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z4, Z12
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z5, Z13
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z13, Z13
+	VMULPD        Z14, Z14, Z14
+	VMULPD        Z15, Z15, Z15
+	VMULPD        Z14, Z12, Z12
+	VMULPD        Z15, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z8, Z10, Z8
+	VMULPD        Z9, Z11, Z9
+	VADDPD        Z8, Z4, Z4
+	VADDPD        Z9, Z5, Z5
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z4, Z4
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z5, Z5
+	VPSRLQ        $0x01, Z6, Z8
+	VPSRLQ        $0x01, Z7, Z9
+	VPSLLQ        $0x34, Z8, Z10
+	VPSLLQ        $0x34, Z9, Z11
+	VMULPD        Z10, Z4, Z4
+	VMULPD        Z11, Z5, Z5
+	VPSUBQ        Z8, Z6, Z6
+	VPSUBQ        Z9, Z7, Z7
+	VPSLLQ        $0x34, Z6, Z6
+	VPSLLQ        $0x34, Z7, Z7
+	VMULPD        Z6, Z4, Z4
+	VMULPD        Z7, Z5, Z5
+	VPTERNLOGQ    $0xac, Z2, Z4, Z0
+	VPTERNLOGQ    $0xac, Z3, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VCMPPD        $0x11, Z1, Z18, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VCMPPD        $0x00, Z19, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VORPD         Z2, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z2
+	VADDPD        Z2, Z20, Z2
+	VMOVUPD.Z     (R9)(AX*8), K2, Z3
+	VMULPD        Z3, Z2, Z2
+	VMOVUPD.Z     (R10)(AX*8), K2, Z3
+	VMAXPD        Z3, Z21, Z3
+	VMINPD        Z3, Z22, Z3
+	VMULPD        Z23, Z3, Z4
+	VADDPD        Z4, Z17, Z4
+	VSUBPD        Z17, Z4, Z5
+	VMULPD        Z24, Z5, Z6
+	VADDPD        Z6, Z3, Z3
+	VMULPD        Z25, Z5, Z5
+	VADDPD        Z5, Z3, Z3
+	VMULPD        Z3, Z3, Z5
+	VMULPD        Z3, Z26, Z6
+	VADDPD        Z6, Z27, Z6
+	VMULPD        Z3, Z28, Z7
+	VADDPD        Z7, Z29, Z7
+	VMULPD        Z5, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z3, Z30, Z7
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z8
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD        Z5, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z5, Z5, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD        Z8, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z5, Z6, Z5
+	VADDPD        Z5, Z3, Z3
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ        $0x01, Z4, Z5
+	VPSLLQ        $0x34, Z5, Z6
+	VMULPD        Z6, Z3, Z3
+	VPSUBQ        Z5, Z4, Z4
+	VPSLLQ        $0x34, Z4, Z4
+	VMULPD        Z4, Z3, Z3
+	VPTERNLOGQ    $0xac, Z2, Z3, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·blocksEvalPartAVX2(SB), $0-80
 	VMOVUPD      c43380000000007fe<>+0(SB), Y11
@@ -2624,6 +3908,234 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+72(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksEvalPartAVX512(SB), $0-80
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z19
+	VBROADCASTSD c4059000000000000<>+0(SB), Z20
+	VBROADCASTSD c4020000000000000<>+0(SB), Z21
+	VBROADCASTSD s0+64(FP), Z22
+	VBROADCASTSD cc087500000000000<>+0(SB), Z23
+	VBROADCASTSD c4086300000000000<>+0(SB), Z24
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z25
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z26
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z27
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z28
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z29
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x11, (SI)(AX*8), Z20, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x11, 64(SI)(AX*8), Z20, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VCMPPD        $0x00, Z21, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VCMPPD        $0x00, Z21, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VORPD         Z2, Z0, Z0
+	VORPD         Z3, Z1, Z1
+	VADDPD        (R8)(AX*8), Z22, Z2
+	VADDPD        64(R8)(AX*8), Z22, Z3
+	VMULPD        (R9)(AX*8), Z2, Z4
+	VMULPD        64(R9)(AX*8), Z3, Z5
+	VMAXPD        (R10)(AX*8), Z23, Z6
+	VMAXPD        64(R10)(AX*8), Z23, Z7
+	VMINPD        Z6, Z24, Z6
+	VMINPD        Z7, Z24, Z7
+	VMULPD        Z25, Z6, Z8
+	VMULPD        Z25, Z7, Z9
+	VADDPD        Z8, Z19, Z8
+	VADDPD        Z9, Z19, Z9
+	VSUBPD        Z19, Z8, Z10
+	VSUBPD        Z19, Z9, Z11
+	VMULPD        Z26, Z10, Z12
+	VMULPD        Z26, Z11, Z13
+	VADDPD        Z12, Z6, Z6
+	VADDPD        Z13, Z7, Z7
+	VMULPD        Z27, Z10, Z10
+	VMULPD        Z27, Z11, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VMULPD        Z6, Z6, Z10
+	VMULPD        Z7, Z7, Z11
+	VMULPD        Z6, Z28, Z12
+	VMULPD        Z7, Z28, Z13
+	VADDPD        Z12, Z29, Z12
+	VADDPD        Z13, Z29, Z13
+	VMULPD        Z6, Z30, Z14
+	VMULPD        Z7, Z30, Z15
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z15, Z15
+	VMULPD        Z10, Z14, Z14
+	VMULPD        Z11, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z15, Z15
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z6, Z16
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z7, Z17
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z16, Z16
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z17, Z17
+	VMULPD        Z10, Z16, Z16
+	VMULPD        Z11, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z10, Z10, Z16
+	VMULPD        Z11, Z11, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z15, Z15
+	VMULPD        Z16, Z16, Z16
+	VMULPD        Z17, Z17, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z10, Z12, Z10
+	VMULPD        Z11, Z13, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z6, Z6
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z7, Z7
+	VPSRLQ        $0x01, Z8, Z10
+	VPSRLQ        $0x01, Z9, Z11
+	VPSLLQ        $0x34, Z10, Z12
+	VPSLLQ        $0x34, Z11, Z13
+	VMULPD        Z12, Z6, Z6
+	VMULPD        Z13, Z7, Z7
+	VPSUBQ        Z10, Z8, Z8
+	VPSUBQ        Z11, Z9, Z9
+	VPSLLQ        $0x34, Z8, Z8
+	VPSLLQ        $0x34, Z9, Z9
+	VMULPD        Z8, Z6, Z6
+	VMULPD        Z9, Z7, Z7
+	VPTERNLOGQ    $0xe2, Z6, Z0, Z4
+	VPTERNLOGQ    $0xe2, Z7, Z1, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y8
+	VEXTRACTF64X4 $0x01, Z5, Y9
+	VADDPD        Y31, Y4, Y31
+	VADDPD        Y31, Y8, Y31
+	VADDPD        Y31, Y5, Y31
+	VADDPD        Y31, Y9, Y31
+	VANDPD        Z2, Z0, Z2
+	VANDPD        Z3, Z1, Z3
+	VMOVUPD       Z2, (R11)(AX*8)
+	VMOVUPD       Z3, 64(R11)(AX*8)
+	VANDNPD       Z6, Z0, Z0
+	VANDNPD       Z7, Z1, Z1
+	VMOVUPD       Z0, (R12)(AX*8)
+	VMOVUPD       Z1, 64(R12)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VCMPPD        $0x11, Z1, Z20, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VCMPPD        $0x00, Z21, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VORPD         Z2, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z2
+	VADDPD        Z2, Z22, Z2
+	VMOVUPD.Z     (R9)(AX*8), K2, Z3
+	VMULPD        Z3, Z2, Z3
+	VMOVUPD.Z     (R10)(AX*8), K2, Z4
+	VMAXPD        Z4, Z23, Z4
+	VMINPD        Z4, Z24, Z4
+	VMULPD        Z25, Z4, Z5
+	VADDPD        Z5, Z19, Z5
+	VSUBPD        Z19, Z5, Z6
+	VMULPD        Z26, Z6, Z7
+	VADDPD        Z7, Z4, Z4
+	VMULPD        Z27, Z6, Z6
+	VADDPD        Z6, Z4, Z4
+	VMULPD        Z4, Z4, Z6
+	VMULPD        Z4, Z28, Z7
+	VADDPD        Z7, Z29, Z7
+	VMULPD        Z4, Z30, Z8
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z8, Z8
+	VMULPD        Z6, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z9, Z9
+	VMULPD        Z6, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z6, Z6, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VMULPD        Z9, Z9, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z6, Z7, Z6
+	VADDPD        Z6, Z4, Z4
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z4, Z4
+	VPSRLQ        $0x01, Z5, Z6
+	VPSLLQ        $0x34, Z6, Z7
+	VMULPD        Z7, Z4, Z4
+	VPSUBQ        Z6, Z5, Z5
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z5, Z4, Z4
+	VPTERNLOGQ    $0xe2, Z4, Z1, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y5, Y31
+	VANDPD        Z2, Z1, Z2
+	VMOVUPD       Z2, K2, (R11)(AX*8)
+	VANDNPD       Z4, Z1, Z1
+	VMOVUPD       Z1, K2, (R12)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+72(FP)
 	VZEROUPPER
 	RET
 
@@ -3581,6 +5093,527 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·blocksEvalScratchAVX512(SB), $320-136
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z14
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD c8000000000000000<>+0(SB), Z16
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z17
+	VBROADCASTSD c4000000000000000<>+0(SB), Z18
+	VBROADCASTSD c0000000000000000<>+0(SB), Z19
+	VBROADCASTSD cc087500000000000<>+0(SB), Z20
+	VBROADCASTSD c4086300000000000<>+0(SB), Z21
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z22
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z23
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z24
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z25
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z26
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z27
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z28
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z29
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z30
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z31
+	VBROADCASTSD s0+104(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s1+112(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s2+120(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s3+128(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VMULPD          Z1, Z1, Z2
+	VADDPD          Z2, Z14, Z3
+	VANDPD          Z17, Z3, Z3
+	VCMPPD.BCST     $0x11, c0010000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z4
+	VMULPD.BCST     c4350000000000000<>+0(SB), Z3, Z5
+	VPTERNLOGQ      $0xe2, Z3, Z4, Z5
+	VANDPD.BCST     c404b000000000000<>+0(SB), Z4, Z4
+	VPADDQ.BCST     c00095f619980c433<>+0(SB), Z5, Z5
+	VANDPD.BCST     c000fffffffffffff<>+0(SB), Z5, Z6
+	VPADDQ.BCST     c3fe6a09e667f3bcd<>+0(SB), Z6, Z6
+	VSUBPD          Z14, Z6, Z6
+	VADDPD          Z18, Z6, Z7
+	VDIVPD          Z7, Z6, Z7
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD.BCST      c4330000000000000<>+0(SB), Z5, Z5
+	VSUBPD.BCST     c43300000000003ff<>+0(SB), Z5, Z5
+	VSUBPD          Z4, Z5, Z4
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z4, Z5
+	VADDPD          Z5, Z19, Z5
+	VMULPD          Z7, Z7, Z8
+	VMULPD          Z8, Z8, Z9
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z8, Z10
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z10, Z10
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z8, Z11
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z11, Z11
+	VMULPD          Z9, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z8, Z11
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z11, Z11
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z9, Z12
+	VADDPD          Z12, Z11, Z11
+	VMULPD          Z9, Z9, Z9
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z9, Z10, Z9
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z10
+	VMULPD          Z6, Z10, Z10
+	VMULPD          Z8, Z9, Z8
+	VADDPD          Z8, Z10, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z5, Z5
+	VSUBPD          Z10, Z5, Z5
+	VADDPD          Z6, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z4, Z4
+	VADDPD          Z4, Z5, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z3, Z5, Z4
+	VCMPPD          $0x00, Z19, Z3, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z4
+	VCMPPD          $0x11, Z19, Z3, K1
+	VPMOVM2Q        K1, Z3
+	VORPD           Z3, Z4, Z3
+	VMOVUPD         Z3, K2, (DI)(AX*8)
+	VMOVUPD.Z       (R8)(AX*8), K2, Z3
+	VADDPD          (BX), Z3, Z3
+	VXORPD          Z16, Z3, Z3
+	VMULPD.BCST     c3fe62e42fefa39ef<>+0(SB), Z3, Z3
+	VMAXPD          Z3, Z20, Z3
+	VMINPD          Z3, Z21, Z3
+	VMULPD          Z22, Z3, Z4
+	VADDPD          Z4, Z15, Z4
+	VSUBPD          Z15, Z4, Z5
+	VMULPD          Z23, Z5, Z6
+	VADDPD          Z6, Z3, Z3
+	VMULPD          Z24, Z5, Z5
+	VADDPD          Z5, Z3, Z3
+	VMULPD          Z3, Z3, Z5
+	VMULPD          Z3, Z25, Z6
+	VADDPD          Z6, Z26, Z6
+	VMULPD          Z3, Z27, Z7
+	VADDPD          Z7, Z28, Z7
+	VMULPD          Z5, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z3, Z29, Z7
+	VADDPD          Z7, Z30, Z7
+	VMULPD          Z3, Z31, Z8
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD          Z5, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD          Z5, Z5, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD          Z8, Z8, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VADDPD          Z14, Z3, Z3
+	VPSRLQ          $0x01, Z4, Z5
+	VPSLLQ          $0x34, Z5, Z6
+	VMULPD          Z6, Z3, Z3
+	VPSUBQ          Z5, Z4, Z4
+	VPSLLQ          $0x34, Z4, Z4
+	VMULPD          Z4, Z3, Z3
+	VMOVUPD         Z3, K2, (R9)(AX*8)
+	VCMPPD          $0x11, Z14, Z2, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD.BCST     cbfd812746b0379c2<>+0(SB), Z2, Z4
+	VADDPD.BCST     c3fc06eba8214db68<>+0(SB), Z4, Z4
+	VMULPD.BCST     cbf9b82ce31206181<>+0(SB), Z2, Z5
+	VADDPD.BCST     c3fbce2f21a041013<>+0(SB), Z5, Z5
+	VMULPD          Z2, Z2, Z6
+	VMULPD          Z6, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD.BCST     cbf4c02db0729d98b<>+0(SB), Z2, Z5
+	VADDPD.BCST     c3f7565bccfa9820b<>+0(SB), Z5, Z5
+	VMULPD.BCST     cbeef4ca942942422<>+0(SB), Z2, Z7
+	VADDPD.BCST     c3f1f9a2bf6c4909e<>+0(SB), Z7, Z7
+	VMULPD          Z6, Z7, Z7
+	VADDPD          Z7, Z5, Z5
+	VMULPD          Z6, Z6, Z7
+	VMULPD          Z7, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD.BCST     cbe85c16cb0e0a4ee<>+0(SB), Z2, Z5
+	VADDPD.BCST     c3ebb98276fd9cc3a<>+0(SB), Z5, Z5
+	VMULPD.BCST     cbe0acde321777863<>+0(SB), Z2, Z8
+	VADDPD.BCST     c3e4d783f479b0b8c<>+0(SB), Z8, Z8
+	VMULPD          Z6, Z8, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z7, Z7, Z6
+	VMULPD          Z6, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD          Z4, Z1, Z4
+	VADDPD          Z4, Z1, Z4
+	VCMPPD          $0x11, Z19, Z1, K1
+	VPMOVM2Q        K1, Z5
+	VXORPD          Z16, Z2, Z2
+	VMAXPD          Z2, Z20, Z2
+	VMINPD          Z2, Z21, Z2
+	VMULPD          Z22, Z2, Z6
+	VADDPD          Z6, Z15, Z6
+	VSUBPD          Z15, Z6, Z7
+	VMULPD          Z23, Z7, Z8
+	VADDPD          Z8, Z2, Z2
+	VMULPD          Z24, Z7, Z7
+	VADDPD          Z7, Z2, Z2
+	VMULPD          Z2, Z2, Z7
+	VMULPD          Z2, Z25, Z8
+	VADDPD          Z8, Z26, Z8
+	VMULPD          Z2, Z27, Z9
+	VADDPD          Z9, Z28, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z2, Z29, Z9
+	VADDPD          Z9, Z30, Z9
+	VMULPD          Z2, Z31, Z10
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z10, Z10
+	VMULPD          Z7, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z2, Z9
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD          Z10, Z10, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z2, Z2
+	VADDPD          Z14, Z2, Z2
+	VPSRLQ          $0x01, Z6, Z7
+	VPSLLQ          $0x34, Z7, Z8
+	VMULPD          Z8, Z2, Z2
+	VPSUBQ          Z7, Z6, Z6
+	VPSLLQ          $0x34, Z6, Z6
+	VMULPD          Z6, Z2, Z2
+	VANDPD          Z17, Z1, Z6
+	VBROADCASTSD    c4018000000000000<>+0(SB), Z7
+	VMINPD          Z6, Z7, Z6
+	VSUBPD.BCST     c4008000000000000<>+0(SB), Z6, Z7
+	VADDPD.BCST     c4008000000000000<>+0(SB), Z6, Z6
+	VDIVPD          Z6, Z7, Z6
+	VMULPD.BCST     cbfd4e102b9cf8547<>+0(SB), Z6, Z7
+	VADDPD.BCST     c3fc6e9827d229d28<>+0(SB), Z7, Z7
+	VMULPD.BCST     cbfc336ffbeed9941<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fcf6ff204106f3c<>+0(SB), Z8, Z8
+	VMULPD          Z6, Z6, Z9
+	VMULPD          Z9, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     cbf98fa58eac5126a<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fb258b13b3fa340<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3f47308dbdfb2a41<>+0(SB), Z6, Z10
+	VADDPD.BCST     c3f717c82455ed53a<>+0(SB), Z10, Z10
+	VMULPD          Z9, Z10, Z10
+	VADDPD          Z10, Z8, Z8
+	VMULPD          Z9, Z9, Z10
+	VMULPD          Z10, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     c3f0715b8e39ffd7e<>+0(SB), Z6, Z8
+	VADDPD.BCST     cbf4393373a19e125<>+0(SB), Z8, Z8
+	VMULPD.BCST     cbef3412fcb7f0fd7<>+0(SB), Z6, Z11
+	VADDPD.BCST     c3f0feebea08aecec<>+0(SB), Z11, Z11
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     cbec28fd2363eb4d8<>+0(SB), Z6, Z6
+	VADDPD.BCST     cbeedfb76eb12e50c<>+0(SB), Z6, Z6
+	VMULPD          Z10, Z6, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z10, Z10, Z8
+	VMULPD          Z8, Z6, Z6
+	VADDPD          Z6, Z7, Z6
+	VMULPD          Z6, Z2, Z6
+	VSUBPD          Z6, Z14, Z6
+	VXORPD          Z16, Z6, Z7
+	VPTERNLOGQ      $0xac, Z7, Z6, Z5
+	VPTERNLOGQ      $0xac, Z4, Z5, Z3
+	VMOVUPD         Z3, K2, (R10)(AX*8)
+	VADDPD          64(BX), Z1, Z3
+	VANDPD          Z17, Z3, Z4
+	VCMPPD.BCST     $0x11, c3fe199999999999a<>+0(SB), Z4, K1
+	VPMOVM2Q        K1, Z4
+	VMULPD          Z3, Z3, Z5
+	VMULPD          Z5, Z3, Z6
+	VMULPD.BCST     c3fc1111111102fe5<>+0(SB), Z5, Z7
+	VADDPD.BCST     cbfd55555555554a4<>+0(SB), Z7, Z7
+	VMULPD.BCST     c3f9664f45cfd8415<>+0(SB), Z5, Z8
+	VADDPD.BCST     cbfaba1ba1adbb6db<>+0(SB), Z8, Z8
+	VMULPD          Z5, Z5, Z9
+	VMULPD          Z9, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     c3f6d6c6453783479<>+0(SB), Z5, Z8
+	VADDPD.BCST     cbf8226dde920aded<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3f42faacf58ba90d<>+0(SB), Z5, Z10
+	VADDPD.BCST     cbf57cf5326bd953d<>+0(SB), Z10, Z10
+	VMULPD          Z9, Z10, Z10
+	VADDPD          Z10, Z8, Z8
+	VMULPD          Z9, Z9, Z9
+	VMULPD          Z9, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD.BCST     c3f0ac8b572e250c0<>+0(SB), Z5, Z5
+	VADDPD.BCST     cbf2b93da9994f87b<>+0(SB), Z5, Z5
+	VMULPD          Z9, Z9, Z8
+	VMULPD          Z8, Z5, Z5
+	VADDPD          Z5, Z7, Z5
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z5
+	VCMPPD          $0x11, Z19, Z3, K1
+	VPMOVM2Q        K1, Z6
+	VMULPD          Z3, Z18, Z3
+	VANDPD          Z17, Z3, Z3
+	VXORPD          Z16, Z3, Z3
+	VMAXPD          Z3, Z20, Z3
+	VMINPD          Z3, Z21, Z3
+	VMULPD          Z22, Z3, Z7
+	VADDPD          Z7, Z15, Z7
+	VSUBPD          Z15, Z7, Z8
+	VMULPD          Z23, Z8, Z9
+	VADDPD          Z9, Z3, Z3
+	VMULPD          Z24, Z8, Z8
+	VADDPD          Z8, Z3, Z3
+	VMULPD          Z3, Z3, Z8
+	VMULPD          Z3, Z25, Z9
+	VADDPD          Z9, Z26, Z9
+	VMULPD          Z3, Z27, Z10
+	VADDPD          Z10, Z28, Z10
+	VMULPD          Z8, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z3, Z29, Z10
+	VADDPD          Z10, Z30, Z10
+	VMULPD          Z3, Z31, Z11
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z11, Z11
+	VMULPD          Z8, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z8, Z8, Z11
+	VMULPD          Z11, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z3, Z10
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VMULPD          Z11, Z11, Z11
+	VMULPD          Z11, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z8, Z9, Z8
+	VADDPD          Z8, Z3, Z3
+	VADDPD          Z14, Z3, Z3
+	VPSRLQ          $0x01, Z7, Z8
+	VPSLLQ          $0x34, Z8, Z9
+	VMULPD          Z9, Z3, Z3
+	VPSUBQ          Z8, Z7, Z7
+	VPSLLQ          $0x34, Z7, Z7
+	VMULPD          Z7, Z3, Z3
+	VMULPD          Z3, Z18, Z7
+	VADDPD          Z3, Z14, Z8
+	VDIVPD          Z8, Z7, Z7
+	VSUBPD          Z7, Z14, Z7
+	VXORPD          Z16, Z7, Z8
+	VPTERNLOGQ      $0xac, Z8, Z7, Z6
+	VPTERNLOGQ      $0xac, Z5, Z6, Z4
+	VMOVUPD         Z4, K2, (R11)(AX*8)
+	VADDPD          128(BX), Z1, Z4
+	VANDPD          Z17, Z4, Z5
+	VCMPPD.BCST     $0x11, c3fe199999999999a<>+0(SB), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VMULPD          Z4, Z4, Z6
+	VMULPD          Z6, Z4, Z7
+	VMULPD.BCST     c3fc1111111102fe5<>+0(SB), Z6, Z8
+	VADDPD.BCST     cbfd55555555554a4<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3f9664f45cfd8415<>+0(SB), Z6, Z9
+	VADDPD.BCST     cbfaba1ba1adbb6db<>+0(SB), Z9, Z9
+	VMULPD          Z6, Z6, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3f6d6c6453783479<>+0(SB), Z6, Z9
+	VADDPD.BCST     cbf8226dde920aded<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3f42faacf58ba90d<>+0(SB), Z6, Z11
+	VADDPD.BCST     cbf57cf5326bd953d<>+0(SB), Z11, Z11
+	VMULPD          Z10, Z11, Z11
+	VADDPD          Z11, Z9, Z9
+	VMULPD          Z10, Z10, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3f0ac8b572e250c0<>+0(SB), Z6, Z6
+	VADDPD.BCST     cbf2b93da9994f87b<>+0(SB), Z6, Z6
+	VMULPD          Z10, Z10, Z9
+	VMULPD          Z9, Z6, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z4, Z6
+	VCMPPD          $0x11, Z19, Z4, K1
+	VPMOVM2Q        K1, Z7
+	VMULPD          Z4, Z18, Z4
+	VANDPD          Z17, Z4, Z4
+	VXORPD          Z16, Z4, Z4
+	VMAXPD          Z4, Z20, Z4
+	VMINPD          Z4, Z21, Z4
+	VMULPD          Z22, Z4, Z8
+	VADDPD          Z8, Z15, Z8
+	VSUBPD          Z15, Z8, Z9
+	VMULPD          Z23, Z9, Z10
+	VADDPD          Z10, Z4, Z4
+	VMULPD          Z24, Z9, Z9
+	VADDPD          Z9, Z4, Z4
+	VMULPD          Z4, Z4, Z9
+	VMULPD          Z4, Z25, Z10
+	VADDPD          Z10, Z26, Z10
+	VMULPD          Z4, Z27, Z11
+	VADDPD          Z11, Z28, Z11
+	VMULPD          Z9, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z4, Z29, Z11
+	VADDPD          Z11, Z30, Z11
+	VMULPD          Z4, Z31, Z12
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VMULPD          Z9, Z12, Z12
+	VADDPD          Z12, Z11, Z11
+	VMULPD          Z9, Z9, Z12
+	VMULPD          Z12, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z4, Z11
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z12, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z9, Z10, Z9
+	VADDPD          Z9, Z4, Z4
+	VADDPD          Z14, Z4, Z4
+	VPSRLQ          $0x01, Z8, Z9
+	VPSLLQ          $0x34, Z9, Z10
+	VMULPD          Z10, Z4, Z4
+	VPSUBQ          Z9, Z8, Z8
+	VPSLLQ          $0x34, Z8, Z8
+	VMULPD          Z8, Z4, Z4
+	VMULPD          Z4, Z18, Z8
+	VADDPD          Z4, Z14, Z9
+	VDIVPD          Z9, Z8, Z8
+	VSUBPD          Z8, Z14, Z8
+	VXORPD          Z16, Z8, Z9
+	VPTERNLOGQ      $0xac, Z9, Z8, Z7
+	VPTERNLOGQ      $0xac, Z6, Z7, Z5
+	VMOVUPD         Z5, K2, (R12)(AX*8)
+	VADDPD          192(BX), Z1, Z1
+	VANDPD          Z17, Z1, Z5
+	VCMPPD.BCST     $0x11, c3fe199999999999a<>+0(SB), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VMULPD          Z1, Z1, Z6
+	VMULPD          Z6, Z1, Z7
+	VMULPD.BCST     c3fc1111111102fe5<>+0(SB), Z6, Z8
+	VADDPD.BCST     cbfd55555555554a4<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3f9664f45cfd8415<>+0(SB), Z6, Z9
+	VADDPD.BCST     cbfaba1ba1adbb6db<>+0(SB), Z9, Z9
+	VMULPD          Z6, Z6, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3f6d6c6453783479<>+0(SB), Z6, Z9
+	VADDPD.BCST     cbf8226dde920aded<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3f42faacf58ba90d<>+0(SB), Z6, Z11
+	VADDPD.BCST     cbf57cf5326bd953d<>+0(SB), Z11, Z11
+	VMULPD          Z10, Z11, Z11
+	VADDPD          Z11, Z9, Z9
+	VMULPD          Z10, Z10, Z10
+	VMULPD          Z10, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3f0ac8b572e250c0<>+0(SB), Z6, Z6
+	VADDPD.BCST     cbf2b93da9994f87b<>+0(SB), Z6, Z6
+	VMULPD          Z10, Z10, Z9
+	VMULPD          Z9, Z6, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z1, Z6
+	VCMPPD          $0x11, Z19, Z1, K1
+	VPMOVM2Q        K1, Z7
+	VMULPD          Z1, Z18, Z1
+	VANDPD          Z17, Z1, Z1
+	VXORPD          Z16, Z1, Z1
+	VMAXPD          Z1, Z20, Z1
+	VMINPD          Z1, Z21, Z1
+	VMULPD          Z22, Z1, Z8
+	VADDPD          Z8, Z15, Z8
+	VSUBPD          Z15, Z8, Z9
+	VMULPD          Z23, Z9, Z10
+	VADDPD          Z10, Z1, Z1
+	VMULPD          Z24, Z9, Z9
+	VADDPD          Z9, Z1, Z1
+	VMULPD          Z1, Z1, Z9
+	VMULPD          Z1, Z25, Z10
+	VADDPD          Z10, Z26, Z10
+	VMULPD          Z1, Z27, Z11
+	VADDPD          Z11, Z28, Z11
+	VMULPD          Z9, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z1, Z29, Z11
+	VADDPD          Z11, Z30, Z11
+	VMULPD          Z1, Z31, Z12
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VMULPD          Z9, Z12, Z12
+	VADDPD          Z12, Z11, Z11
+	VMULPD          Z9, Z9, Z12
+	VMULPD          Z12, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z1, Z11
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z12, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z9, Z10, Z9
+	VADDPD          Z9, Z1, Z1
+	VADDPD          Z14, Z1, Z1
+	VPSRLQ          $0x01, Z8, Z9
+	VPSLLQ          $0x34, Z9, Z10
+	VMULPD          Z10, Z1, Z1
+	VPSUBQ          Z9, Z8, Z8
+	VPSLLQ          $0x34, Z8, Z8
+	VMULPD          Z8, Z1, Z1
+	VMULPD          Z1, Z18, Z8
+	VADDPD          Z1, Z14, Z9
+	VDIVPD          Z9, Z8, Z8
+	VSUBPD          Z8, Z14, Z8
+	VXORPD          Z16, Z8, Z9
+	VPTERNLOGQ      $0xac, Z9, Z8, Z7
+	VPTERNLOGQ      $0xac, Z6, Z7, Z5
+	VMOVUPD         Z5, K2, (R13)(AX*8)
+	VMOVUPD         Z3, K2, (R14)(AX*8)
+	MOVQ            a9+80(FP), DX
+	VMOVUPD         Z2, K2, (DX)(AX*8)
+	MOVQ            a10+88(FP), DX
+	VMOVUPD         Z4, K2, (DX)(AX*8)
+	MOVQ            a11+96(FP), DX
+	VMOVUPD         Z1, K2, (DX)(AX*8)
+	ADDQ            $+8, AX
+	JMP             tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·blocksEvalPart2AVX2(SB), $512-240
 	LEAQ         24(SP), BX
@@ -3997,6 +6030,615 @@ DATA c3ff20dd750429b6d<>+16(SB)/8, $0x3ff20dd750429b6d
 DATA c3ff20dd750429b6d<>+24(SB)/8, $0x3ff20dd750429b6d
 GLOBL c3ff20dd750429b6d<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksEvalPart2AVX512(SB), $832-240
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD c8000000000000000<>+0(SB), Z27
+	VBROADCASTSD s6+160(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s0+112(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s10+192(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s1+120(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	VBROADCASTSD s2+128(FP), Z0
+	VMOVUPD      Z0, 256(BX)
+	VBROADCASTSD s3+136(FP), Z0
+	VMOVUPD      Z0, 320(BX)
+	VBROADCASTSD s4+144(FP), Z0
+	VMOVUPD      Z0, 384(BX)
+	VBROADCASTSD s5+152(FP), Z0
+	VMOVUPD      Z0, 448(BX)
+	VBROADCASTSD s7+168(FP), Z0
+	VMOVUPD      Z0, 512(BX)
+	VBROADCASTSD s8+176(FP), Z0
+	VMOVUPD      Z0, 576(BX)
+	VBROADCASTSD s9+184(FP), Z0
+	VMOVUPD      Z0, 640(BX)
+	VBROADCASTSD s11+200(FP), Z0
+	VMOVUPD      Z0, 704(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       64(BX), Z0
+	VCMPPD        $0x00, Z26, Z0, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x00, Z26, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD       (SI)(AX*8), Z3
+	VMULPD        Z3, Z3, Z4
+	VMOVUPD       64(SI)(AX*8), Z5
+	VMULPD        Z5, Z5, Z6
+	VADDPD        Z4, Z25, Z4
+	VADDPD        Z6, Z25, Z6
+	VCMPPD        $0x11, Z26, Z4, K1
+	VPMOVM2Q      K1, Z7
+	VCMPPD        $0x11, Z26, Z6, K1
+	VPMOVM2Q      K1, Z8
+	VMOVUPD       192(BX), Z9
+	VCMPPD        $0x00, 256(BX), Z9, K1
+	VPMOVM2Q      K1, Z10
+	VCMPPD        $0x00, 256(BX), Z9, K1
+	VPMOVM2Q      K1, Z9
+	VMOVUPD       (DI)(AX*8), Z11
+	VMULPD        Z11, Z0, Z12
+	VMOVUPD       64(DI)(AX*8), Z13
+	VMULPD        Z13, Z0, Z14
+	VBROADCASTSD  cc087500000000000<>+0(SB), Z15
+	VMAXPD        Z12, Z15, Z12
+	VMAXPD        Z14, Z15, Z14
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z15
+	VMINPD        Z12, Z15, Z12
+	VMINPD        Z14, Z15, Z14
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z12, Z15
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z14, Z16
+	VADDPD.BCST   c43380000000007fe<>+0(SB), Z15, Z15
+	VADDPD.BCST   c43380000000007fe<>+0(SB), Z16, Z16
+	VSUBPD.BCST   c43380000000007fe<>+0(SB), Z15, Z17
+	VSUBPD.BCST   c43380000000007fe<>+0(SB), Z16, Z18
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z17, Z19
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z18, Z20
+	VADDPD        Z19, Z12, Z12
+	VADDPD        Z20, Z14, Z14
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z17, Z17
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z18, Z18
+	VADDPD        Z17, Z12, Z12
+	VADDPD        Z18, Z14, Z14
+	VMULPD        Z12, Z12, Z17
+	VMULPD        Z14, Z14, Z18
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z12, Z19
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z14, Z20
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z19, Z19
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z20, Z20
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z12, Z21
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z14, Z22
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z21, Z21
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z22, Z22
+	VMULPD        Z17, Z21, Z21
+	VMULPD        Z18, Z22, Z22
+	VADDPD        Z21, Z19, Z19
+	VADDPD        Z22, Z20, Z20
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z12, Z21
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z14, Z22
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z21, Z21
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z22, Z22
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z12, Z23
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z14, Z24
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z23, Z23
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z24, Z24
+	VMULPD        Z17, Z23, Z23
+	VMULPD        Z18, Z24, Z24
+	VADDPD        Z23, Z21, Z21
+	VADDPD        Z24, Z22, Z22
+	VMULPD        Z17, Z17, Z23
+	VMULPD        Z18, Z18, Z24
+	VMULPD        Z23, Z21, Z21
+	VMULPD        Z24, Z22, Z22
+	VADDPD        Z21, Z19, Z19
+	VADDPD        Z22, Z20, Z20
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z12, Z21
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z14, Z22
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z21, Z21
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z22, Z22
+	VMULPD        Z23, Z23, Z23
+	VMULPD        Z24, Z24, Z24
+	VMULPD        Z23, Z21, Z21
+	VMULPD        Z24, Z22, Z22
+	VADDPD        Z21, Z19, Z19
+	VADDPD        Z22, Z20, Z20
+	VMULPD        Z17, Z19, Z17
+	VMULPD        Z18, Z20, Z18
+	VADDPD        Z17, Z12, Z12
+	VADDPD        Z18, Z14, Z14
+	VADDPD        Z25, Z12, Z12
+	VADDPD        Z25, Z14, Z14
+	VPSRLQ        $0x01, Z15, Z17
+	VPSRLQ        $0x01, Z16, Z18
+	VPSLLQ        $0x34, Z17, Z19
+	VPSLLQ        $0x34, Z18, Z20
+	VMULPD        Z19, Z12, Z12
+	VMULPD        Z20, Z14, Z14
+	VPSUBQ        Z17, Z15, Z15
+	VPSUBQ        Z18, Z16, Z16
+	VPSLLQ        $0x34, Z15, Z15
+	VPSLLQ        $0x34, Z16, Z16
+	VMULPD        Z15, Z12, Z12
+	VMULPD        Z16, Z14, Z14
+	VMOVUPD       320(BX), Z15
+	VCMPPD        $0x00, 384(BX), Z15, K1
+	VPMOVM2Q      K1, Z16
+	VCMPPD        $0x00, 384(BX), Z15, K1
+	VPMOVM2Q      K1, Z15
+	VXORPD        Z27, Z12, Z17
+	VXORPD        Z27, Z14, Z18
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z19
+	VPTERNLOGQ    $0xac, Z17, Z19, Z16
+	VPTERNLOGQ    $0xac, Z18, Z19, Z15
+	VPTERNLOGQ    $0xac, Z12, Z16, Z10
+	VPTERNLOGQ    $0xac, Z14, Z15, Z9
+	VPTERNLOGQ    $0xe2, Z12, Z7, Z10
+	VPTERNLOGQ    $0xe2, Z14, Z8, Z9
+	VPTERNLOGQ    $0xac, Z25, Z10, Z1
+	VPTERNLOGQ    $0xac, Z25, Z9, Z2
+	VMOVUPD       (R8)(AX*8), Z9
+	VADDPD        448(BX), Z9, Z9
+	VMOVUPD       64(R8)(AX*8), Z10
+	VADDPD        448(BX), Z10, Z10
+	VXORPD        Z27, Z9, Z9
+	VXORPD        Z27, Z10, Z10
+	VCMPPD        $0x00, Z26, Z9, K1
+	VPMOVM2Q      K1, Z9
+	VCMPPD        $0x00, Z26, Z10, K1
+	VPMOVM2Q      K1, Z10
+	VMOVUPD       (R9)(AX*8), Z12
+	VPTERNLOGQ    $0xac, Z25, Z12, Z9
+	VMOVUPD       64(R9)(AX*8), Z12
+	VPTERNLOGQ    $0xac, Z25, Z12, Z10
+	VMULPD        (R10)(AX*8), Z9, Z12
+	VMULPD        64(R10)(AX*8), Z10, Z14
+	VADDPD        Z12, Z1, Z12
+	VADDPD        Z14, Z2, Z14
+	VMOVUPD       (R12)(AX*8), Z15
+	VADDPD        (R11)(AX*8), Z15, Z15
+	VMOVUPD       64(R12)(AX*8), Z16
+	VADDPD        64(R11)(AX*8), Z16, Z16
+	VADDPD        (R13)(AX*8), Z15, Z15
+	VADDPD        64(R13)(AX*8), Z16, Z16
+	VADDPD        Z15, Z12, Z12
+	VADDPD        Z16, Z14, Z14
+	VEXTRACTF64X4 $0x01, Z12, Y15
+	VEXTRACTF64X4 $0x01, Z14, Y16
+	VADDPD        Y28, Y12, Y28
+	VADDPD        Y28, Y15, Y28
+	VADDPD        Y28, Y14, Y28
+	VADDPD        Y28, Y16, Y28
+	VADDPD        512(BX), Z3, Z12
+	VADDPD        512(BX), Z5, Z14
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z12, Z12
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z14, Z14
+	VCMPPD        $0x11, Z26, Z12, K1
+	VPMOVM2Q      K1, Z15
+	VCMPPD        $0x11, Z26, Z14, K1
+	VPMOVM2Q      K1, Z16
+	VMOVUPD       (R14)(AX*8), Z17
+	VPTERNLOGQ    $0xac, Z17, Z25, Z15
+	VMOVUPD       64(R14)(AX*8), Z18
+	VPTERNLOGQ    $0xac, Z18, Z25, Z16
+	VADDPD        Z17, Z25, Z20
+	VADDPD        Z18, Z25, Z21
+	VDIVPD        Z20, Z15, Z15
+	VDIVPD        Z21, Z16, Z16
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z15, Z15
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z16, Z16
+	VXORPD        Z27, Z12, Z12
+	VXORPD        Z27, Z14, Z14
+	VCMPPD        $0x11, Z26, Z12, K1
+	VPMOVM2Q      K1, Z12
+	VCMPPD        $0x11, Z26, Z14, K1
+	VPMOVM2Q      K1, Z14
+	VPTERNLOGQ    $0xac, Z17, Z25, Z12
+	VPTERNLOGQ    $0xac, Z18, Z25, Z14
+	VDIVPD        Z20, Z12, Z12
+	VDIVPD        Z21, Z14, Z14
+	VMULPD        Z12, Z15, Z12
+	VMULPD        Z14, Z16, Z14
+	VMULPD        (BX), Z12, Z15
+	VMULPD        (BX), Z14, Z16
+	VEXTRACTF64X4 $0x01, Z15, Y17
+	VEXTRACTF64X4 $0x01, Z16, Y18
+	VADDPD        Y29, Y15, Y29
+	VADDPD        Y29, Y17, Y29
+	VADDPD        Y29, Y16, Y29
+	VADDPD        Y29, Y18, Y29
+	MOVQ          a9+80(FP), DX
+	VMOVUPD       (DX)(AX*8), Z15
+	MOVQ          a9+80(FP), DX
+	VMOVUPD       64(DX)(AX*8), Z16
+	VCMPPD        $0x00, Z26, Z4, K1
+	VPMOVM2Q      K1, Z17
+	VCMPPD        $0x00, Z26, Z6, K1
+	VPMOVM2Q      K1, Z18
+	VCMPPD        $0x11, 576(BX), Z26, K1
+	VPMOVM2Q      K1, Z20
+	VCMPPD        $0x11, 576(BX), Z26, K1
+	VPMOVM2Q      K1, Z21
+	VANDPD        Z20, Z17, Z20
+	VANDPD        Z21, Z18, Z21
+	VDIVPD        Z4, Z1, Z4
+	VDIVPD        Z6, Z2, Z6
+	VPTERNLOGQ    $0xb8, 640(BX), Z17, Z4
+	VPTERNLOGQ    $0xb8, 640(BX), Z18, Z6
+	VMULPD        Z4, Z0, Z4
+	VMULPD        Z6, Z0, Z0
+	VANDNPD       Z4, Z20, Z4
+	VANDNPD       Z0, Z21, Z0
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z6
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z5, Z20
+	VMULPD        Z6, Z4, Z4
+	VMULPD        Z20, Z0, Z0
+	MOVQ          a10+88(FP), DX
+	VMOVUPD       (DX)(AX*8), Z6
+	VMULPD.BCST   c3ff20dd750429b6d<>+0(SB), Z6, Z6
+	MOVQ          a10+88(FP), DX
+	VMOVUPD       64(DX)(AX*8), Z20
+	VMULPD.BCST   c3ff20dd750429b6d<>+0(SB), Z20, Z20
+	VMULPD        Z6, Z9, Z6
+	VMULPD        Z20, Z10, Z9
+	VADDPD        Z6, Z4, Z4
+	VADDPD        Z9, Z0, Z0
+	VADDPD        128(BX), Z3, Z6
+	VADDPD        128(BX), Z5, Z9
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z6, Z6
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z9, Z9
+	VCMPPD        $0x11, Z26, Z6, K1
+	VPMOVM2Q      K1, Z10
+	VCMPPD        $0x11, Z26, Z9, K1
+	VPMOVM2Q      K1, Z20
+	MOVQ          a11+96(FP), DX
+	VMOVUPD       (DX)(AX*8), Z21
+	VPTERNLOGQ    $0xac, Z21, Z25, Z10
+	MOVQ          a11+96(FP), DX
+	VMOVUPD       64(DX)(AX*8), Z22
+	VPTERNLOGQ    $0xac, Z22, Z25, Z20
+	VADDPD        Z21, Z25, Z23
+	VADDPD        Z22, Z25, Z24
+	VDIVPD        Z23, Z10, Z10
+	VDIVPD        Z24, Z20, Z20
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z10, Z10
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z20, Z20
+	VXORPD        Z27, Z6, Z6
+	VXORPD        Z27, Z9, Z9
+	VCMPPD        $0x11, Z26, Z6, K1
+	VPMOVM2Q      K1, Z6
+	VCMPPD        $0x11, Z26, Z9, K1
+	VPMOVM2Q      K1, Z9
+	VPTERNLOGQ    $0xac, Z21, Z25, Z6
+	VPTERNLOGQ    $0xac, Z22, Z25, Z9
+	VDIVPD        Z23, Z6, Z6
+	VDIVPD        Z24, Z9, Z9
+	VMULPD        Z6, Z10, Z6
+	VMULPD        Z9, Z20, Z9
+	VADDPD        Z6, Z12, Z10
+	VADDPD        Z9, Z14, Z12
+	VADDPD        704(BX), Z3, Z3
+	VADDPD        704(BX), Z5, Z5
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z3
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z5, Z5
+	VCMPPD        $0x11, Z26, Z3, K1
+	VPMOVM2Q      K1, Z14
+	VCMPPD        $0x11, Z26, Z5, K1
+	VPMOVM2Q      K1, Z20
+	MOVQ          a12+104(FP), DX
+	VMOVUPD       (DX)(AX*8), Z21
+	VPTERNLOGQ    $0xac, Z21, Z25, Z14
+	MOVQ          a12+104(FP), DX
+	VMOVUPD       64(DX)(AX*8), Z22
+	VPTERNLOGQ    $0xac, Z22, Z25, Z20
+	VADDPD        Z21, Z25, Z23
+	VADDPD        Z22, Z25, Z24
+	VDIVPD        Z23, Z14, Z14
+	VDIVPD        Z24, Z20, Z20
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z14, Z14
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z20, Z20
+	VXORPD        Z27, Z3, Z3
+	VXORPD        Z27, Z5, Z5
+	VCMPPD        $0x11, Z26, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x11, Z26, Z5, K1
+	VPMOVM2Q      K1, Z5
+	VPTERNLOGQ    $0xac, Z21, Z25, Z3
+	VPTERNLOGQ    $0xac, Z22, Z25, Z5
+	VDIVPD        Z23, Z3, Z3
+	VDIVPD        Z24, Z5, Z5
+	VMULPD        Z3, Z14, Z3
+	VMULPD        Z5, Z20, Z5
+	VADDPD        Z3, Z10, Z10
+	VADDPD        Z5, Z12, Z12
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z12, Z0, Z0
+	VMULPD        (BX), Z4, Z4
+	VMULPD        (BX), Z0, Z0
+	VADDPD        Z4, Z15, Z4
+	VADDPD        Z0, Z16, Z0
+	MOVQ          a9+80(FP), DX
+	VMOVUPD       Z4, (DX)(AX*8)
+	MOVQ          a9+80(FP), DX
+	VMOVUPD       Z0, 64(DX)(AX*8)
+	VMOVUPD       Z11, Z0
+	VPTERNLOGQ    $0xb8, Z19, Z7, Z0
+	VMOVUPD       Z13, Z4
+	VPTERNLOGQ    $0xb8, Z19, Z8, Z4
+	VMULPD        Z0, Z1, Z0
+	VMULPD        Z4, Z2, Z1
+	VANDNPD       Z0, Z17, Z0
+	VANDNPD       Z1, Z18, Z1
+	VMULPD        128(BX), Z0, Z0
+	VMULPD        128(BX), Z1, Z1
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z6, Z2
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z9, Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y4, Y30
+	VMULPD.BCST   c4008000000000000<>+0(SB), Z3, Z0
+	VMULPD.BCST   c4008000000000000<>+0(SB), Z5, Z1
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD       64(BX), Z1
+	VCMPPD        $0x00, Z26, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (SI)(AX*8), K2, Z3
+	VMULPD        Z3, Z3, Z4
+	VADDPD        Z4, Z25, Z4
+	VCMPPD        $0x11, Z26, Z4, K1
+	VPMOVM2Q      K1, Z5
+	VMOVUPD       192(BX), Z6
+	VCMPPD        $0x00, 256(BX), Z6, K1
+	VPMOVM2Q      K1, Z6
+	VMOVUPD.Z     (DI)(AX*8), K2, Z7
+	VMULPD        Z7, Z1, Z8
+	VBROADCASTSD  cc087500000000000<>+0(SB), Z9
+	VMAXPD        Z8, Z9, Z8
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z9
+	VMINPD        Z8, Z9, Z8
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z8, Z9
+	VADDPD.BCST   c43380000000007fe<>+0(SB), Z9, Z9
+	VSUBPD.BCST   c43380000000007fe<>+0(SB), Z9, Z10
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z10, Z11
+	VADDPD        Z11, Z8, Z8
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z10, Z10
+	VADDPD        Z10, Z8, Z8
+	VMULPD        Z8, Z8, Z10
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z8, Z11
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z8, Z12
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z12, Z12
+	VMULPD        Z10, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z8, Z12
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z12, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z8, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z10, Z13, Z13
+	VADDPD        Z13, Z12, Z12
+	VMULPD        Z10, Z10, Z13
+	VMULPD        Z13, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z8, Z12
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z13, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD        Z10, Z11, Z10
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z25, Z8, Z8
+	VPSRLQ        $0x01, Z9, Z10
+	VPSLLQ        $0x34, Z10, Z11
+	VMULPD        Z11, Z8, Z8
+	VPSUBQ        Z10, Z9, Z9
+	VPSLLQ        $0x34, Z9, Z9
+	VMULPD        Z9, Z8, Z8
+	VMOVUPD       320(BX), Z9
+	VCMPPD        $0x00, 384(BX), Z9, K1
+	VPMOVM2Q      K1, Z9
+	VXORPD        Z27, Z8, Z10
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z11
+	VPTERNLOGQ    $0xac, Z10, Z11, Z9
+	VPTERNLOGQ    $0xac, Z8, Z9, Z6
+	VPTERNLOGQ    $0xe2, Z8, Z5, Z6
+	VPTERNLOGQ    $0xac, Z25, Z6, Z2
+	VMOVUPD.Z     (R8)(AX*8), K2, Z6
+	VADDPD        448(BX), Z6, Z6
+	VXORPD        Z27, Z6, Z6
+	VCMPPD        $0x00, Z26, Z6, K1
+	VPMOVM2Q      K1, Z6
+	VMOVUPD.Z     (R9)(AX*8), K2, Z8
+	VPTERNLOGQ    $0xac, Z25, Z8, Z6
+	VMOVUPD.Z     (R10)(AX*8), K2, Z8
+	VMULPD        Z8, Z6, Z8
+	VADDPD        Z8, Z2, Z8
+	VMOVUPD.Z     (R11)(AX*8), K2, Z9
+	VMOVUPD.Z     (R12)(AX*8), K2, Z10
+	VADDPD        Z10, Z9, Z9
+	VMOVUPD.Z     (R13)(AX*8), K2, Z10
+	VADDPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VANDPD        Z8, Z0, Z8
+	VEXTRACTF64X4 $0x01, Z8, Y9
+	VADDPD        Y28, Y8, Y28
+	VADDPD        Y28, Y9, Y28
+	VADDPD        512(BX), Z3, Z8
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z8, Z8
+	VCMPPD        $0x11, Z26, Z8, K1
+	VPMOVM2Q      K1, Z9
+	VMOVUPD.Z     (R14)(AX*8), K2, Z10
+	VPTERNLOGQ    $0xac, Z10, Z25, Z9
+	VADDPD        Z10, Z25, Z12
+	VDIVPD        Z12, Z9, Z9
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z9, Z9
+	VXORPD        Z27, Z8, Z8
+	VCMPPD        $0x11, Z26, Z8, K1
+	VPMOVM2Q      K1, Z8
+	VPTERNLOGQ    $0xac, Z10, Z25, Z8
+	VDIVPD        Z12, Z8, Z8
+	VMULPD        Z8, Z9, Z8
+	VMULPD        (BX), Z8, Z9
+	VANDPD        Z9, Z0, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VADDPD        Y29, Y9, Y29
+	VADDPD        Y29, Y10, Y29
+	MOVQ          a9+80(FP), DX
+	VMOVUPD.Z     (DX)(AX*8), K2, Z9
+	VCMPPD        $0x00, Z26, Z4, K1
+	VPMOVM2Q      K1, Z10
+	VCMPPD        $0x11, 576(BX), Z26, K1
+	VPMOVM2Q      K1, Z12
+	VANDPD        Z12, Z10, Z12
+	VDIVPD        Z4, Z2, Z4
+	VPTERNLOGQ    $0xb8, 640(BX), Z10, Z4
+	VMULPD        Z4, Z1, Z1
+	VANDNPD       Z1, Z12, Z1
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z4
+	VMULPD        Z4, Z1, Z1
+	MOVQ          a10+88(FP), DX
+	VMOVUPD.Z     (DX)(AX*8), K2, Z4
+	VMULPD.BCST   c3ff20dd750429b6d<>+0(SB), Z4, Z4
+	VMULPD        Z4, Z6, Z4
+	VADDPD        Z4, Z1, Z1
+	VADDPD        128(BX), Z3, Z4
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z4
+	VCMPPD        $0x11, Z26, Z4, K1
+	VPMOVM2Q      K1, Z6
+	MOVQ          a11+96(FP), DX
+	VMOVUPD.Z     (DX)(AX*8), K2, Z12
+	VPTERNLOGQ    $0xac, Z12, Z25, Z6
+	VADDPD        Z12, Z25, Z13
+	VDIVPD        Z13, Z6, Z6
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z6, Z6
+	VXORPD        Z27, Z4, Z4
+	VCMPPD        $0x11, Z26, Z4, K1
+	VPMOVM2Q      K1, Z4
+	VPTERNLOGQ    $0xac, Z12, Z25, Z4
+	VDIVPD        Z13, Z4, Z4
+	VMULPD        Z4, Z6, Z4
+	VADDPD        Z4, Z8, Z6
+	VADDPD        704(BX), Z3, Z3
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z3
+	VCMPPD        $0x11, Z26, Z3, K1
+	VPMOVM2Q      K1, Z8
+	MOVQ          a12+104(FP), DX
+	VMOVUPD.Z     (DX)(AX*8), K2, Z12
+	VPTERNLOGQ    $0xac, Z12, Z25, Z8
+	VADDPD        Z12, Z25, Z13
+	VDIVPD        Z13, Z8, Z8
+	VMULPD.BCST   c4010000000000000<>+0(SB), Z8, Z8
+	VXORPD        Z27, Z3, Z3
+	VCMPPD        $0x11, Z26, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VPTERNLOGQ    $0xac, Z12, Z25, Z3
+	VDIVPD        Z13, Z3, Z3
+	VMULPD        Z3, Z8, Z3
+	VADDPD        Z3, Z6, Z6
+	VADDPD        Z6, Z1, Z1
+	VMULPD        (BX), Z1, Z1
+	VADDPD        Z1, Z9, Z1
+	MOVQ          a9+80(FP), DX
+	VMOVUPD       Z1, K2, (DX)(AX*8)
+	VMOVUPD       Z7, Z1
+	VPTERNLOGQ    $0xb8, Z11, Z5, Z1
+	VMULPD        Z1, Z2, Z1
+	VANDNPD       Z1, Z10, Z1
+	VMULPD        128(BX), Z1, Z1
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z2
+	VADDPD        Z2, Z1, Z1
+	VMULPD        (BX), Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y2, Y30
+	VMULPD.BCST   c4008000000000000<>+0(SB), Z3, Z1
+	VMULPD        (BX), Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+208(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+216(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+224(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+232(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·blocksEvalPart3AVX2(SB), $0-80
 	VMOVUPD c3ff0000000000000<>+0(SB), Y13
@@ -4197,6 +6839,306 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+72(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksEvalPart3AVX512(SB), $0-80
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z23
+	VBROADCASTSD c4338000000000000<>+0(SB), Z24
+	VBROADCASTSD c4358000000000000<>+0(SB), Z25
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z26
+	VBROADCASTSD c44b8000000000000<>+0(SB), Z27
+	VBROADCASTSD c3ff921fb54000000<>+0(SB), Z28
+	VBROADCASTSD c3e110b4610000000<>+0(SB), Z29
+	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMOVUPD       (SI)(AX*8), Z1
+	VMULPD        Z1, Z0, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VMOVUPD       64(SI)(AX*8), Z4
+	VMULPD        Z4, Z3, Z5
+	VMULPD        Z30, Z2, Z6
+	VMULPD        Z30, Z5, Z7
+	VADDPD        Z24, Z6, Z6
+	VADDPD        Z24, Z7, Z7
+	VSUBPD        Z24, Z6, Z6
+	VSUBPD        Z24, Z7, Z7
+	VADDPD        Z25, Z6, Z8
+	VADDPD        Z25, Z7, Z9
+	VSUBPD        Z25, Z8, Z8
+	VSUBPD        Z25, Z9, Z9
+	VSUBPD        Z8, Z6, Z8
+	VSUBPD        Z9, Z7, Z9
+	VANDPD        Z26, Z8, Z10
+	VANDPD        Z26, Z9, Z11
+	VSUBPD        Z10, Z23, Z10
+	VSUBPD        Z11, Z23, Z11
+	VANDPD        Z26, Z2, Z12
+	VANDPD        Z26, Z5, Z13
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z12, K1
+	VPMOVM2Q      K1, Z12
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z13, K1
+	VPMOVM2Q      K1, Z13
+	VADDPD        Z27, Z6, Z14
+	VADDPD        Z27, Z7, Z15
+	VSUBPD        Z27, Z14, Z14
+	VSUBPD        Z27, Z15, Z15
+	VMULPD        Z28, Z14, Z16
+	VMULPD        Z28, Z15, Z17
+	VSUBPD        Z16, Z2, Z2
+	VSUBPD        Z17, Z5, Z5
+	VSUBPD        Z14, Z6, Z16
+	VSUBPD        Z15, Z7, Z17
+	VMULPD        Z28, Z16, Z18
+	VMULPD        Z28, Z17, Z19
+	VSUBPD        Z18, Z2, Z2
+	VSUBPD        Z19, Z5, Z5
+	VMULPD        Z29, Z14, Z14
+	VMULPD        Z29, Z15, Z15
+	VSUBPD        Z14, Z2, Z2
+	VSUBPD        Z15, Z5, Z5
+	VMULPD        Z29, Z16, Z14
+	VMULPD        Z29, Z17, Z15
+	VSUBPD        Z14, Z2, Z2
+	VSUBPD        Z15, Z5, Z5
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z7, Z15
+	VSUBPD        Z14, Z2, Z2
+	VSUBPD        Z15, Z5, Z5
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z7, Z7
+	VSUBPD        Z6, Z2, Z2
+	VSUBPD        Z7, Z5, Z5
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z6
+	VPTERNLOGQ    $0xe2, Z6, Z12, Z2
+	VPTERNLOGQ    $0xe2, Z6, Z13, Z5
+	VMULPD        Z2, Z2, Z6
+	VMULPD        Z5, Z5, Z7
+	VMULPD        Z6, Z2, Z12
+	VMULPD        Z7, Z5, Z13
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z7, Z15
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z14, Z14
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z15, Z15
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z6, Z16
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z7, Z17
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z16, Z16
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z17, Z17
+	VMULPD        Z6, Z6, Z18
+	VMULPD        Z7, Z7, Z19
+	VMULPD        Z18, Z16, Z16
+	VMULPD        Z19, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z6, Z16
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z7, Z17
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z16, Z16
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z17, Z17
+	VMULPD        Z18, Z18, Z20
+	VMULPD        Z19, Z19, Z21
+	VMULPD        Z20, Z16, Z16
+	VMULPD        Z21, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z14, Z12, Z12
+	VMULPD        Z15, Z13, Z13
+	VADDPD        Z12, Z2, Z2
+	VADDPD        Z13, Z5, Z5
+	VMULPD        Z2, Z10, Z12
+	VMULPD        Z5, Z11, Z13
+	VADDPD        Z10, Z23, Z14
+	VADDPD        Z11, Z23, Z15
+	VMULPD        Z14, Z8, Z8
+	VMULPD        Z15, Z9, Z9
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z6, Z14
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z15, Z15
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z6, Z16
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z7, Z17
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z16, Z16
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z17, Z17
+	VMULPD        Z18, Z16, Z16
+	VMULPD        Z19, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z6, Z16
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z7, Z17
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z16, Z16
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z17, Z17
+	VMULPD        Z20, Z16, Z16
+	VMULPD        Z21, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z14, Z18, Z14
+	VMULPD        Z15, Z19, Z15
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z7, Z7
+	VSUBPD        Z6, Z14, Z6
+	VSUBPD        Z7, Z15, Z7
+	VADDPD        Z6, Z23, Z6
+	VADDPD        Z7, Z23, Z7
+	VMULPD        Z6, Z8, Z14
+	VMULPD        Z7, Z9, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VADDPD        (R8)(AX*8), Z12, Z12
+	VADDPD        64(R8)(AX*8), Z13, Z13
+	VEXTRACTF64X4 $0x01, Z12, Y14
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y31, Y12, Y31
+	VADDPD        Y31, Y14, Y31
+	VADDPD        Y31, Y13, Y31
+	VADDPD        Y31, Y15, Y31
+	VMULPD        Z6, Z10, Z6
+	VMULPD        Z7, Z11, Z7
+	VMULPD        Z2, Z8, Z2
+	VMULPD        Z5, Z9, Z5
+	VSUBPD        Z2, Z6, Z2
+	VSUBPD        Z5, Z7, Z5
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z3, Z5, Z3
+	VMOVUPD       Z0, (R9)(AX*8)
+	VMOVUPD       Z3, 64(R9)(AX*8)
+	VMULPD        Z1, Z2, Z0
+	VMULPD        Z4, Z5, Z1
+	VMOVUPD       Z0, (R10)(AX*8)
+	VMOVUPD       Z1, 64(R10)(AX*8)
+	VMOVUPD       (R12)(AX*8), Z0
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z0, Z0
+	VMOVUPD       64(R12)(AX*8), Z1
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z1
+	VMULPD        (R11)(AX*8), Z0, Z0
+	VMULPD        64(R11)(AX*8), Z1, Z1
+	VMOVUPD       Z0, (R13)(AX*8)
+	VMOVUPD       Z1, 64(R13)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z1, Z3
+	VMULPD        Z30, Z3, Z4
+	VADDPD        Z24, Z4, Z4
+	VSUBPD        Z24, Z4, Z4
+	VADDPD        Z25, Z4, Z5
+	VSUBPD        Z25, Z5, Z5
+	VSUBPD        Z5, Z4, Z5
+	VANDPD        Z26, Z5, Z6
+	VSUBPD        Z6, Z23, Z6
+	VANDPD        Z26, Z3, Z7
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z7, K1
+	VPMOVM2Q      K1, Z7
+	VADDPD        Z27, Z4, Z8
+	VSUBPD        Z27, Z8, Z8
+	VMULPD        Z28, Z8, Z9
+	VSUBPD        Z9, Z3, Z3
+	VSUBPD        Z8, Z4, Z9
+	VMULPD        Z28, Z9, Z10
+	VSUBPD        Z10, Z3, Z3
+	VMULPD        Z29, Z8, Z8
+	VSUBPD        Z8, Z3, Z3
+	VMULPD        Z29, Z9, Z8
+	VSUBPD        Z8, Z3, Z3
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z4, Z8
+	VSUBPD        Z8, Z3, Z3
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z4, Z4
+	VSUBPD        Z4, Z3, Z3
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z4
+	VPTERNLOGQ    $0xe2, Z4, Z7, Z3
+	VMULPD        Z3, Z3, Z4
+	VMULPD        Z4, Z3, Z7
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z4, Z8
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z4, Z9
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z4, Z9
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z11
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z3, Z6, Z7
+	VADDPD        Z6, Z23, Z8
+	VMULPD        Z8, Z5, Z5
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z8, Z8
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z8, Z10, Z8
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z4, Z4
+	VSUBPD        Z4, Z8, Z4
+	VADDPD        Z4, Z23, Z4
+	VMULPD        Z4, Z5, Z8
+	VADDPD        Z8, Z7, Z7
+	VMOVUPD.Z     (R8)(AX*8), K2, Z8
+	VADDPD        Z8, Z7, Z7
+	VANDPD        Z7, Z0, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VADDPD        Y31, Y7, Y31
+	VADDPD        Y31, Y8, Y31
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z3, Z5, Z3
+	VSUBPD        Z3, Z4, Z3
+	VMULPD        Z2, Z3, Z2
+	VMOVUPD       Z2, K2, (R9)(AX*8)
+	VMULPD        Z1, Z3, Z1
+	VMOVUPD       Z1, K2, (R10)(AX*8)
+	VMOVUPD.Z     (R11)(AX*8), K2, Z1
+	VMOVUPD.Z     (R12)(AX*8), K2, Z2
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMOVUPD       Z1, K2, (R13)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+72(FP)
 	VZEROUPPER
 	RET
 
@@ -4659,6 +7601,176 @@ DATA cc000000000000000<>+16(SB)/8, $0xc000000000000000
 DATA cc000000000000000<>+24(SB)/8, $0xc000000000000000
 GLOBL cc000000000000000<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksEvalPart6AVX512(SB), $0-128
+	VBROADCASTSD c4000000000000000<>+0(SB), Z21
+	VBROADCASTSD s2+80(FP), Z22
+	VBROADCASTSD s0+64(FP), Z23
+	VBROADCASTSD s1+72(FP), Z24
+	VBROADCASTSD s3+88(FP), Z25
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z26
+	VBROADCASTSD cc000000000000000<>+0(SB), Z27
+	VBROADCASTSD s4+96(FP), Z28
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMULPD        Z0, Z21, Z1
+	VMOVUPD       64(DI)(AX*8), Z2
+	VMULPD        Z2, Z21, Z3
+	VMOVUPD       (SI)(AX*8), Z4
+	VSUBPD        Z1, Z4, Z1
+	VMOVUPD       64(SI)(AX*8), Z4
+	VSUBPD        Z3, Z4, Z3
+	VADDPD        (R8)(AX*8), Z1, Z1
+	VADDPD        64(R8)(AX*8), Z3, Z3
+	VMULPD        Z1, Z1, Z4
+	VMULPD        Z3, Z3, Z5
+	VADDPD        (R9)(AX*8), Z23, Z6
+	VADDPD        64(R9)(AX*8), Z23, Z7
+	VDIVPD        Z6, Z4, Z4
+	VDIVPD        Z7, Z5, Z5
+	VMULPD        Z0, Z24, Z8
+	VMULPD        Z2, Z24, Z9
+	VMULPD        Z22, Z8, Z10
+	VMULPD        Z22, Z9, Z11
+	VADDPD        Z10, Z4, Z4
+	VADDPD        Z11, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y10
+	VEXTRACTF64X4 $0x01, Z5, Y11
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y10, Y29
+	VADDPD        Y29, Y5, Y29
+	VADDPD        Y29, Y11, Y29
+	VMULPD        Z25, Z0, Z0
+	VMULPD        Z25, Z2, Z2
+	VMULPD        Z0, Z22, Z0
+	VMULPD        Z2, Z22, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y5, Y30
+	VMOVUPD       (R10)(AX*8), Z0
+	VMOVUPD       64(R10)(AX*8), Z2
+	VDIVPD        Z6, Z26, Z4
+	VDIVPD        Z7, Z26, Z5
+	VMULPD        Z1, Z21, Z1
+	VMULPD        Z3, Z21, Z3
+	VMULPD        Z1, Z4, Z6
+	VMULPD        Z3, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z2, Z2
+	VMOVUPD       Z0, (R10)(AX*8)
+	VMOVUPD       Z2, 64(R10)(AX*8)
+	VMULPD        Z27, Z1, Z0
+	VMULPD        Z27, Z3, Z1
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z1, Z5, Z1
+	VADDPD        Z28, Z0, Z0
+	VADDPD        Z28, Z1, Z1
+	VMOVUPD       Z0, (R11)(AX*8)
+	VMOVUPD       Z1, 64(R11)(AX*8)
+	VMOVUPD       Z6, (R12)(AX*8)
+	VMOVUPD       Z7, 64(R12)(AX*8)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VEXTRACTF64X4 $0x01, Z9, Y1
+	VADDPD        Y31, Y8, Y31
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y9, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z21, Z3
+	VSUBPD        Z3, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z3
+	VADDPD        Z3, Z1, Z1
+	VMULPD        Z1, Z1, Z3
+	VMOVUPD.Z     (R9)(AX*8), K2, Z4
+	VADDPD        Z4, Z23, Z4
+	VDIVPD        Z4, Z3, Z3
+	VMULPD        Z2, Z24, Z5
+	VMULPD        Z22, Z5, Z6
+	VADDPD        Z6, Z3, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y6
+	VADDPD        Y29, Y3, Y29
+	VADDPD        Y29, Y6, Y29
+	VMULPD        Z25, Z2, Z2
+	VMULPD        Z2, Z22, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMOVUPD.Z     (R10)(AX*8), K2, Z2
+	VDIVPD        Z4, Z26, Z3
+	VMULPD        Z1, Z21, Z1
+	VMULPD        Z1, Z3, Z4
+	VADDPD        Z4, Z2, Z2
+	VMOVUPD       Z2, K2, (R10)(AX*8)
+	VMULPD        Z27, Z1, Z1
+	VMULPD        Z1, Z3, Z1
+	VADDPD        Z28, Z1, Z1
+	VMOVUPD       Z1, K2, (R11)(AX*8)
+	VMOVUPD       Z4, K2, (R12)(AX*8)
+	VANDPD        Z5, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+104(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+112(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+120(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·blocksEvalG2AVX2(SB), $0-24
 	VBROADCASTSD s0+16(FP), Y15
@@ -4878,6 +7990,208 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·blocksHessianProductScratchAVX512(SB), $0-48
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD c4059000000000000<>+0(SB), Z16
+	VBROADCASTSD c4020000000000000<>+0(SB), Z17
+	VBROADCASTSD cc087500000000000<>+0(SB), Z18
+	VBROADCASTSD c4086300000000000<>+0(SB), Z19
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z20
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z21
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z22
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z23
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z24
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z25
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z26
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z27
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z28
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z29
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z30
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD      $0x11, (SI)(AX*8), Z16, K1
+	VPMOVM2Q    K1, Z0
+	VCMPPD      $0x11, 64(SI)(AX*8), Z16, K1
+	VPMOVM2Q    K1, Z1
+	VMOVUPD     (DI)(AX*8), Z2
+	VCMPPD      $0x00, Z17, Z2, K1
+	VPMOVM2Q    K1, Z2
+	VMOVUPD     64(DI)(AX*8), Z3
+	VCMPPD      $0x00, Z17, Z3, K1
+	VPMOVM2Q    K1, Z3
+	VORPD       Z2, Z0, Z0
+	VORPD       Z3, Z1, Z1
+	VMAXPD      (R8)(AX*8), Z18, Z2
+	VMAXPD      64(R8)(AX*8), Z18, Z3
+	VMINPD      Z2, Z19, Z2
+	VMINPD      Z3, Z19, Z3
+	VMULPD      Z20, Z2, Z4
+	VMULPD      Z20, Z3, Z5
+	VADDPD      Z4, Z15, Z4
+	VADDPD      Z5, Z15, Z5
+	VSUBPD      Z15, Z4, Z6
+	VSUBPD      Z15, Z5, Z7
+	VMULPD      Z21, Z6, Z8
+	VMULPD      Z21, Z7, Z9
+	VADDPD      Z8, Z2, Z2
+	VADDPD      Z9, Z3, Z3
+	VMULPD      Z22, Z6, Z6
+	VMULPD      Z22, Z7, Z7
+	VADDPD      Z6, Z2, Z2
+	VADDPD      Z7, Z3, Z3
+	VMULPD      Z2, Z2, Z6
+	VMULPD      Z3, Z3, Z7
+	VMULPD      Z2, Z23, Z8
+	VMULPD      Z3, Z23, Z9
+	VADDPD      Z8, Z24, Z8
+	VADDPD      Z9, Z24, Z9
+	VMULPD      Z2, Z25, Z10
+	VMULPD      Z3, Z25, Z11
+	VADDPD      Z10, Z26, Z10
+	VADDPD      Z11, Z26, Z11
+	VMULPD      Z6, Z10, Z10
+	VMULPD      Z7, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z2, Z27, Z10
+	VMULPD      Z3, Z27, Z11
+	VADDPD      Z10, Z28, Z10
+	VADDPD      Z11, Z28, Z11
+	VMULPD      Z2, Z29, Z12
+	VMULPD      Z3, Z29, Z13
+	VADDPD      Z12, Z30, Z12
+	VADDPD      Z13, Z30, Z13
+	VMULPD      Z6, Z12, Z12
+	VMULPD      Z7, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD      Z6, Z6, Z12
+	VMULPD      Z7, Z7, Z13
+	VMULPD      Z12, Z10, Z10
+	VMULPD      Z13, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z2, Z31, Z10
+	VMULPD      Z3, Z31, Z11
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD      Z12, Z12, Z12
+	VMULPD      Z13, Z13, Z13
+	VMULPD      Z12, Z10, Z10
+	VMULPD      Z13, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z6, Z8, Z6
+	VMULPD      Z7, Z9, Z7
+	VADDPD      Z6, Z2, Z2
+	VADDPD      Z7, Z3, Z3
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z2, Z2
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ      $0x01, Z4, Z6
+	VPSRLQ      $0x01, Z5, Z7
+	VPSLLQ      $0x34, Z6, Z8
+	VPSLLQ      $0x34, Z7, Z9
+	VMULPD      Z8, Z2, Z2
+	VMULPD      Z9, Z3, Z3
+	VPSUBQ      Z6, Z4, Z4
+	VPSUBQ      Z7, Z5, Z5
+	VPSLLQ      $0x34, Z4, Z4
+	VPSLLQ      $0x34, Z5, Z5
+	VMULPD      Z4, Z2, Z2
+	VMULPD      Z5, Z3, Z3
+	VMULPD      (R9)(AX*8), Z2, Z2
+	VMULPD      64(R9)(AX*8), Z3, Z3
+	VANDNPD     Z2, Z0, Z0
+	VANDNPD     Z3, Z1, Z1
+	VMOVUPD     Z0, (R10)(AX*8)
+	VMOVUPD     Z1, 64(R10)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, CX
+	JLE         loop
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VCMPPD      $0x11, Z1, Z16, K1
+	VPMOVM2Q    K1, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VCMPPD      $0x00, Z17, Z2, K1
+	VPMOVM2Q    K1, Z2
+	VORPD       Z2, Z1, Z1
+	VMOVUPD.Z   (R8)(AX*8), K2, Z2
+	VMAXPD      Z2, Z18, Z2
+	VMINPD      Z2, Z19, Z2
+	VMULPD      Z20, Z2, Z3
+	VADDPD      Z3, Z15, Z3
+	VSUBPD      Z15, Z3, Z4
+	VMULPD      Z21, Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      Z22, Z4, Z4
+	VADDPD      Z4, Z2, Z2
+	VMULPD      Z2, Z2, Z4
+	VMULPD      Z2, Z23, Z5
+	VADDPD      Z5, Z24, Z5
+	VMULPD      Z2, Z25, Z6
+	VADDPD      Z6, Z26, Z6
+	VMULPD      Z4, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z2, Z27, Z6
+	VADDPD      Z6, Z28, Z6
+	VMULPD      Z2, Z29, Z7
+	VADDPD      Z7, Z30, Z7
+	VMULPD      Z4, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z4, Z4, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z2, Z31, Z6
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD      Z7, Z7, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z4, Z5, Z4
+	VADDPD      Z4, Z2, Z2
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z2, Z2
+	VPSRLQ      $0x01, Z3, Z4
+	VPSLLQ      $0x34, Z4, Z5
+	VMULPD      Z5, Z2, Z2
+	VPSUBQ      Z4, Z3, Z3
+	VPSLLQ      $0x34, Z3, Z3
+	VMULPD      Z3, Z2, Z2
+	VMOVUPD.Z   (R9)(AX*8), K2, Z3
+	VMULPD      Z3, Z2, Z2
+	VANDNPD     Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R10)(AX*8)
+	ADDQ        $+8, AX
+	TESTQ       $+15, AX
+	JNZ         tail
 
 done:
 	VZEROUPPER
@@ -5477,6 +8791,338 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·blocksHessianProductScratch2AVX512(SB), $320-104
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z13
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z14
+	VBROADCASTSD c8000000000000000<>+0(SB), Z15
+	VBROADCASTSD cc087500000000000<>+0(SB), Z16
+	VBROADCASTSD c4086300000000000<>+0(SB), Z17
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z18
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z19
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z20
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z21
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z22
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z23
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z24
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z25
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z26
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z27
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z28
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z29
+	VBROADCASTSD c3e9289184013c6bb<>+0(SB), Z30
+	VBROADCASTSD c4000000000000000<>+0(SB), Z31
+	VBROADCASTSD s0+72(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s1+80(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s2+88(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s3+96(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VADDPD          (BX), Z1, Z2
+	VMULPD          Z2, Z31, Z2
+	VANDPD.BCST     c7fffffffffffffff<>+0(SB), Z2, Z2
+	VXORPD          Z15, Z2, Z2
+	VMAXPD          Z2, Z16, Z2
+	VMINPD          Z2, Z17, Z2
+	VMULPD          Z18, Z2, Z3
+	VADDPD          Z3, Z13, Z3
+	VSUBPD          Z13, Z3, Z4
+	VMULPD          Z19, Z4, Z5
+	VADDPD          Z5, Z2, Z2
+	VMULPD          Z20, Z4, Z4
+	VADDPD          Z4, Z2, Z2
+	VMULPD          Z2, Z2, Z4
+	VMULPD          Z2, Z21, Z5
+	VADDPD          Z5, Z22, Z5
+	VMULPD          Z2, Z23, Z6
+	VADDPD          Z6, Z24, Z6
+	VMULPD          Z4, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z2, Z25, Z6
+	VADDPD          Z6, Z26, Z6
+	VMULPD          Z2, Z27, Z7
+	VADDPD          Z7, Z28, Z7
+	VMULPD          Z4, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z4, Z4, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z2, Z29, Z6
+	VADDPD          Z6, Z30, Z6
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z4, Z5, Z4
+	VADDPD          Z4, Z2, Z2
+	VADDPD          Z14, Z2, Z2
+	VPSRLQ          $0x01, Z3, Z4
+	VPSLLQ          $0x34, Z4, Z5
+	VMULPD          Z5, Z2, Z2
+	VPSUBQ          Z4, Z3, Z3
+	VPSLLQ          $0x34, Z3, Z3
+	VMULPD          Z3, Z2, Z2
+	VMOVUPD         Z2, K2, (DI)(AX*8)
+	VMULPD          Z1, Z1, Z2
+	VADDPD          Z2, Z14, Z3
+	VANDPD.BCST     c7fffffffffffffff<>+0(SB), Z3, Z3
+	VCMPPD.BCST     $0x11, c0010000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z4
+	VMULPD.BCST     c4350000000000000<>+0(SB), Z3, Z5
+	VPTERNLOGQ      $0xe2, Z3, Z4, Z5
+	VANDPD.BCST     c404b000000000000<>+0(SB), Z4, Z4
+	VPADDQ.BCST     c00095f619980c433<>+0(SB), Z5, Z5
+	VANDPD.BCST     c000fffffffffffff<>+0(SB), Z5, Z6
+	VPADDQ.BCST     c3fe6a09e667f3bcd<>+0(SB), Z6, Z6
+	VSUBPD          Z14, Z6, Z6
+	VADDPD          Z31, Z6, Z7
+	VDIVPD          Z7, Z6, Z7
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD.BCST      c4330000000000000<>+0(SB), Z5, Z5
+	VSUBPD.BCST     c43300000000003ff<>+0(SB), Z5, Z5
+	VSUBPD          Z4, Z5, Z4
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z4, Z5
+	VADDPD.BCST     c0000000000000000<>+0(SB), Z5, Z5
+	VMULPD          Z7, Z7, Z8
+	VMULPD          Z8, Z8, Z9
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z8, Z10
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z10, Z10
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z8, Z11
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z11, Z11
+	VMULPD          Z9, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z8, Z11
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z11, Z11
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z9, Z12
+	VADDPD          Z12, Z11, Z11
+	VMULPD          Z9, Z9, Z9
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z9, Z10, Z9
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z10
+	VMULPD          Z6, Z10, Z10
+	VMULPD          Z8, Z9, Z8
+	VADDPD          Z8, Z10, Z8
+	VMULPD          Z7, Z8, Z7
+	VADDPD          Z7, Z5, Z5
+	VSUBPD          Z10, Z5, Z5
+	VADDPD          Z6, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z4, Z4
+	VADDPD          Z4, Z5, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z3, Z5, Z4
+	VCMPPD.BCST     $0x00, c0000000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z4
+	VCMPPD.BCST     $0x11, c0000000000000000<>+0(SB), Z3, K1
+	VPMOVM2Q        K1, Z3
+	VORPD           Z3, Z4, Z3
+	VMOVUPD         Z3, K2, (R8)(AX*8)
+	VMOVUPD.Z       (R9)(AX*8), K2, Z3
+	VADDPD          64(BX), Z3, Z3
+	VXORPD          Z15, Z3, Z3
+	VMULPD.BCST     c3fe62e42fefa39ef<>+0(SB), Z3, Z3
+	VMAXPD          Z3, Z16, Z3
+	VMINPD          Z3, Z17, Z3
+	VMULPD          Z18, Z3, Z4
+	VADDPD          Z4, Z13, Z4
+	VSUBPD          Z13, Z4, Z5
+	VMULPD          Z19, Z5, Z6
+	VADDPD          Z6, Z3, Z3
+	VMULPD          Z20, Z5, Z5
+	VADDPD          Z5, Z3, Z3
+	VMULPD          Z3, Z3, Z5
+	VMULPD          Z3, Z21, Z6
+	VADDPD          Z6, Z22, Z6
+	VMULPD          Z3, Z23, Z7
+	VADDPD          Z7, Z24, Z7
+	VMULPD          Z5, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z3, Z25, Z7
+	VADDPD          Z7, Z26, Z7
+	VMULPD          Z3, Z27, Z8
+	VADDPD          Z8, Z28, Z8
+	VMULPD          Z5, Z8, Z8
+	VADDPD          Z8, Z7, Z7
+	VMULPD          Z5, Z5, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z3, Z29, Z7
+	VADDPD          Z7, Z30, Z7
+	VMULPD          Z8, Z8, Z8
+	VMULPD          Z8, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VADDPD          Z14, Z3, Z3
+	VPSRLQ          $0x01, Z4, Z5
+	VPSLLQ          $0x34, Z5, Z6
+	VMULPD          Z6, Z3, Z3
+	VPSUBQ          Z5, Z4, Z4
+	VPSLLQ          $0x34, Z4, Z4
+	VMULPD          Z4, Z3, Z3
+	VMOVUPD         Z3, K2, (R10)(AX*8)
+	VXORPD          Z15, Z2, Z2
+	VMAXPD          Z2, Z16, Z2
+	VMINPD          Z2, Z17, Z2
+	VMULPD          Z18, Z2, Z3
+	VADDPD          Z3, Z13, Z3
+	VSUBPD          Z13, Z3, Z4
+	VMULPD          Z19, Z4, Z5
+	VADDPD          Z5, Z2, Z2
+	VMULPD          Z20, Z4, Z4
+	VADDPD          Z4, Z2, Z2
+	VMULPD          Z2, Z2, Z4
+	VMULPD          Z2, Z21, Z5
+	VADDPD          Z5, Z22, Z5
+	VMULPD          Z2, Z23, Z6
+	VADDPD          Z6, Z24, Z6
+	VMULPD          Z4, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z2, Z25, Z6
+	VADDPD          Z6, Z26, Z6
+	VMULPD          Z2, Z27, Z7
+	VADDPD          Z7, Z28, Z7
+	VMULPD          Z4, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z4, Z4, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z2, Z29, Z6
+	VADDPD          Z6, Z30, Z6
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z4, Z5, Z4
+	VADDPD          Z4, Z2, Z2
+	VADDPD          Z14, Z2, Z2
+	VPSRLQ          $0x01, Z3, Z4
+	VPSLLQ          $0x34, Z4, Z5
+	VMULPD          Z5, Z2, Z2
+	VPSUBQ          Z4, Z3, Z3
+	VPSLLQ          $0x34, Z3, Z3
+	VMULPD          Z3, Z2, Z2
+	VMOVUPD         Z2, K2, (R11)(AX*8)
+	VADDPD          128(BX), Z1, Z2
+	VMULPD          Z2, Z31, Z2
+	VANDPD.BCST     c7fffffffffffffff<>+0(SB), Z2, Z2
+	VXORPD          Z15, Z2, Z2
+	VMAXPD          Z2, Z16, Z2
+	VMINPD          Z2, Z17, Z2
+	VMULPD          Z18, Z2, Z3
+	VADDPD          Z3, Z13, Z3
+	VSUBPD          Z13, Z3, Z4
+	VMULPD          Z19, Z4, Z5
+	VADDPD          Z5, Z2, Z2
+	VMULPD          Z20, Z4, Z4
+	VADDPD          Z4, Z2, Z2
+	VMULPD          Z2, Z2, Z4
+	VMULPD          Z2, Z21, Z5
+	VADDPD          Z5, Z22, Z5
+	VMULPD          Z2, Z23, Z6
+	VADDPD          Z6, Z24, Z6
+	VMULPD          Z4, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z2, Z25, Z6
+	VADDPD          Z6, Z26, Z6
+	VMULPD          Z2, Z27, Z7
+	VADDPD          Z7, Z28, Z7
+	VMULPD          Z4, Z7, Z7
+	VADDPD          Z7, Z6, Z6
+	VMULPD          Z4, Z4, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z2, Z29, Z6
+	VADDPD          Z6, Z30, Z6
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z4, Z5, Z4
+	VADDPD          Z4, Z2, Z2
+	VADDPD          Z14, Z2, Z2
+	VPSRLQ          $0x01, Z3, Z4
+	VPSLLQ          $0x34, Z4, Z5
+	VMULPD          Z5, Z2, Z2
+	VPSUBQ          Z4, Z3, Z3
+	VPSLLQ          $0x34, Z3, Z3
+	VMULPD          Z3, Z2, Z2
+	VMOVUPD         Z2, K2, (R12)(AX*8)
+	VADDPD          192(BX), Z1, Z1
+	VMULPD          Z1, Z31, Z1
+	VANDPD.BCST     c7fffffffffffffff<>+0(SB), Z1, Z1
+	VXORPD          Z15, Z1, Z1
+	VMAXPD          Z1, Z16, Z1
+	VMINPD          Z1, Z17, Z1
+	VMULPD          Z18, Z1, Z2
+	VADDPD          Z2, Z13, Z2
+	VSUBPD          Z13, Z2, Z3
+	VMULPD          Z19, Z3, Z4
+	VADDPD          Z4, Z1, Z1
+	VMULPD          Z20, Z3, Z3
+	VADDPD          Z3, Z1, Z1
+	VMULPD          Z1, Z1, Z3
+	VMULPD          Z1, Z21, Z4
+	VADDPD          Z4, Z22, Z4
+	VMULPD          Z1, Z23, Z5
+	VADDPD          Z5, Z24, Z5
+	VMULPD          Z3, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD          Z1, Z25, Z5
+	VADDPD          Z5, Z26, Z5
+	VMULPD          Z1, Z27, Z6
+	VADDPD          Z6, Z28, Z6
+	VMULPD          Z3, Z6, Z6
+	VADDPD          Z6, Z5, Z5
+	VMULPD          Z3, Z3, Z6
+	VMULPD          Z6, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD          Z1, Z29, Z5
+	VADDPD          Z5, Z30, Z5
+	VMULPD          Z6, Z6, Z6
+	VMULPD          Z6, Z5, Z5
+	VADDPD          Z5, Z4, Z4
+	VMULPD          Z3, Z4, Z3
+	VADDPD          Z3, Z1, Z1
+	VADDPD          Z14, Z1, Z1
+	VPSRLQ          $0x01, Z2, Z3
+	VPSLLQ          $0x34, Z3, Z4
+	VMULPD          Z4, Z1, Z1
+	VPSUBQ          Z3, Z2, Z2
+	VPSLLQ          $0x34, Z2, Z2
+	VMULPD          Z2, Z1, Z1
+	VMOVUPD         Z1, K2, (R13)(AX*8)
+	ADDQ            $+8, AX
+	JMP             tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·blocksHessianProductPartAVX2(SB), $1280-264
 	LEAQ         24(SP), BX
@@ -6057,6 +9703,333 @@ DATA cc018000000000000<>+16(SB)/8, $0xc018000000000000
 DATA cc018000000000000<>+24(SB)/8, $0xc018000000000000
 GLOBL cc018000000000000<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·blocksHessianProductPartAVX512(SB), $1152-264
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z22
+	VBROADCASTSD c0000000000000000<>+0(SB), Z23
+	VBROADCASTSD c4010000000000000<>+0(SB), Z24
+	VBROADCASTSD c4000000000000000<>+0(SB), Z25
+	VBROADCASTSD c8000000000000000<>+0(SB), Z26
+	VBROADCASTSD s4+120(FP), Z27
+	VBROADCASTSD s0+88(FP), Z28
+	VBROADCASTSD s16+216(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s13+192(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s15+208(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s1+96(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	VBROADCASTSD s2+104(FP), Z0
+	VMOVUPD      Z0, 256(BX)
+	VBROADCASTSD s3+112(FP), Z0
+	VMOVUPD      Z0, 320(BX)
+	VBROADCASTSD s5+128(FP), Z0
+	VMOVUPD      Z0, 384(BX)
+	VBROADCASTSD s9+160(FP), Z0
+	VMOVUPD      Z0, 448(BX)
+	VBROADCASTSD s10+168(FP), Z0
+	VMOVUPD      Z0, 512(BX)
+	VBROADCASTSD s11+176(FP), Z0
+	VMOVUPD      Z0, 576(BX)
+	VBROADCASTSD s12+184(FP), Z0
+	VMOVUPD      Z0, 640(BX)
+	VBROADCASTSD s8+152(FP), Z0
+	VMOVUPD      Z0, 704(BX)
+	VBROADCASTSD s7+144(FP), Z0
+	VMOVUPD      Z0, 768(BX)
+	VBROADCASTSD s6+136(FP), Z0
+	VMOVUPD      Z0, 832(BX)
+	VBROADCASTSD s14+200(FP), Z0
+	VMOVUPD      Z0, 896(BX)
+	VBROADCASTSD s17+224(FP), Z0
+	VMOVUPD      Z0, 960(BX)
+	VBROADCASTSD s18+232(FP), Z0
+	VMOVUPD      Z0, 1024(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VADDPD        192(BX), Z1, Z2
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VADDPD        256(BX), Z3, Z4
+	VMULPD        Z4, Z25, Z4
+	VXORPD        Z26, Z4, Z5
+	VCMPPD        $0x11, Z23, Z5, K1
+	VPMOVM2Q      K1, Z5
+	VMOVUPD.Z     (R8)(AX*8), K2, Z6
+	VPTERNLOGQ    $0xac, Z6, Z22, Z5
+	VADDPD        Z6, Z22, Z7
+	VDIVPD        Z7, Z5, Z5
+	VCMPPD        $0x11, Z23, Z4, K1
+	VPMOVM2Q      K1, Z4
+	VPTERNLOGQ    $0xac, Z6, Z22, Z4
+	VDIVPD        Z7, Z4, Z4
+	VMULPD        Z5, Z4, Z6
+	VMULPD        Z25, Z6, Z7
+	VMULPD        Z7, Z24, Z7
+	VMULPD        Z7, Z5, Z5
+	VMULPD        Z4, Z24, Z4
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z6, Z6
+	VMULPD        Z6, Z4, Z4
+	VADDPD        Z4, Z5, Z4
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z2, Z28, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y5, Y29
+	VMOVUPD.Z     (R9)(AX*8), K2, Z4
+	VMULPD        Z3, Z25, Z5
+	VMULPD        Z1, Z5, Z6
+	VMULPD        Z3, Z3, Z7
+	VADDPD        Z7, Z22, Z7
+	VCMPPD        $0x00, Z23, Z7, K1
+	VPMOVM2Q      K1, Z8
+	VCMPPD        $0x11, 320(BX), Z23, K1
+	VPMOVM2Q      K1, Z9
+	VANDPD        Z9, Z8, Z9
+	VCMPPD        $0x11, 384(BX), Z23, K1
+	VPMOVM2Q      K1, Z10
+	VANDPD        Z10, Z8, Z10
+	VCMPPD        $0x00, Z23, Z27, K1
+	VPMOVM2Q      K1, Z11
+	VCMPPD        $0x11, Z23, Z7, K1
+	VPMOVM2Q      K1, Z12
+	VMOVUPD       448(BX), Z13
+	VCMPPD        $0x00, 512(BX), Z13, K1
+	VPMOVM2Q      K1, Z13
+	VMOVUPD.Z     (R10)(AX*8), K2, Z14
+	VMULPD        Z14, Z27, Z15
+	VBROADCASTSD  cc087500000000000<>+0(SB), Z16
+	VMAXPD        Z15, Z16, Z15
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z16
+	VMINPD        Z15, Z16, Z15
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z15, Z16
+	VADDPD.BCST   c43380000000007fe<>+0(SB), Z16, Z16
+	VSUBPD.BCST   c43380000000007fe<>+0(SB), Z16, Z17
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z17, Z18
+	VADDPD        Z18, Z15, Z15
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z17, Z17
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z15, Z15, Z17
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z15, Z18
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z18, Z18
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z15, Z19
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z19, Z19
+	VMULPD        Z17, Z19, Z19
+	VADDPD        Z19, Z18, Z18
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z15, Z19
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z19, Z19
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z15, Z20
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z20, Z20
+	VMULPD        Z17, Z20, Z20
+	VADDPD        Z20, Z19, Z19
+	VMULPD        Z17, Z17, Z20
+	VMULPD        Z20, Z19, Z19
+	VADDPD        Z19, Z18, Z18
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z15, Z19
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z19, Z19
+	VMULPD        Z20, Z20, Z20
+	VMULPD        Z20, Z19, Z19
+	VADDPD        Z19, Z18, Z18
+	VMULPD        Z17, Z18, Z17
+	VADDPD        Z17, Z15, Z15
+	VADDPD        Z22, Z15, Z15
+	VPSRLQ        $0x01, Z16, Z17
+	VPSLLQ        $0x34, Z17, Z18
+	VMULPD        Z18, Z15, Z15
+	VPSUBQ        Z17, Z16, Z16
+	VPSLLQ        $0x34, Z16, Z16
+	VMULPD        Z16, Z15, Z15
+	VMOVUPD       576(BX), Z16
+	VCMPPD        $0x00, 640(BX), Z16, K1
+	VPMOVM2Q      K1, Z16
+	VXORPD        Z26, Z15, Z17
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z18
+	VPTERNLOGQ    $0xac, Z17, Z18, Z16
+	VPTERNLOGQ    $0xac, Z15, Z16, Z13
+	VPTERNLOGQ    $0xe2, Z15, Z12, Z13
+	VPTERNLOGQ    $0xac, Z22, Z13, Z11
+	VDIVPD        Z7, Z11, Z13
+	VPTERNLOGQ    $0xb8, 704(BX), Z8, Z13
+	VDIVPD        Z7, Z13, Z15
+	VPTERNLOGQ    $0xb8, 768(BX), Z8, Z15
+	VMULPD        832(BX), Z15, Z15
+	VANDNPD       Z15, Z10, Z10
+	VMULPD        Z5, Z10, Z10
+	VMULPD        Z10, Z27, Z10
+	VANDNPD       Z10, Z9, Z10
+	VMULPD        Z10, Z6, Z10
+	VMULPD        Z13, Z27, Z15
+	VANDNPD       Z15, Z9, Z15
+	VMULPD        Z25, Z1, Z16
+	VMULPD        Z16, Z15, Z16
+	VADDPD        Z16, Z10, Z10
+	VPTERNLOGQ    $0xac, Z18, Z14, Z12
+	VMULPD        Z5, Z15, Z14
+	VMULPD        Z14, Z12, Z14
+	VDIVPD        Z7, Z22, Z7
+	VMULPD        Z5, Z7, Z7
+	VMULPD        Z7, Z11, Z7
+	VADDPD        Z7, Z14, Z7
+	VANDNPD       Z7, Z8, Z7
+	VMULPD        64(BX), Z7, Z7
+	VADDPD        Z7, Z10, Z7
+	VMOVUPD.Z     (R11)(AX*8), K2, Z10
+	VADDPD        896(BX), Z10, Z10
+	VXORPD        Z26, Z10, Z10
+	VCMPPD        $0x00, Z23, Z10, K1
+	VPMOVM2Q      K1, Z10
+	VMOVUPD.Z     (R12)(AX*8), K2, Z14
+	VPTERNLOGQ    $0xac, Z22, Z14, Z10
+	VMOVUPD.Z     (R13)(AX*8), K2, Z14
+	VMULPD        Z5, Z14, Z5
+	VMULPD.BCST   c3ff20dd750429b6d<>+0(SB), Z5, Z5
+	VMULPD        Z5, Z1, Z5
+	VMULPD        Z5, Z10, Z5
+	VSUBPD        Z5, Z7, Z5
+	VADDPD        128(BX), Z1, Z7
+	VADDPD        (BX), Z3, Z10
+	VMULPD        Z10, Z25, Z10
+	VXORPD        Z26, Z10, Z14
+	VCMPPD        $0x11, Z23, Z14, K1
+	VPMOVM2Q      K1, Z14
+	VMOVUPD.Z     (R14)(AX*8), K2, Z15
+	VPTERNLOGQ    $0xac, Z15, Z22, Z14
+	VADDPD        Z15, Z22, Z16
+	VDIVPD        Z16, Z14, Z14
+	VCMPPD        $0x11, Z23, Z10, K1
+	VPMOVM2Q      K1, Z10
+	VPTERNLOGQ    $0xac, Z15, Z22, Z10
+	VDIVPD        Z16, Z10, Z10
+	VMULPD        Z14, Z10, Z15
+	VMULPD        Z25, Z15, Z16
+	VMULPD        Z16, Z24, Z16
+	VMULPD        Z16, Z14, Z16
+	VMULPD        Z10, Z24, Z10
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z15, Z17
+	VMULPD        Z17, Z10, Z17
+	VADDPD        Z17, Z16, Z16
+	VMULPD        Z16, Z7, Z16
+	VADDPD        Z16, Z2, Z2
+	VADDPD        960(BX), Z1, Z1
+	VADDPD        1024(BX), Z3, Z3
+	VMULPD        Z3, Z25, Z3
+	VXORPD        Z26, Z3, Z16
+	VCMPPD        $0x11, Z23, Z16, K1
+	VPMOVM2Q      K1, Z16
+	MOVQ          a9+80(FP), DX
+	VMOVUPD.Z     (DX)(AX*8), K2, Z17
+	VPTERNLOGQ    $0xac, Z17, Z22, Z16
+	VADDPD        Z17, Z22, Z18
+	VDIVPD        Z18, Z16, Z16
+	VCMPPD        $0x11, Z23, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VPTERNLOGQ    $0xac, Z17, Z22, Z3
+	VDIVPD        Z18, Z3, Z3
+	VMULPD        Z16, Z3, Z17
+	VMULPD        Z25, Z17, Z18
+	VMULPD        Z18, Z24, Z18
+	VMULPD        Z18, Z16, Z18
+	VMULPD        Z3, Z24, Z3
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z17, Z19
+	VMULPD        Z19, Z3, Z19
+	VADDPD        Z19, Z18, Z18
+	VMULPD        Z18, Z1, Z18
+	VADDPD        Z18, Z2, Z2
+	VADDPD        Z2, Z5, Z2
+	VMULPD        Z2, Z28, Z2
+	VADDPD        Z2, Z4, Z2
+	VMOVUPD       Z2, K2, (R9)(AX*8)
+	VMULPD        (BX), Z13, Z2
+	VMULPD        Z12, Z13, Z4
+	VANDNPD       Z4, Z8, Z4
+	VMULPD        (BX), Z4, Z4
+	VMULPD        Z4, Z27, Z4
+	VADDPD        Z4, Z2, Z2
+	VANDNPD       Z2, Z9, Z2
+	VMULPD        Z2, Z6, Z2
+	VMULPD        Z12, Z11, Z4
+	VANDNPD       Z4, Z8, Z4
+	VMULPD        (BX), Z4, Z5
+	VMULPD        Z5, Z12, Z5
+	VANDNPD       Z5, Z8, Z5
+	VMULPD        64(BX), Z5, Z5
+	VMULPD        128(BX), Z4, Z4
+	VADDPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z24, Z15, Z4
+	VMULPD        Z4, Z24, Z4
+	VMULPD        Z4, Z14, Z4
+	VMULPD.BCST   cc010000000000000<>+0(SB), Z15, Z5
+	VMULPD        Z5, Z10, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z4, Z7, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z28, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y4, Y30
+	VMULPD.BCST   c4018000000000000<>+0(SB), Z17, Z2
+	VMULPD        Z2, Z24, Z2
+	VMULPD        Z2, Z16, Z2
+	VMULPD.BCST   cc018000000000000<>+0(SB), Z17, Z4
+	VMULPD        Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMULPD        Z1, Z28, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	JMP           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+240(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+248(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+256(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·blocksHessianProductScratch3AVX2(SB), $0-96
 	VMOVUPD c3ff0000000000000<>+0(SB), Y15
@@ -6282,6 +10255,342 @@ tail:
 	MOVQ       a10+88(FP), DX
 	VMASKMOVPD Y1, Y0, (DX)(AX*8)
 	ADDQ       $+4, AX
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·blocksHessianProductScratch3AVX512(SB), $0-96
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD c4338000000000000<>+0(SB), Z28
+	VBROADCASTSD c4358000000000000<>+0(SB), Z29
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z30
+	VBROADCASTSD c44b8000000000000<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         a8+72(FP), R14
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD      (DI)(AX*8), Z0
+	VMOVUPD      (SI)(AX*8), Z1
+	VMULPD       Z1, Z0, Z2
+	VMOVUPD      64(DI)(AX*8), Z3
+	VMOVUPD      64(SI)(AX*8), Z4
+	VMULPD       Z4, Z3, Z5
+	VMULPD.BCST  c3fe45f306dc9c883<>+0(SB), Z2, Z6
+	VMULPD.BCST  c3fe45f306dc9c883<>+0(SB), Z5, Z7
+	VADDPD       Z28, Z6, Z6
+	VADDPD       Z28, Z7, Z7
+	VSUBPD       Z28, Z6, Z6
+	VSUBPD       Z28, Z7, Z7
+	VADDPD       Z29, Z6, Z8
+	VADDPD       Z29, Z7, Z9
+	VSUBPD       Z29, Z8, Z8
+	VSUBPD       Z29, Z9, Z9
+	VSUBPD       Z8, Z6, Z8
+	VSUBPD       Z9, Z7, Z9
+	VANDPD       Z30, Z8, Z10
+	VANDPD       Z30, Z9, Z11
+	VSUBPD       Z10, Z27, Z10
+	VSUBPD       Z11, Z27, Z11
+	VANDPD       Z30, Z2, Z12
+	VANDPD       Z30, Z5, Z13
+	VCMPPD.BCST  $0x12, c42d6bcc41e900000<>+0(SB), Z12, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x12, c42d6bcc41e900000<>+0(SB), Z13, K1
+	VPMOVM2Q     K1, Z13
+	VADDPD       Z31, Z6, Z14
+	VADDPD       Z31, Z7, Z15
+	VSUBPD       Z31, Z14, Z14
+	VSUBPD       Z31, Z15, Z15
+	VMULPD.BCST  c3ff921fb54000000<>+0(SB), Z14, Z16
+	VMULPD.BCST  c3ff921fb54000000<>+0(SB), Z15, Z17
+	VSUBPD       Z16, Z2, Z2
+	VSUBPD       Z17, Z5, Z5
+	VSUBPD       Z14, Z6, Z16
+	VSUBPD       Z15, Z7, Z17
+	VMULPD.BCST  c3ff921fb54000000<>+0(SB), Z16, Z18
+	VMULPD.BCST  c3ff921fb54000000<>+0(SB), Z17, Z19
+	VSUBPD       Z18, Z2, Z2
+	VSUBPD       Z19, Z5, Z5
+	VMULPD.BCST  c3e110b4610000000<>+0(SB), Z14, Z14
+	VMULPD.BCST  c3e110b4610000000<>+0(SB), Z15, Z15
+	VSUBPD       Z14, Z2, Z2
+	VSUBPD       Z15, Z5, Z5
+	VMULPD.BCST  c3e110b4610000000<>+0(SB), Z16, Z14
+	VMULPD.BCST  c3e110b4610000000<>+0(SB), Z17, Z15
+	VSUBPD       Z14, Z2, Z2
+	VSUBPD       Z15, Z5, Z5
+	VMULPD.BCST  c3c5a626330000000<>+0(SB), Z6, Z14
+	VMULPD.BCST  c3c5a626330000000<>+0(SB), Z7, Z15
+	VSUBPD       Z14, Z2, Z2
+	VSUBPD       Z15, Z5, Z5
+	VMULPD.BCST  c3a945c06e0e68948<>+0(SB), Z6, Z6
+	VMULPD.BCST  c3a945c06e0e68948<>+0(SB), Z7, Z7
+	VSUBPD       Z6, Z2, Z2
+	VSUBPD       Z7, Z5, Z5
+	VBROADCASTSD cfff8000000000000<>+0(SB), Z6
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z2
+	VPTERNLOGQ   $0xe2, Z6, Z13, Z5
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z5, Z5, Z7
+	VMULPD       Z6, Z6, Z12
+	VMULPD       Z7, Z7, Z13
+	VMULPD.BCST  cbf56c16c16c147dc<>+0(SB), Z6, Z14
+	VMULPD.BCST  cbf56c16c16c147dc<>+0(SB), Z7, Z15
+	VADDPD.BCST  c3fa5555555555547<>+0(SB), Z14, Z14
+	VADDPD.BCST  c3fa5555555555547<>+0(SB), Z15, Z15
+	VMULPD.BCST  cbe927e4f757a5556<>+0(SB), Z6, Z16
+	VMULPD.BCST  cbe927e4f757a5556<>+0(SB), Z7, Z17
+	VADDPD.BCST  c3efa01a019bbd724<>+0(SB), Z16, Z16
+	VADDPD.BCST  c3efa01a019bbd724<>+0(SB), Z17, Z17
+	VMULPD       Z12, Z16, Z16
+	VMULPD       Z13, Z17, Z17
+	VADDPD       Z16, Z14, Z14
+	VADDPD       Z17, Z15, Z15
+	VMULPD.BCST  cbda8f6f33f370107<>+0(SB), Z6, Z16
+	VMULPD.BCST  cbda8f6f33f370107<>+0(SB), Z7, Z17
+	VADDPD.BCST  c3e21ee971e8a8bef<>+0(SB), Z16, Z16
+	VADDPD.BCST  c3e21ee971e8a8bef<>+0(SB), Z17, Z17
+	VMULPD       Z12, Z12, Z18
+	VMULPD       Z13, Z13, Z19
+	VMULPD       Z18, Z16, Z16
+	VMULPD       Z19, Z17, Z17
+	VADDPD       Z16, Z14, Z14
+	VADDPD       Z17, Z15, Z15
+	VMULPD       Z14, Z12, Z14
+	VMULPD       Z15, Z13, Z15
+	VMULPD.BCST  c3fe0000000000000<>+0(SB), Z6, Z16
+	VMULPD.BCST  c3fe0000000000000<>+0(SB), Z7, Z17
+	VSUBPD       Z16, Z14, Z14
+	VSUBPD       Z17, Z15, Z15
+	VADDPD       Z14, Z27, Z14
+	VADDPD       Z15, Z27, Z15
+	VMULPD       Z14, Z10, Z16
+	VMULPD       Z15, Z11, Z17
+	VADDPD       Z10, Z27, Z20
+	VADDPD       Z11, Z27, Z21
+	VMULPD       Z20, Z8, Z8
+	VMULPD       Z21, Z9, Z9
+	VMULPD       Z6, Z2, Z20
+	VMULPD       Z7, Z5, Z21
+	VMULPD.BCST  c3f8111111110ef9a<>+0(SB), Z6, Z22
+	VMULPD.BCST  c3f8111111110ef9a<>+0(SB), Z7, Z23
+	VADDPD.BCST  cbfc5555555555543<>+0(SB), Z22, Z22
+	VADDPD.BCST  cbfc5555555555543<>+0(SB), Z23, Z23
+	VMULPD.BCST  c3ec71de347b51978<>+0(SB), Z6, Z24
+	VMULPD.BCST  c3ec71de347b51978<>+0(SB), Z7, Z25
+	VADDPD.BCST  cbf2a01a019af1524<>+0(SB), Z24, Z24
+	VADDPD.BCST  cbf2a01a019af1524<>+0(SB), Z25, Z25
+	VMULPD       Z12, Z24, Z12
+	VMULPD       Z13, Z25, Z13
+	VADDPD       Z12, Z22, Z12
+	VADDPD       Z13, Z23, Z13
+	VMULPD.BCST  c3de5d59425d98d2a<>+0(SB), Z6, Z6
+	VMULPD.BCST  c3de5d59425d98d2a<>+0(SB), Z7, Z7
+	VADDPD.BCST  cbe5ae5d9f83c2654<>+0(SB), Z6, Z6
+	VADDPD.BCST  cbe5ae5d9f83c2654<>+0(SB), Z7, Z7
+	VMULPD       Z18, Z6, Z6
+	VMULPD       Z19, Z7, Z7
+	VADDPD       Z6, Z12, Z6
+	VADDPD       Z7, Z13, Z7
+	VMULPD       Z6, Z20, Z6
+	VMULPD       Z7, Z21, Z7
+	VADDPD       Z6, Z2, Z2
+	VADDPD       Z7, Z5, Z5
+	VMULPD       Z2, Z8, Z6
+	VMULPD       Z5, Z9, Z7
+	VSUBPD       Z6, Z16, Z6
+	VSUBPD       Z7, Z17, Z7
+	VMOVUPD      (R8)(AX*8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMOVUPD      64(R8)(AX*8), Z16
+	VMULPD       Z16, Z7, Z17
+	VMOVUPD      (R9)(AX*8), Z18
+	VMULPD       Z18, Z0, Z19
+	VMOVUPD      64(R9)(AX*8), Z20
+	VMULPD       Z20, Z3, Z21
+	VMULPD       Z12, Z1, Z12
+	VMULPD       Z16, Z4, Z16
+	VADDPD       Z12, Z19, Z12
+	VADDPD       Z16, Z21, Z16
+	VMULPD       Z2, Z10, Z2
+	VMULPD       Z5, Z11, Z5
+	VMULPD       Z14, Z8, Z8
+	VMULPD       Z15, Z9, Z9
+	VADDPD       Z8, Z2, Z2
+	VADDPD       Z9, Z5, Z5
+	VMULPD       Z0, Z2, Z0
+	VMULPD       Z3, Z5, Z3
+	VMULPD       Z0, Z12, Z0
+	VMULPD       Z3, Z16, Z3
+	VSUBPD       Z0, Z13, Z0
+	VSUBPD       Z3, Z17, Z3
+	VMOVUPD      Z0, (R10)(AX*8)
+	VMOVUPD      Z3, 64(R10)(AX*8)
+	VMULPD       Z18, Z6, Z0
+	VMULPD       Z20, Z7, Z3
+	VMULPD       Z1, Z2, Z1
+	VMULPD       Z4, Z5, Z2
+	VMULPD       Z1, Z12, Z1
+	VMULPD       Z2, Z16, Z2
+	VSUBPD       Z1, Z0, Z0
+	VSUBPD       Z2, Z3, Z1
+	VMOVUPD      Z0, (R11)(AX*8)
+	VMOVUPD      Z1, 64(R11)(AX*8)
+	VMOVUPD      (R12)(AX*8), Z0
+	VMULPD.BCST  c4000000000000000<>+0(SB), Z0, Z0
+	VMOVUPD      64(R12)(AX*8), Z1
+	VMULPD.BCST  c4000000000000000<>+0(SB), Z1, Z1
+	VMOVUPD      (R13)(AX*8), Z2
+	VMULPD       Z2, Z0, Z3
+	VMOVUPD      64(R13)(AX*8), Z4
+	VMULPD       Z4, Z1, Z5
+	VMULPD       (R14)(AX*8), Z0, Z0
+	VMULPD       64(R14)(AX*8), Z1, Z1
+	VMULPD       Z0, Z3, Z0
+	VMULPD       Z1, Z5, Z1
+	VMULPD.BCST  c4000000000000000<>+0(SB), Z2, Z2
+	VMULPD.BCST  c4000000000000000<>+0(SB), Z4, Z3
+	MOVQ         a9+80(FP), DX
+	VMULPD       (DX)(AX*8), Z2, Z2
+	MOVQ         a9+80(FP), DX
+	VMULPD       64(DX)(AX*8), Z3, Z3
+	VADDPD       Z2, Z0, Z0
+	VADDPD       Z3, Z1, Z1
+	MOVQ         a10+88(FP), DX
+	VMOVUPD      Z0, (DX)(AX*8)
+	MOVQ         a10+88(FP), DX
+	VMOVUPD      Z1, 64(DX)(AX*8)
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLE          loop
+
+tail:
+	MOVQ         n0+0(FP), CX
+	SUBQ         AX, CX
+	CMPQ         CX, $+0
+	JLE          done
+	MOVQ         $+255, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	BZHIQ        CX, DX, DX
+	KMOVB        DX, K2
+	VPMOVM2Q     K2, Z0
+	VMOVUPD.Z    (SI)(AX*8), K2, Z1
+	VMOVUPD.Z    (DI)(AX*8), K2, Z2
+	VMULPD       Z2, Z1, Z3
+	VMULPD.BCST  c3fe45f306dc9c883<>+0(SB), Z3, Z4
+	VADDPD       Z28, Z4, Z4
+	VSUBPD       Z28, Z4, Z4
+	VADDPD       Z29, Z4, Z5
+	VSUBPD       Z29, Z5, Z5
+	VSUBPD       Z5, Z4, Z5
+	VANDPD       Z30, Z5, Z6
+	VSUBPD       Z6, Z27, Z6
+	VANDPD       Z30, Z3, Z7
+	VCMPPD.BCST  $0x12, c42d6bcc41e900000<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z7
+	VADDPD       Z31, Z4, Z8
+	VSUBPD       Z31, Z8, Z8
+	VMULPD.BCST  c3ff921fb54000000<>+0(SB), Z8, Z9
+	VSUBPD       Z9, Z3, Z3
+	VSUBPD       Z8, Z4, Z9
+	VMULPD.BCST  c3ff921fb54000000<>+0(SB), Z9, Z10
+	VSUBPD       Z10, Z3, Z3
+	VMULPD.BCST  c3e110b4610000000<>+0(SB), Z8, Z8
+	VSUBPD       Z8, Z3, Z3
+	VMULPD.BCST  c3e110b4610000000<>+0(SB), Z9, Z8
+	VSUBPD       Z8, Z3, Z3
+	VMULPD.BCST  c3c5a626330000000<>+0(SB), Z4, Z8
+	VSUBPD       Z8, Z3, Z3
+	VMULPD.BCST  c3a945c06e0e68948<>+0(SB), Z4, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD cfff8000000000000<>+0(SB), Z4
+	VPTERNLOGQ   $0xe2, Z4, Z7, Z3
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z7
+	VMULPD.BCST  cbf56c16c16c147dc<>+0(SB), Z4, Z8
+	VADDPD.BCST  c3fa5555555555547<>+0(SB), Z8, Z8
+	VMULPD.BCST  cbe927e4f757a5556<>+0(SB), Z4, Z9
+	VADDPD.BCST  c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD       Z7, Z9, Z9
+	VADDPD       Z9, Z8, Z8
+	VMULPD.BCST  cbda8f6f33f370107<>+0(SB), Z4, Z9
+	VADDPD.BCST  c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD       Z7, Z7, Z10
+	VMULPD       Z10, Z9, Z9
+	VADDPD       Z9, Z8, Z8
+	VMULPD       Z8, Z7, Z8
+	VMULPD.BCST  c3fe0000000000000<>+0(SB), Z4, Z9
+	VSUBPD       Z9, Z8, Z8
+	VADDPD       Z8, Z27, Z8
+	VMULPD       Z8, Z6, Z9
+	VADDPD       Z6, Z27, Z11
+	VMULPD       Z11, Z5, Z5
+	VMULPD       Z4, Z3, Z11
+	VMULPD.BCST  c3f8111111110ef9a<>+0(SB), Z4, Z12
+	VADDPD.BCST  cbfc5555555555543<>+0(SB), Z12, Z12
+	VMULPD.BCST  c3ec71de347b51978<>+0(SB), Z4, Z13
+	VADDPD.BCST  cbf2a01a019af1524<>+0(SB), Z13, Z13
+	VMULPD       Z7, Z13, Z7
+	VADDPD       Z7, Z12, Z7
+	VMULPD.BCST  c3de5d59425d98d2a<>+0(SB), Z4, Z4
+	VADDPD.BCST  cbe5ae5d9f83c2654<>+0(SB), Z4, Z4
+	VMULPD       Z10, Z4, Z4
+	VADDPD       Z4, Z7, Z4
+	VMULPD       Z4, Z11, Z4
+	VADDPD       Z4, Z3, Z3
+	VMULPD       Z3, Z5, Z4
+	VSUBPD       Z4, Z9, Z4
+	VMOVUPD.Z    (R8)(AX*8), K2, Z7
+	VMULPD       Z7, Z4, Z9
+	VMOVUPD.Z    (R9)(AX*8), K2, Z10
+	VMULPD       Z10, Z2, Z11
+	VMULPD       Z7, Z1, Z7
+	VADDPD       Z7, Z11, Z7
+	VMULPD       Z3, Z6, Z3
+	VMULPD       Z8, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VMULPD       Z2, Z3, Z2
+	VMULPD       Z2, Z7, Z2
+	VSUBPD       Z2, Z9, Z2
+	VMOVUPD      Z2, K2, (R10)(AX*8)
+	VMULPD       Z10, Z4, Z2
+	VMULPD       Z1, Z3, Z1
+	VMULPD       Z1, Z7, Z1
+	VSUBPD       Z1, Z2, Z1
+	VMOVUPD      Z1, K2, (R11)(AX*8)
+	VMOVUPD.Z    (R12)(AX*8), K2, Z1
+	VMULPD.BCST  c4000000000000000<>+0(SB), Z1, Z1
+	VMOVUPD.Z    (R13)(AX*8), K2, Z2
+	VMULPD       Z2, Z1, Z3
+	VMOVUPD.Z    (R14)(AX*8), K2, Z4
+	VMULPD       Z1, Z4, Z1
+	VMULPD       Z1, Z3, Z1
+	MOVQ         a9+80(FP), DX
+	VMOVUPD.Z    (DX)(AX*8), K2, Z3
+	VMULPD.BCST  c4000000000000000<>+0(SB), Z2, Z2
+	VMULPD       Z2, Z3, Z2
+	VADDPD       Z2, Z1, Z1
+	MOVQ         a10+88(FP), DX
+	VMOVUPD      Z1, K2, (DX)(AX*8)
+	ADDQ         $+8, AX
+	TESTQ        $+15, AX
+	JNZ          tail
 
 done:
 	VZEROUPPER
@@ -6861,6 +11170,216 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·decayValuePartAVX512(SB), $128-48
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VBROADCASTSD s1+32(FP), Z17
+	VBROADCASTSD c8000000000000000<>+0(SB), Z18
+	VBROADCASTSD cc087500000000000<>+0(SB), Z19
+	VBROADCASTSD c4086300000000000<>+0(SB), Z20
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z21
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z22
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z23
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z24
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z25
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z26
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z27
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z28
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z29
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z30
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMULPD        (DI)(AX*8), Z17, Z0
+	VMULPD        64(DI)(AX*8), Z17, Z1
+	VXORPD        Z18, Z0, Z0
+	VXORPD        Z18, Z1, Z1
+	VMAXPD        Z0, Z19, Z0
+	VMAXPD        Z1, Z19, Z1
+	VMINPD        Z0, Z20, Z0
+	VMINPD        Z1, Z20, Z1
+	VMULPD        Z21, Z0, Z2
+	VMULPD        Z21, Z1, Z3
+	VADDPD        Z2, Z15, Z2
+	VADDPD        Z3, Z15, Z3
+	VSUBPD        Z15, Z2, Z4
+	VSUBPD        Z15, Z3, Z5
+	VMULPD        Z22, Z4, Z6
+	VMULPD        Z22, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z23, Z4, Z4
+	VMULPD        Z23, Z5, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z0, Z0, Z4
+	VMULPD        Z1, Z1, Z5
+	VMULPD        Z0, Z24, Z6
+	VMULPD        Z1, Z24, Z7
+	VADDPD        Z6, Z25, Z6
+	VADDPD        Z7, Z25, Z7
+	VMULPD        Z0, Z26, Z8
+	VMULPD        Z1, Z26, Z9
+	VADDPD        Z8, Z27, Z8
+	VADDPD        Z9, Z27, Z9
+	VMULPD        Z4, Z8, Z8
+	VMULPD        Z5, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z28, Z8
+	VMULPD        Z1, Z28, Z9
+	VADDPD        Z8, Z29, Z8
+	VADDPD        Z9, Z29, Z9
+	VMULPD        Z0, Z30, Z10
+	VMULPD        Z1, Z30, Z11
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z11, Z11
+	VMULPD        Z4, Z10, Z10
+	VMULPD        Z5, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z5, Z5, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z8
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z9
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z11, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VADDPD        Z16, Z0, Z0
+	VADDPD        Z16, Z1, Z1
+	VPSRLQ        $0x01, Z2, Z4
+	VPSRLQ        $0x01, Z3, Z5
+	VPSLLQ        $0x34, Z4, Z6
+	VPSLLQ        $0x34, Z5, Z7
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z1, Z1
+	VPSUBQ        Z4, Z2, Z2
+	VPSUBQ        Z5, Z3, Z3
+	VPSLLQ        $0x34, Z2, Z2
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VSUBPD        Z0, Z16, Z0
+	VSUBPD        Z1, Z16, Z1
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VSUBPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z1, Z2, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z17, Z2
+	VXORPD        Z18, Z2, Z2
+	VMAXPD        Z2, Z19, Z2
+	VMINPD        Z2, Z20, Z2
+	VMULPD        Z21, Z2, Z3
+	VADDPD        Z3, Z15, Z3
+	VSUBPD        Z15, Z3, Z4
+	VMULPD        Z22, Z4, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD        Z23, Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z2, Z4
+	VMULPD        Z2, Z24, Z5
+	VADDPD        Z5, Z25, Z5
+	VMULPD        Z2, Z26, Z6
+	VADDPD        Z6, Z27, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z2, Z28, Z6
+	VADDPD        Z6, Z29, Z6
+	VMULPD        Z2, Z30, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z16, Z2, Z2
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z2, Z2
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VSUBPD        Z2, Z16, Z2
+	VMULPD        (BX), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·decayEvalPartAVX2(SB), $96-64
 	LEAQ         24(SP), BX
@@ -7036,6 +11555,263 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+56(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·decayEvalPartAVX512(SB), $0-64
+	VBROADCASTSD c8000000000000000<>+0(SB), Z17
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VBROADCASTSD s0+24(FP), Z20
+	VBROADCASTSD s1+32(FP), Z21
+	VBROADCASTSD cc087500000000000<>+0(SB), Z22
+	VBROADCASTSD c4086300000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z24
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z25
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z26
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z27
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z28
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMULPD        Z0, Z21, Z1
+	VMOVUPD       64(DI)(AX*8), Z2
+	VMULPD        Z2, Z21, Z3
+	VXORPD        Z17, Z1, Z1
+	VXORPD        Z17, Z3, Z3
+	VMAXPD        Z1, Z22, Z1
+	VMAXPD        Z3, Z22, Z3
+	VMINPD        Z1, Z23, Z1
+	VMINPD        Z3, Z23, Z3
+	VMULPD        Z24, Z1, Z4
+	VMULPD        Z24, Z3, Z5
+	VADDPD        Z4, Z18, Z4
+	VADDPD        Z5, Z18, Z5
+	VSUBPD        Z18, Z4, Z6
+	VSUBPD        Z18, Z5, Z7
+	VMULPD        Z25, Z6, Z8
+	VMULPD        Z25, Z7, Z9
+	VADDPD        Z8, Z1, Z1
+	VADDPD        Z9, Z3, Z3
+	VMULPD        Z26, Z6, Z6
+	VMULPD        Z26, Z7, Z7
+	VADDPD        Z6, Z1, Z1
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z1, Z1, Z6
+	VMULPD        Z3, Z3, Z7
+	VMULPD        Z1, Z27, Z8
+	VMULPD        Z3, Z27, Z9
+	VADDPD        Z8, Z28, Z8
+	VADDPD        Z9, Z28, Z9
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z1, Z10
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z1, Z1
+	VADDPD        Z7, Z3, Z3
+	VADDPD        Z19, Z1, Z1
+	VADDPD        Z19, Z3, Z3
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z1, Z1
+	VMULPD        Z9, Z3, Z3
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z1, Z1
+	VMULPD        Z5, Z3, Z3
+	VSUBPD        Z1, Z19, Z4
+	VSUBPD        Z3, Z19, Z5
+	VMULPD        Z4, Z20, Z6
+	VMULPD        Z5, Z20, Z7
+	VMOVUPD       (SI)(AX*8), Z8
+	VSUBPD        Z6, Z8, Z6
+	VMOVUPD       64(SI)(AX*8), Z8
+	VSUBPD        Z7, Z8, Z7
+	VMULPD        Z6, Z6, Z8
+	VMULPD        Z7, Z7, Z9
+	VEXTRACTF64X4 $0x01, Z8, Y10
+	VEXTRACTF64X4 $0x01, Z9, Y11
+	VADDPD        Y29, Y8, Y29
+	VADDPD        Y29, Y10, Y29
+	VADDPD        Y29, Y9, Y29
+	VADDPD        Y29, Y11, Y29
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z6, Z6
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VXORPD        Z17, Z4, Z4
+	VXORPD        Z17, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y8
+	VEXTRACTF64X4 $0x01, Z5, Y9
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y8, Y30
+	VADDPD        Y30, Y5, Y30
+	VADDPD        Y30, Y9, Y30
+	VMULPD        Z0, Z1, Z0
+	VMULPD        Z2, Z3, Z1
+	VMULPD        Z0, Z20, Z0
+	VMULPD        Z1, Z20, Z1
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VXORPD        Z17, Z0, Z0
+	VXORPD        Z17, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z21, Z3
+	VXORPD        Z17, Z3, Z3
+	VMAXPD        Z3, Z22, Z3
+	VMINPD        Z3, Z23, Z3
+	VMULPD        Z24, Z3, Z4
+	VADDPD        Z4, Z18, Z4
+	VSUBPD        Z18, Z4, Z5
+	VMULPD        Z25, Z5, Z6
+	VADDPD        Z6, Z3, Z3
+	VMULPD        Z26, Z5, Z5
+	VADDPD        Z5, Z3, Z3
+	VMULPD        Z3, Z3, Z5
+	VMULPD        Z3, Z27, Z6
+	VADDPD        Z6, Z28, Z6
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z7, Z7
+	VMULPD        Z5, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z8
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD        Z5, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z5, Z5, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD        Z8, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z5, Z6, Z5
+	VADDPD        Z5, Z3, Z3
+	VADDPD        Z19, Z3, Z3
+	VPSRLQ        $0x01, Z4, Z5
+	VPSLLQ        $0x34, Z5, Z6
+	VMULPD        Z6, Z3, Z3
+	VPSUBQ        Z5, Z4, Z4
+	VPSLLQ        $0x34, Z4, Z4
+	VMULPD        Z4, Z3, Z3
+	VSUBPD        Z3, Z19, Z4
+	VMULPD        Z4, Z20, Z5
+	VSUBPD        Z5, Z1, Z1
+	VMULPD        Z1, Z1, Z5
+	VANDPD        Z5, Z0, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VADDPD        Y29, Y5, Y29
+	VADDPD        Y29, Y6, Y29
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z1
+	VMULPD        Z4, Z1, Z4
+	VXORPD        Z17, Z4, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z2, Z3, Z2
+	VMULPD        Z2, Z20, Z2
+	VMULPD        Z2, Z1, Z1
+	VXORPD        Z17, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+48(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -7304,6 +12080,292 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·decayHessianPartAVX512(SB), $0-64
+	VBROADCASTSD c8000000000000000<>+0(SB), Z15
+	VBROADCASTSD c4000000000000000<>+0(SB), Z16
+	VBROADCASTSD s1+32(FP), Z17
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VBROADCASTSD s0+24(FP), Z20
+	VBROADCASTSD cc087500000000000<>+0(SB), Z21
+	VBROADCASTSD c4086300000000000<>+0(SB), Z22
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z23
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z24
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z25
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z26
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z27
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z28
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMULPD        Z0, Z20, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VMULPD        Z2, Z20, Z3
+	VXORPD        Z15, Z1, Z1
+	VXORPD        Z15, Z3, Z3
+	VMAXPD        Z1, Z21, Z1
+	VMAXPD        Z3, Z21, Z3
+	VMINPD        Z1, Z22, Z1
+	VMINPD        Z3, Z22, Z3
+	VMULPD        Z23, Z1, Z4
+	VMULPD        Z23, Z3, Z5
+	VADDPD        Z4, Z18, Z4
+	VADDPD        Z5, Z18, Z5
+	VSUBPD        Z18, Z4, Z6
+	VSUBPD        Z18, Z5, Z7
+	VMULPD        Z24, Z6, Z8
+	VMULPD        Z24, Z7, Z9
+	VADDPD        Z8, Z1, Z1
+	VADDPD        Z9, Z3, Z3
+	VMULPD        Z25, Z6, Z6
+	VMULPD        Z25, Z7, Z7
+	VADDPD        Z6, Z1, Z1
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z1, Z1, Z6
+	VMULPD        Z3, Z3, Z7
+	VMULPD        Z1, Z26, Z8
+	VMULPD        Z3, Z26, Z9
+	VADDPD        Z8, Z27, Z8
+	VADDPD        Z9, Z27, Z9
+	VMULPD        Z1, Z28, Z10
+	VMULPD        Z3, Z28, Z11
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z1, Z1
+	VADDPD        Z7, Z3, Z3
+	VADDPD        Z19, Z1, Z1
+	VADDPD        Z19, Z3, Z3
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z1, Z1
+	VMULPD        Z9, Z3, Z3
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z1, Z1
+	VMULPD        Z5, Z3, Z3
+	VSUBPD        Z1, Z19, Z4
+	VSUBPD        Z3, Z19, Z5
+	VMULPD        Z4, Z16, Z6
+	VMULPD        Z5, Z16, Z7
+	VMULPD        Z6, Z4, Z6
+	VMULPD        Z7, Z5, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y8
+	VEXTRACTF64X4 $0x01, Z7, Y9
+	VADDPD        Y29, Y6, Y29
+	VADDPD        Y29, Y8, Y29
+	VADDPD        Y29, Y7, Y29
+	VADDPD        Y29, Y9, Y29
+	VMULPD        Z4, Z17, Z6
+	VMULPD        Z5, Z17, Z7
+	VMOVUPD       (DI)(AX*8), Z8
+	VSUBPD        Z6, Z8, Z6
+	VMOVUPD       64(DI)(AX*8), Z8
+	VSUBPD        Z7, Z8, Z7
+	VMULPD        Z6, Z16, Z6
+	VMULPD        Z7, Z16, Z7
+	VMULPD        Z0, Z1, Z1
+	VMULPD        Z2, Z3, Z3
+	VMULPD        Z1, Z6, Z8
+	VMULPD        Z3, Z7, Z9
+	VMULPD        Z1, Z17, Z10
+	VMULPD        Z3, Z17, Z11
+	VMULPD        Z10, Z16, Z12
+	VMULPD        Z11, Z16, Z13
+	VMULPD        Z12, Z4, Z4
+	VMULPD        Z13, Z5, Z5
+	VSUBPD        Z4, Z8, Z4
+	VSUBPD        Z5, Z9, Z5
+	VXORPD        Z15, Z4, Z4
+	VXORPD        Z15, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y8
+	VEXTRACTF64X4 $0x01, Z5, Y9
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y8, Y30
+	VADDPD        Y30, Y5, Y30
+	VADDPD        Y30, Y9, Y30
+	VMULPD        Z12, Z10, Z4
+	VMULPD        Z13, Z11, Z5
+	VXORPD        Z15, Z4, Z4
+	VXORPD        Z15, Z5, Z5
+	VMULPD        Z1, Z0, Z0
+	VMULPD        Z3, Z2, Z1
+	VMULPD        Z0, Z17, Z0
+	VMULPD        Z1, Z17, Z1
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VSUBPD        Z0, Z4, Z0
+	VSUBPD        Z1, Z5, Z1
+	VXORPD        Z15, Z0, Z0
+	VXORPD        Z15, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        Z1, Z20, Z2
+	VXORPD        Z15, Z2, Z2
+	VMAXPD        Z2, Z21, Z2
+	VMINPD        Z2, Z22, Z2
+	VMULPD        Z23, Z2, Z3
+	VADDPD        Z3, Z18, Z3
+	VSUBPD        Z18, Z3, Z4
+	VMULPD        Z24, Z4, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD        Z25, Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z2, Z4
+	VMULPD        Z2, Z26, Z5
+	VADDPD        Z5, Z27, Z5
+	VMULPD        Z2, Z28, Z6
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z6, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z19, Z2, Z2
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z2, Z2
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VSUBPD        Z2, Z19, Z3
+	VMULPD        Z3, Z16, Z4
+	VMULPD        Z4, Z3, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y5, Y29
+	VMOVUPD.Z     (DI)(AX*8), K2, Z4
+	VMULPD        Z3, Z17, Z5
+	VSUBPD        Z5, Z4, Z4
+	VMULPD        Z4, Z16, Z4
+	VMULPD        Z1, Z2, Z2
+	VMULPD        Z2, Z4, Z5
+	VMULPD        Z2, Z17, Z6
+	VMULPD        Z6, Z16, Z7
+	VMULPD        Z7, Z3, Z3
+	VSUBPD        Z3, Z5, Z3
+	VXORPD        Z15, Z3, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z7, Z6, Z3
+	VXORPD        Z15, Z3, Z3
+	VMULPD        Z2, Z1, Z1
+	VMULPD        Z1, Z17, Z1
+	VMULPD        Z1, Z4, Z1
+	VSUBPD        Z1, Z3, Z1
+	VXORPD        Z15, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+48(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+56(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·decayResidualsRAVX2(SB), $96-48
 	LEAQ         24(SP), BX
@@ -7486,6 +12548,202 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·decayResidualsRAVX512(SB), $128-48
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VBROADCASTSD s1+40(FP), Z17
+	VBROADCASTSD c8000000000000000<>+0(SB), Z18
+	VBROADCASTSD cc087500000000000<>+0(SB), Z19
+	VBROADCASTSD c4086300000000000<>+0(SB), Z20
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z21
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z22
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z23
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z24
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z25
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z26
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z27
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z28
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z29
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z30
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z31
+	VBROADCASTSD s0+32(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMULPD      (DI)(AX*8), Z17, Z0
+	VMULPD      64(DI)(AX*8), Z17, Z1
+	VXORPD      Z18, Z0, Z0
+	VXORPD      Z18, Z1, Z1
+	VMAXPD      Z0, Z19, Z0
+	VMAXPD      Z1, Z19, Z1
+	VMINPD      Z0, Z20, Z0
+	VMINPD      Z1, Z20, Z1
+	VMULPD      Z21, Z0, Z2
+	VMULPD      Z21, Z1, Z3
+	VADDPD      Z2, Z15, Z2
+	VADDPD      Z3, Z15, Z3
+	VSUBPD      Z15, Z2, Z4
+	VSUBPD      Z15, Z3, Z5
+	VMULPD      Z22, Z4, Z6
+	VMULPD      Z22, Z5, Z7
+	VADDPD      Z6, Z0, Z0
+	VADDPD      Z7, Z1, Z1
+	VMULPD      Z23, Z4, Z4
+	VMULPD      Z23, Z5, Z5
+	VADDPD      Z4, Z0, Z0
+	VADDPD      Z5, Z1, Z1
+	VMULPD      Z0, Z0, Z4
+	VMULPD      Z1, Z1, Z5
+	VMULPD      Z0, Z24, Z6
+	VMULPD      Z1, Z24, Z7
+	VADDPD      Z6, Z25, Z6
+	VADDPD      Z7, Z25, Z7
+	VMULPD      Z0, Z26, Z8
+	VMULPD      Z1, Z26, Z9
+	VADDPD      Z8, Z27, Z8
+	VADDPD      Z9, Z27, Z9
+	VMULPD      Z4, Z8, Z8
+	VMULPD      Z5, Z9, Z9
+	VADDPD      Z8, Z6, Z6
+	VADDPD      Z9, Z7, Z7
+	VMULPD      Z0, Z28, Z8
+	VMULPD      Z1, Z28, Z9
+	VADDPD      Z8, Z29, Z8
+	VADDPD      Z9, Z29, Z9
+	VMULPD      Z0, Z30, Z10
+	VMULPD      Z1, Z30, Z11
+	VADDPD      Z10, Z31, Z10
+	VADDPD      Z11, Z31, Z11
+	VMULPD      Z4, Z10, Z10
+	VMULPD      Z5, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z4, Z4, Z10
+	VMULPD      Z5, Z5, Z11
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z11, Z9, Z9
+	VADDPD      Z8, Z6, Z6
+	VADDPD      Z9, Z7, Z7
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z0, Z8
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z1, Z9
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD      Z10, Z10, Z10
+	VMULPD      Z11, Z11, Z11
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z11, Z9, Z9
+	VADDPD      Z8, Z6, Z6
+	VADDPD      Z9, Z7, Z7
+	VMULPD      Z4, Z6, Z4
+	VMULPD      Z5, Z7, Z5
+	VADDPD      Z4, Z0, Z0
+	VADDPD      Z5, Z1, Z1
+	VADDPD      Z16, Z0, Z0
+	VADDPD      Z16, Z1, Z1
+	VPSRLQ      $0x01, Z2, Z4
+	VPSRLQ      $0x01, Z3, Z5
+	VPSLLQ      $0x34, Z4, Z6
+	VPSLLQ      $0x34, Z5, Z7
+	VMULPD      Z6, Z0, Z0
+	VMULPD      Z7, Z1, Z1
+	VPSUBQ      Z4, Z2, Z2
+	VPSUBQ      Z5, Z3, Z3
+	VPSLLQ      $0x34, Z2, Z2
+	VPSLLQ      $0x34, Z3, Z3
+	VMULPD      Z2, Z0, Z0
+	VMULPD      Z3, Z1, Z1
+	VSUBPD      Z0, Z16, Z0
+	VSUBPD      Z1, Z16, Z1
+	VMULPD      (BX), Z0, Z0
+	VMULPD      (BX), Z1, Z1
+	VMOVUPD     (SI)(AX*8), Z2
+	VSUBPD      Z0, Z2, Z0
+	VMOVUPD     64(SI)(AX*8), Z2
+	VSUBPD      Z1, Z2, Z1
+	VMOVUPD     Z0, (R8)(AX*8)
+	VMOVUPD     Z1, 64(R8)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, CX
+	JLE         loop
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VMULPD      Z2, Z17, Z2
+	VXORPD      Z18, Z2, Z2
+	VMAXPD      Z2, Z19, Z2
+	VMINPD      Z2, Z20, Z2
+	VMULPD      Z21, Z2, Z3
+	VADDPD      Z3, Z15, Z3
+	VSUBPD      Z15, Z3, Z4
+	VMULPD      Z22, Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      Z23, Z4, Z4
+	VADDPD      Z4, Z2, Z2
+	VMULPD      Z2, Z2, Z4
+	VMULPD      Z2, Z24, Z5
+	VADDPD      Z5, Z25, Z5
+	VMULPD      Z2, Z26, Z6
+	VADDPD      Z6, Z27, Z6
+	VMULPD      Z4, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z2, Z28, Z6
+	VADDPD      Z6, Z29, Z6
+	VMULPD      Z2, Z30, Z7
+	VADDPD      Z7, Z31, Z7
+	VMULPD      Z4, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z4, Z4, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z2, Z6
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD      Z7, Z7, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z4, Z5, Z4
+	VADDPD      Z4, Z2, Z2
+	VADDPD      Z16, Z2, Z2
+	VPSRLQ      $0x01, Z3, Z4
+	VPSLLQ      $0x34, Z4, Z5
+	VMULPD      Z5, Z2, Z2
+	VPSUBQ      Z4, Z3, Z3
+	VPSLLQ      $0x34, Z3, Z3
+	VMULPD      Z3, Z2, Z2
+	VSUBPD      Z2, Z16, Z2
+	VMULPD      (BX), Z2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R8)(AX*8)
+	ADDQ        $+8, AX
+	TESTQ       $+15, AX
+	JNZ         tail
 
 done:
 	VZEROUPPER
@@ -7692,6 +12950,218 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·decayLineariseRAVX512(SB), $0-64
+	VBROADCASTSD c8000000000000000<>+0(SB), Z17
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z18
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z19
+	VBROADCASTSD s0+48(FP), Z20
+	VBROADCASTSD s1+56(FP), Z21
+	VBROADCASTSD cc087500000000000<>+0(SB), Z22
+	VBROADCASTSD c4086300000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z24
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z25
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z26
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z27
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z28
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z29
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z30
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD     (DI)(AX*8), Z0
+	VMULPD      Z0, Z21, Z1
+	VMOVUPD     64(DI)(AX*8), Z2
+	VMULPD      Z2, Z21, Z3
+	VXORPD      Z17, Z1, Z1
+	VXORPD      Z17, Z3, Z3
+	VMAXPD      Z1, Z22, Z1
+	VMAXPD      Z3, Z22, Z3
+	VMINPD      Z1, Z23, Z1
+	VMINPD      Z3, Z23, Z3
+	VMULPD      Z24, Z1, Z4
+	VMULPD      Z24, Z3, Z5
+	VADDPD      Z4, Z18, Z4
+	VADDPD      Z5, Z18, Z5
+	VSUBPD      Z18, Z4, Z6
+	VSUBPD      Z18, Z5, Z7
+	VMULPD      Z25, Z6, Z8
+	VMULPD      Z25, Z7, Z9
+	VADDPD      Z8, Z1, Z1
+	VADDPD      Z9, Z3, Z3
+	VMULPD      Z26, Z6, Z6
+	VMULPD      Z26, Z7, Z7
+	VADDPD      Z6, Z1, Z1
+	VADDPD      Z7, Z3, Z3
+	VMULPD      Z1, Z1, Z6
+	VMULPD      Z3, Z3, Z7
+	VMULPD      Z1, Z27, Z8
+	VMULPD      Z3, Z27, Z9
+	VADDPD      Z8, Z28, Z8
+	VADDPD      Z9, Z28, Z9
+	VMULPD      Z1, Z29, Z10
+	VMULPD      Z3, Z29, Z11
+	VADDPD      Z10, Z30, Z10
+	VADDPD      Z11, Z30, Z11
+	VMULPD      Z6, Z10, Z10
+	VMULPD      Z7, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z1, Z31, Z10
+	VMULPD      Z3, Z31, Z11
+	VADDPD.BCST c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z1, Z12
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z3, Z13
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD      Z6, Z12, Z12
+	VMULPD      Z7, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD      Z6, Z6, Z12
+	VMULPD      Z7, Z7, Z13
+	VMULPD      Z12, Z10, Z10
+	VMULPD      Z13, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z1, Z10
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z3, Z11
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD      Z12, Z12, Z12
+	VMULPD      Z13, Z13, Z13
+	VMULPD      Z12, Z10, Z10
+	VMULPD      Z13, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z6, Z8, Z6
+	VMULPD      Z7, Z9, Z7
+	VADDPD      Z6, Z1, Z1
+	VADDPD      Z7, Z3, Z3
+	VADDPD      Z19, Z1, Z1
+	VADDPD      Z19, Z3, Z3
+	VPSRLQ      $0x01, Z4, Z6
+	VPSRLQ      $0x01, Z5, Z7
+	VPSLLQ      $0x34, Z6, Z8
+	VPSLLQ      $0x34, Z7, Z9
+	VMULPD      Z8, Z1, Z1
+	VMULPD      Z9, Z3, Z3
+	VPSUBQ      Z6, Z4, Z4
+	VPSUBQ      Z7, Z5, Z5
+	VPSLLQ      $0x34, Z4, Z4
+	VPSLLQ      $0x34, Z5, Z5
+	VMULPD      Z4, Z1, Z1
+	VMULPD      Z5, Z3, Z3
+	VSUBPD      Z1, Z19, Z4
+	VSUBPD      Z3, Z19, Z5
+	VMULPD      Z4, Z20, Z6
+	VMULPD      Z5, Z20, Z7
+	VMOVUPD     (SI)(AX*8), Z8
+	VSUBPD      Z6, Z8, Z6
+	VMOVUPD     64(SI)(AX*8), Z8
+	VSUBPD      Z7, Z8, Z7
+	VMOVUPD     Z6, (R8)(AX*8)
+	VMOVUPD     Z7, 64(R8)(AX*8)
+	VXORPD      Z17, Z4, Z4
+	VXORPD      Z17, Z5, Z5
+	VMOVUPD     Z4, (R9)(AX*8)
+	VMOVUPD     Z5, 64(R9)(AX*8)
+	VMULPD      Z0, Z1, Z0
+	VMULPD      Z2, Z3, Z1
+	VMULPD      Z0, Z20, Z0
+	VMULPD      Z1, Z20, Z1
+	VXORPD      Z17, Z0, Z0
+	VXORPD      Z17, Z1, Z1
+	VMOVUPD     Z0, (R10)(AX*8)
+	VMOVUPD     Z1, 64(R10)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, CX
+	JLE         loop
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VMULPD      Z2, Z21, Z3
+	VXORPD      Z17, Z3, Z3
+	VMAXPD      Z3, Z22, Z3
+	VMINPD      Z3, Z23, Z3
+	VMULPD      Z24, Z3, Z4
+	VADDPD      Z4, Z18, Z4
+	VSUBPD      Z18, Z4, Z5
+	VMULPD      Z25, Z5, Z6
+	VADDPD      Z6, Z3, Z3
+	VMULPD      Z26, Z5, Z5
+	VADDPD      Z5, Z3, Z3
+	VMULPD      Z3, Z3, Z5
+	VMULPD      Z3, Z27, Z6
+	VADDPD      Z6, Z28, Z6
+	VMULPD      Z3, Z29, Z7
+	VADDPD      Z7, Z30, Z7
+	VMULPD      Z5, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z3, Z31, Z7
+	VADDPD.BCST c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z3, Z8
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD      Z5, Z8, Z8
+	VADDPD      Z8, Z7, Z7
+	VMULPD      Z5, Z5, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD      Z8, Z8, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	VADDPD      Z5, Z3, Z3
+	VADDPD      Z19, Z3, Z3
+	VPSRLQ      $0x01, Z4, Z5
+	VPSLLQ      $0x34, Z5, Z6
+	VMULPD      Z6, Z3, Z3
+	VPSUBQ      Z5, Z4, Z4
+	VPSLLQ      $0x34, Z4, Z4
+	VMULPD      Z4, Z3, Z3
+	VSUBPD      Z3, Z19, Z4
+	VMULPD      Z4, Z20, Z5
+	VSUBPD      Z5, Z1, Z1
+	VMOVUPD     Z1, K2, (R8)(AX*8)
+	VXORPD      Z17, Z4, Z1
+	VMOVUPD     Z1, K2, (R9)(AX*8)
+	VMULPD      Z2, Z3, Z1
+	VMULPD      Z1, Z20, Z1
+	VXORPD      Z17, Z1, Z1
+	VMOVUPD     Z1, K2, (R10)(AX*8)
+	ADDQ        $+8, AX
+	TESTQ       $+15, AX
+	JNZ         tail
 
 done:
 	VZEROUPPER
@@ -7908,6 +13378,166 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·growthEvalPartAVX512(SB), $0-72
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z22
+	VBROADCASTSD c8000000000000000<>+0(SB), Z23
+	VBROADCASTSD s0+32(FP), Z24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z25
+	VBROADCASTSD s1+40(FP), Z26
+	VBROADCASTSD c4000000000000000<>+0(SB), Z27
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z28
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMULPD        Z0, Z24, Z1
+	VMOVUPD       64(DI)(AX*8), Z2
+	VMULPD        Z2, Z24, Z3
+	VCMPPD        $0x00, Z25, Z1, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z25, Z3, K1
+	VPMOVM2Q      K1, Z5
+	VSQRTPD       Z1, Z1
+	VSQRTPD       Z3, Z3
+	VANDNPD       Z1, Z4, Z6
+	VANDNPD       Z3, Z5, Z7
+	VMOVUPD       (SI)(AX*8), Z8
+	VSUBPD        Z6, Z8, Z6
+	VMOVUPD       64(SI)(AX*8), Z8
+	VSUBPD        Z7, Z8, Z7
+	VSUBPD        Z26, Z6, Z6
+	VSUBPD        Z26, Z7, Z7
+	VMOVUPD       (R8)(AX*8), Z8
+	VDIVPD        Z8, Z6, Z6
+	VMOVUPD       64(R8)(AX*8), Z9
+	VDIVPD        Z9, Z7, Z7
+	VMULPD        Z6, Z6, Z10
+	VMULPD        Z7, Z7, Z11
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y29, Y10, Y29
+	VADDPD        Y29, Y12, Y29
+	VADDPD        Y29, Y11, Y29
+	VADDPD        Y29, Y13, Y29
+	VMULPD        Z6, Z27, Z6
+	VMULPD        Z7, Z27, Z7
+	VDIVPD        Z8, Z22, Z8
+	VDIVPD        Z9, Z22, Z9
+	VDIVPD        Z1, Z22, Z1
+	VDIVPD        Z3, Z22, Z3
+	VMULPD        Z1, Z28, Z1
+	VMULPD        Z3, Z28, Z3
+	VMULPD        Z0, Z1, Z0
+	VMULPD        Z2, Z3, Z1
+	VANDNPD       Z0, Z4, Z0
+	VANDNPD       Z1, Z5, Z1
+	VMULPD        Z0, Z8, Z0
+	VMULPD        Z1, Z9, Z1
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VXORPD        Z23, Z0, Z0
+	VXORPD        Z23, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z8, Z6, Z0
+	VMULPD        Z9, Z7, Z1
+	VXORPD        Z23, Z0, Z0
+	VXORPD        Z23, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z24, Z3
+	VCMPPD        $0x00, Z25, Z3, K1
+	VPMOVM2Q      K1, Z4
+	VSQRTPD       Z3, Z3
+	VANDNPD       Z3, Z4, Z5
+	VSUBPD        Z5, Z1, Z1
+	VSUBPD        Z26, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z5
+	VDIVPD        Z5, Z1, Z1
+	VMULPD        Z1, Z1, Z6
+	VANDPD        Z6, Z0, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y29, Y6, Y29
+	VADDPD        Y29, Y7, Y29
+	VMULPD        Z1, Z27, Z1
+	VDIVPD        Z5, Z22, Z5
+	VDIVPD        Z3, Z22, Z3
+	VMULPD        Z3, Z28, Z3
+	VMULPD        Z2, Z3, Z2
+	VANDNPD       Z2, Z4, Z2
+	VMULPD        Z2, Z5, Z2
+	VMULPD        Z2, Z1, Z2
+	VXORPD        Z23, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z5, Z1, Z1
+	VXORPD        Z23, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+56(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+64(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·growthHessianPartAVX2(SB), $96-72
 	LEAQ         24(SP), BX
@@ -8070,6 +13700,193 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·growthHessianPartAVX512(SB), $0-72
+	VBROADCASTSD c4000000000000000<>+0(SB), Z22
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z23
+	VBROADCASTSD c8000000000000000<>+0(SB), Z24
+	VBROADCASTSD s0+32(FP), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD s1+40(FP), Z27
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z28
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMULPD        Z0, Z25, Z1
+	VMOVUPD       64(DI)(AX*8), Z2
+	VMULPD        Z2, Z25, Z3
+	VCMPPD        $0x00, Z26, Z1, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z26, Z3, K1
+	VPMOVM2Q      K1, Z5
+	VSQRTPD       Z1, Z1
+	VSQRTPD       Z3, Z3
+	VANDNPD       Z1, Z4, Z6
+	VANDNPD       Z3, Z5, Z7
+	VMOVUPD       (SI)(AX*8), Z8
+	VSUBPD        Z6, Z8, Z6
+	VMOVUPD       64(SI)(AX*8), Z8
+	VSUBPD        Z7, Z8, Z7
+	VSUBPD        Z27, Z6, Z6
+	VSUBPD        Z27, Z7, Z7
+	VMOVUPD       (R8)(AX*8), Z8
+	VDIVPD        Z8, Z6, Z6
+	VMOVUPD       64(R8)(AX*8), Z9
+	VDIVPD        Z9, Z7, Z7
+	VMULPD        Z6, Z22, Z6
+	VMULPD        Z7, Z22, Z7
+	VDIVPD        Z8, Z23, Z8
+	VDIVPD        Z9, Z23, Z9
+	VDIVPD        Z1, Z23, Z1
+	VDIVPD        Z3, Z23, Z3
+	VMULPD        Z1, Z28, Z10
+	VMULPD        Z3, Z28, Z11
+	VMULPD        Z1, Z10, Z1
+	VMULPD        Z3, Z11, Z3
+	VMULPD        Z0, Z10, Z10
+	VMULPD        Z2, Z11, Z11
+	VMULPD        Z10, Z1, Z1
+	VMULPD        Z11, Z3, Z3
+	VMULPD        Z1, Z0, Z0
+	VMULPD        Z3, Z2, Z1
+	VXORPD        Z24, Z0, Z0
+	VXORPD        Z24, Z1, Z1
+	VANDNPD       Z0, Z4, Z0
+	VANDNPD       Z1, Z5, Z1
+	VMULPD        Z0, Z8, Z0
+	VMULPD        Z1, Z9, Z1
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VANDNPD       Z10, Z4, Z2
+	VANDNPD       Z11, Z5, Z3
+	VMULPD        Z2, Z8, Z2
+	VMULPD        Z3, Z9, Z3
+	VMULPD        Z2, Z22, Z4
+	VMULPD        Z3, Z22, Z5
+	VMULPD        Z4, Z2, Z4
+	VMULPD        Z5, Z3, Z5
+	VSUBPD        Z4, Z0, Z0
+	VSUBPD        Z5, Z1, Z1
+	VXORPD        Z24, Z0, Z0
+	VXORPD        Z24, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y5, Y29
+	VMULPD        Z8, Z22, Z0
+	VMULPD        Z9, Z22, Z1
+	VMULPD        Z0, Z2, Z2
+	VMULPD        Z1, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z0, Z8, Z0
+	VMULPD        Z1, Z9, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z25, Z3
+	VCMPPD        $0x00, Z26, Z3, K1
+	VPMOVM2Q      K1, Z4
+	VSQRTPD       Z3, Z3
+	VANDNPD       Z3, Z4, Z5
+	VSUBPD        Z5, Z1, Z1
+	VSUBPD        Z27, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z5
+	VDIVPD        Z5, Z1, Z1
+	VMULPD        Z1, Z22, Z1
+	VDIVPD        Z5, Z23, Z5
+	VDIVPD        Z3, Z23, Z3
+	VMULPD        Z3, Z28, Z6
+	VMULPD        Z3, Z6, Z3
+	VMULPD        Z2, Z6, Z6
+	VMULPD        Z6, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VXORPD        Z24, Z2, Z2
+	VANDNPD       Z2, Z4, Z2
+	VMULPD        Z2, Z5, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDNPD       Z6, Z4, Z2
+	VMULPD        Z2, Z5, Z2
+	VMULPD        Z2, Z22, Z3
+	VMULPD        Z3, Z2, Z3
+	VSUBPD        Z3, Z1, Z1
+	VXORPD        Z24, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y3, Y29
+	VMULPD        Z5, Z22, Z1
+	VMULPD        Z1, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z1, Z5, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+56(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+64(FP)
 	VZEROUPPER
 	RET
 
@@ -8292,6 +14109,66 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·guardsValuePartAVX512(SB), $0-32
+	VBROADCASTSD s0+16(FP), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMULPD        Z0, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z0, Z30, Z0
+	VMULPD        Z1, Z30, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z1, Z30, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+24(FP)
 	VZEROUPPER
 	RET
 
@@ -8661,6 +14538,65 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·funcValuePartAVX512(SB), $0-40
+	VBROADCASTSD s0+16(FP), Z29
+	VBROADCASTSD s1+24(FP), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMULPD        (SI)(AX*8), Z29, Z0
+	VMULPD        64(SI)(AX*8), Z29, Z1
+	VMULPD        Z30, Z0, Z0
+	VMULPD        Z30, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        Z1, Z29, Z1
+	VMULPD        Z30, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedValuePartAVX2(SB), $0-32
 	VBROADCASTSD s0+16(FP), Y14
@@ -8709,6 +14645,66 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedValuePartAVX512(SB), $0-32
+	VBROADCASTSD s0+16(FP), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z30, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z30, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z30, Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+24(FP)
 	VZEROUPPER
 	RET
 
@@ -8889,6 +14885,204 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedValuePart2AVX512(SB), $128-40
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z13
+	VBROADCASTSD s0+16(FP), Z14
+	VBROADCASTSD cc087500000000000<>+0(SB), Z15
+	VBROADCASTSD c4086300000000000<>+0(SB), Z16
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z17
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z18
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z19
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z20
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z21
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z22
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z23
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z24
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z25
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z26
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z27
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z28
+	VBROADCASTSD c3e9289184013c6bb<>+0(SB), Z29
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z30
+	VBROADCASTSD s1+24(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z14, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z14, Z1, Z1
+	VMAXPD        Z0, Z15, Z0
+	VMAXPD        Z1, Z15, Z1
+	VMINPD        Z0, Z16, Z0
+	VMINPD        Z1, Z16, Z1
+	VMULPD        Z17, Z0, Z2
+	VMULPD        Z17, Z1, Z3
+	VADDPD        Z2, Z13, Z2
+	VADDPD        Z3, Z13, Z3
+	VSUBPD        Z13, Z2, Z4
+	VSUBPD        Z13, Z3, Z5
+	VMULPD        Z18, Z4, Z6
+	VMULPD        Z18, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z19, Z4, Z4
+	VMULPD        Z19, Z5, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z0, Z0, Z4
+	VMULPD        Z1, Z1, Z5
+	VMULPD        Z0, Z20, Z6
+	VMULPD        Z1, Z20, Z7
+	VADDPD        Z6, Z21, Z6
+	VADDPD        Z7, Z21, Z7
+	VMULPD        Z0, Z22, Z8
+	VMULPD        Z1, Z22, Z9
+	VADDPD        Z8, Z23, Z8
+	VADDPD        Z9, Z23, Z9
+	VMULPD        Z4, Z8, Z8
+	VMULPD        Z5, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z24, Z8
+	VMULPD        Z1, Z24, Z9
+	VADDPD        Z8, Z25, Z8
+	VADDPD        Z9, Z25, Z9
+	VMULPD        Z0, Z26, Z10
+	VMULPD        Z1, Z26, Z11
+	VADDPD        Z10, Z27, Z10
+	VADDPD        Z11, Z27, Z11
+	VMULPD        Z4, Z10, Z10
+	VMULPD        Z5, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z5, Z5, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z28, Z8
+	VMULPD        Z1, Z28, Z9
+	VADDPD        Z8, Z29, Z8
+	VADDPD        Z9, Z29, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z11, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VADDPD        Z30, Z0, Z0
+	VADDPD        Z30, Z1, Z1
+	VPSRLQ        $0x01, Z2, Z4
+	VPSRLQ        $0x01, Z3, Z5
+	VPSLLQ        $0x34, Z4, Z6
+	VPSLLQ        $0x34, Z5, Z7
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z1, Z1
+	VPSUBQ        Z4, Z2, Z2
+	VPSUBQ        Z5, Z3, Z3
+	VPSLLQ        $0x34, Z2, Z2
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z14, Z1, Z1
+	VMAXPD        Z1, Z15, Z1
+	VMINPD        Z1, Z16, Z1
+	VMULPD        Z17, Z1, Z2
+	VADDPD        Z2, Z13, Z2
+	VSUBPD        Z13, Z2, Z3
+	VMULPD        Z18, Z3, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z19, Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VMULPD        Z1, Z1, Z3
+	VMULPD        Z1, Z20, Z4
+	VADDPD        Z4, Z21, Z4
+	VMULPD        Z1, Z22, Z5
+	VADDPD        Z5, Z23, Z5
+	VMULPD        Z3, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z1, Z24, Z5
+	VADDPD        Z5, Z25, Z5
+	VMULPD        Z1, Z26, Z6
+	VADDPD        Z6, Z27, Z6
+	VMULPD        Z3, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z3, Z3, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z1, Z28, Z5
+	VADDPD        Z5, Z29, Z5
+	VMULPD        Z6, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z3, Z4, Z3
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z30, Z1, Z1
+	VPSRLQ        $0x01, Z2, Z3
+	VPSLLQ        $0x34, Z3, Z4
+	VMULPD        Z4, Z1, Z1
+	VPSUBQ        Z3, Z2, Z2
+	VPSLLQ        $0x34, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMULPD        (BX), Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedValuePart3AVX2(SB), $0-24
 	MOVQ    $+0, AX
@@ -9004,6 +15198,86 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedEvalPartAVX512(SB), $0-48
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD s1+32(FP), Z28
+	VBROADCASTSD s0+24(FP), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (DI)(AX*8), Z28, Z0
+	VADDPD        64(DI)(AX*8), Z28, Z1
+	VADDPD        Z0, Z29, Z0
+	VADDPD        Z1, Z29, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VDIVPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VDIVPD        Z1, Z2, Z1
+	VADDPD        Z0, Z27, Z0
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z30, Z0, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z27, Z0, Z0
+	VANDPD        Z27, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z28, Z2
+	VADDPD        Z2, Z29, Z2
+	VDIVPD        Z2, Z1, Z1
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z27, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedEvalGAVX2(SB), $96-72
 	LEAQ         24(SP), BX
@@ -9100,6 +15374,113 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedEvalGAVX512(SB), $0-72
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD s3+56(FP), Z27
+	VBROADCASTSD s2+48(FP), Z28
+	VBROADCASTSD s1+40(FP), Z29
+	VBROADCASTSD s4+64(FP), Z30
+	VBROADCASTSD s0+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VADDPD     (R8)(AX*8), Z27, Z2
+	VADDPD     64(R8)(AX*8), Z27, Z3
+	VADDPD     Z2, Z28, Z2
+	VADDPD     Z3, Z28, Z3
+	VMOVUPD    (DI)(AX*8), Z4
+	VDIVPD     Z2, Z4, Z4
+	VMOVUPD    64(DI)(AX*8), Z5
+	VDIVPD     Z3, Z5, Z5
+	VADDPD     Z4, Z25, Z4
+	VADDPD     Z5, Z25, Z5
+	VCMPPD     $0x00, Z26, Z4, K1
+	VPMOVM2Q   K1, Z6
+	VCMPPD     $0x00, Z26, Z5, K1
+	VPMOVM2Q   K1, Z7
+	VANDPD     Z25, Z6, Z8
+	VANDPD     Z25, Z7, Z9
+	VSUBPD     Z8, Z29, Z8
+	VSUBPD     Z9, Z29, Z9
+	VCMPPD     $0x00, Z26, Z8, K1
+	VPMOVM2Q   K1, Z8
+	VCMPPD     $0x00, Z26, Z9, K1
+	VPMOVM2Q   K1, Z9
+	VPTERNLOGQ $0xb8, Z25, Z6, Z4
+	VPTERNLOGQ $0xb8, Z25, Z7, Z5
+	VDIVPD     Z4, Z25, Z4
+	VDIVPD     Z5, Z25, Z5
+	VMULPD     Z4, Z30, Z4
+	VMULPD     Z5, Z30, Z5
+	VANDPD     Z4, Z8, Z4
+	VANDPD     Z5, Z9, Z5
+	VMULPD     Z4, Z31, Z4
+	VMULPD     Z5, Z31, Z5
+	VDIVPD     Z2, Z25, Z2
+	VDIVPD     Z3, Z25, Z3
+	VMULPD     Z2, Z4, Z2
+	VMULPD     Z3, Z5, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VMOVUPD.Z  (R8)(AX*8), K2, Z3
+	VADDPD     Z3, Z27, Z3
+	VADDPD     Z3, Z28, Z3
+	VDIVPD     Z3, Z2, Z2
+	VADDPD     Z2, Z25, Z2
+	VCMPPD     $0x00, Z26, Z2, K1
+	VPMOVM2Q   K1, Z4
+	VANDPD     Z25, Z4, Z5
+	VSUBPD     Z5, Z29, Z5
+	VCMPPD     $0x00, Z26, Z5, K1
+	VPMOVM2Q   K1, Z5
+	VPTERNLOGQ $0xb8, Z25, Z4, Z2
+	VDIVPD     Z2, Z25, Z2
+	VMULPD     Z2, Z30, Z2
+	VANDPD     Z2, Z5, Z2
+	VMULPD     Z2, Z31, Z2
+	VDIVPD     Z3, Z25, Z3
+	VMULPD     Z3, Z2, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -9215,6 +15596,77 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedEvalPart2AVX512(SB), $0-24
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z28, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z28, Z2, Z3
+	VMULPD        Z1, Z0, Z0
+	VMULPD        Z3, Z2, Z1
+	VCMPPD        $0x00, Z29, Z0, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z29, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z30, Z0, Z0
+	VANDPD        Z30, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z28, Z1, Z2
+	VMULPD        Z2, Z1, Z1
+	VCMPPD        $0x00, Z29, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z30, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedEvalG3AVX2(SB), $96-40
 	LEAQ         24(SP), BX
@@ -9300,6 +15752,100 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedEvalG3AVX512(SB), $0-40
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD s0+24(FP), Z30
+	VBROADCASTSD s1+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VMOVUPD    (DI)(AX*8), Z2
+	VSUBPD     Z29, Z2, Z3
+	VMOVUPD    64(DI)(AX*8), Z4
+	VSUBPD     Z29, Z4, Z5
+	VMULPD     Z3, Z2, Z6
+	VMULPD     Z5, Z4, Z7
+	VCMPPD     $0x00, Z28, Z6, K1
+	VPMOVM2Q   K1, Z8
+	VCMPPD     $0x00, Z28, Z7, K1
+	VPMOVM2Q   K1, Z9
+	VANDPD     Z27, Z8, Z10
+	VANDPD     Z27, Z9, Z11
+	VSUBPD     Z10, Z30, Z10
+	VSUBPD     Z11, Z30, Z11
+	VCMPPD     $0x00, Z28, Z10, K1
+	VPMOVM2Q   K1, Z10
+	VCMPPD     $0x00, Z28, Z11, K1
+	VPMOVM2Q   K1, Z11
+	VPTERNLOGQ $0xb8, Z27, Z8, Z6
+	VPTERNLOGQ $0xb8, Z27, Z9, Z7
+	VDIVPD     Z6, Z27, Z6
+	VDIVPD     Z7, Z27, Z7
+	VMULPD     Z6, Z31, Z6
+	VMULPD     Z7, Z31, Z7
+	VANDPD     Z6, Z10, Z6
+	VANDPD     Z7, Z11, Z7
+	VADDPD     Z2, Z3, Z2
+	VADDPD     Z4, Z5, Z3
+	VMULPD     Z2, Z6, Z2
+	VMULPD     Z3, Z7, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VSUBPD     Z29, Z2, Z3
+	VMULPD     Z3, Z2, Z4
+	VCMPPD     $0x00, Z28, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VANDPD     Z27, Z5, Z6
+	VSUBPD     Z6, Z30, Z6
+	VCMPPD     $0x00, Z28, Z6, K1
+	VPMOVM2Q   K1, Z6
+	VPTERNLOGQ $0xb8, Z27, Z5, Z4
+	VDIVPD     Z4, Z27, Z4
+	VMULPD     Z4, Z31, Z4
+	VANDPD     Z4, Z6, Z4
+	VADDPD     Z2, Z3, Z2
+	VMULPD     Z2, Z4, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -9424,6 +15970,88 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedEvalG4AVX512(SB), $0-40
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD s0+24(FP), Z30
+	VBROADCASTSD s1+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VMOVUPD    (DI)(AX*8), Z2
+	VCMPPD     $0x00, Z29, Z2, K1
+	VPMOVM2Q   K1, Z3
+	VMOVUPD    64(DI)(AX*8), Z4
+	VCMPPD     $0x00, Z29, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VANDPD     Z28, Z3, Z6
+	VANDPD     Z28, Z5, Z7
+	VSUBPD     Z6, Z30, Z6
+	VSUBPD     Z7, Z30, Z7
+	VCMPPD     $0x00, Z29, Z6, K1
+	VPMOVM2Q   K1, Z6
+	VCMPPD     $0x00, Z29, Z7, K1
+	VPMOVM2Q   K1, Z7
+	VPTERNLOGQ $0xb8, Z28, Z3, Z2
+	VMOVUPD    Z4, Z3
+	VPTERNLOGQ $0xb8, Z28, Z5, Z3
+	VDIVPD     Z2, Z28, Z2
+	VDIVPD     Z3, Z28, Z3
+	VMULPD     Z2, Z31, Z2
+	VMULPD     Z3, Z31, Z3
+	VANDPD     Z2, Z6, Z2
+	VANDPD     Z3, Z7, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VCMPPD     $0x00, Z29, Z2, K1
+	VPMOVM2Q   K1, Z3
+	VANDPD     Z28, Z3, Z4
+	VSUBPD     Z4, Z30, Z4
+	VCMPPD     $0x00, Z29, Z4, K1
+	VPMOVM2Q   K1, Z4
+	VPTERNLOGQ $0xb8, Z28, Z3, Z2
+	VDIVPD     Z2, Z28, Z2
+	VMULPD     Z2, Z31, Z2
+	VANDPD     Z2, Z4, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -9648,6 +16276,247 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedEvalPart4AVX512(SB), $128-72
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD s0+24(FP), Z13
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z14
+	VBROADCASTSD s1+32(FP), Z15
+	VBROADCASTSD s2+40(FP), Z16
+	VBROADCASTSD cc087500000000000<>+0(SB), Z17
+	VBROADCASTSD c4086300000000000<>+0(SB), Z18
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z19
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z20
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z21
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z22
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z23
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z24
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z25
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z26
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z27
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z28
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z29
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z16, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z16, Z1, Z1
+	VMAXPD        Z0, Z17, Z0
+	VMAXPD        Z1, Z17, Z1
+	VMINPD        Z0, Z18, Z0
+	VMINPD        Z1, Z18, Z1
+	VMULPD        Z19, Z0, Z2
+	VMULPD        Z19, Z1, Z3
+	VADDPD        Z2, Z14, Z2
+	VADDPD        Z3, Z14, Z3
+	VSUBPD        Z14, Z2, Z4
+	VSUBPD        Z14, Z3, Z5
+	VMULPD        Z20, Z4, Z6
+	VMULPD        Z20, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z21, Z4, Z4
+	VMULPD        Z21, Z5, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z0, Z0, Z4
+	VMULPD        Z1, Z1, Z5
+	VMULPD        Z0, Z22, Z6
+	VMULPD        Z1, Z22, Z7
+	VADDPD        Z6, Z23, Z6
+	VADDPD        Z7, Z23, Z7
+	VMULPD        Z0, Z24, Z8
+	VMULPD        Z1, Z24, Z9
+	VADDPD        Z8, Z25, Z8
+	VADDPD        Z9, Z25, Z9
+	VMULPD        Z4, Z8, Z8
+	VMULPD        Z5, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z26, Z8
+	VMULPD        Z1, Z26, Z9
+	VADDPD        Z8, Z27, Z8
+	VADDPD        Z9, Z27, Z9
+	VMULPD        Z0, Z28, Z10
+	VMULPD        Z1, Z28, Z11
+	VADDPD        Z10, Z29, Z10
+	VADDPD        Z11, Z29, Z11
+	VMULPD        Z4, Z10, Z10
+	VMULPD        Z5, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z5, Z5, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z8
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z9
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z11, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z0, Z0
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z2, Z4
+	VPSRLQ        $0x01, Z3, Z5
+	VPSLLQ        $0x34, Z4, Z6
+	VPSLLQ        $0x34, Z5, Z7
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z1, Z1
+	VPSUBQ        Z4, Z2, Z2
+	VPSUBQ        Z5, Z3, Z3
+	VPSLLQ        $0x34, Z2, Z2
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VMULPD        (BX), Z0, Z2
+	VMULPD        (BX), Z1, Z3
+	VMULPD        Z2, Z15, Z2
+	VMULPD        Z3, Z15, Z3
+	VMULPD        Z2, Z13, Z2
+	VMULPD        Z3, Z13, Z3
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z2, Z2
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z0, Z13, Z2
+	VMULPD        Z1, Z13, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y4, Y31
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y5, Y31
+	VMOVUPD       (DI)(AX*8), Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VMULPD        Z15, Z0, Z0
+	VMULPD        Z15, Z1, Z1
+	VMULPD        Z0, Z13, Z0
+	VMULPD        Z1, Z13, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z0, (DI)(AX*8)
+	VMOVUPD       Z1, 64(DI)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z16, Z1, Z1
+	VMAXPD        Z1, Z17, Z1
+	VMINPD        Z1, Z18, Z1
+	VMULPD        Z19, Z1, Z2
+	VADDPD        Z2, Z14, Z2
+	VSUBPD        Z14, Z2, Z3
+	VMULPD        Z20, Z3, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z21, Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VMULPD        Z1, Z1, Z3
+	VMULPD        Z1, Z22, Z4
+	VADDPD        Z4, Z23, Z4
+	VMULPD        Z1, Z24, Z5
+	VADDPD        Z5, Z25, Z5
+	VMULPD        Z3, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z1, Z26, Z5
+	VADDPD        Z5, Z27, Z5
+	VMULPD        Z1, Z28, Z6
+	VADDPD        Z6, Z29, Z6
+	VMULPD        Z3, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z3, Z3, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z5
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z5, Z5
+	VMULPD        Z6, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z3, Z4, Z3
+	VADDPD        Z3, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z2, Z3
+	VPSLLQ        $0x34, Z3, Z4
+	VMULPD        Z4, Z1, Z1
+	VPSUBQ        Z3, Z2, Z2
+	VPSLLQ        $0x34, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMULPD        (BX), Z1, Z2
+	VMULPD        Z2, Z15, Z2
+	VMULPD        Z2, Z13, Z2
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z1, Z13, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y3, Y31
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z15, Z1, Z1
+	VMULPD        Z1, Z13, Z1
+	VADDPD        Z1, Z2, Z1
+	VMOVUPD       Z1, K2, (DI)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+64(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedEvalPart5AVX2(SB), $0-56
 	VBROADCASTSD s0+24(FP), Y10
@@ -9725,6 +16594,92 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedEvalPart5AVX512(SB), $0-56
+	VBROADCASTSD s0+24(FP), Z26
+	VBROADCASTSD s1+32(FP), Z27
+	VBROADCASTSD c4000000000000000<>+0(SB), Z28
+	VBROADCASTSD s2+40(FP), Z29
+	VBROADCASTSD c8000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z27, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z27, Z1, Z1
+	VMULPD        Z0, Z28, Z0
+	VMULPD        Z1, Z28, Z1
+	VMULPD        Z29, Z0, Z2
+	VMULPD        Z29, Z1, Z3
+	VMULPD        Z2, Z26, Z2
+	VMULPD        Z3, Z26, Z3
+	VXORPD        Z30, Z2, Z2
+	VXORPD        Z30, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y4, Y31
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y5, Y31
+	VMOVUPD       (DI)(AX*8), Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VMULPD        Z0, Z26, Z0
+	VMULPD        Z1, Z26, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z0, (DI)(AX*8)
+	VMOVUPD       Z1, 64(DI)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z27, Z1, Z1
+	VMULPD        Z1, Z28, Z1
+	VMULPD        Z29, Z1, Z2
+	VMULPD        Z2, Z26, Z2
+	VXORPD        Z30, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y3, Y31
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z1, Z26, Z1
+	VADDPD        Z1, Z2, Z1
+	VMOVUPD       Z1, K2, (DI)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianPartAVX2(SB), $0-48
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
@@ -9794,6 +16749,87 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianPartAVX512(SB), $0-48
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD s1+32(FP), Z28
+	VBROADCASTSD s0+24(FP), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (DI)(AX*8), Z28, Z0
+	VADDPD        64(DI)(AX*8), Z28, Z1
+	VADDPD        Z0, Z29, Z0
+	VADDPD        Z1, Z29, Z1
+	VDIVPD        Z0, Z27, Z0
+	VDIVPD        Z1, Z27, Z1
+	VMULPD        (SI)(AX*8), Z0, Z0
+	VMULPD        64(SI)(AX*8), Z1, Z1
+	VADDPD        Z0, Z27, Z0
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z30, Z0, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z27, Z0, Z0
+	VANDPD        Z27, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z28, Z2
+	VADDPD        Z2, Z29, Z2
+	VDIVPD        Z2, Z27, Z2
+	VMULPD        Z2, Z1, Z1
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z27, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductPartAVX2(SB), $0-48
 	VBROADCASTSD s1+32(FP), Y11
@@ -9859,6 +16895,86 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPartAVX512(SB), $0-48
+	VBROADCASTSD s1+32(FP), Z27
+	VBROADCASTSD s0+24(FP), Z28
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (DI)(AX*8), Z27, Z0
+	VADDPD        64(DI)(AX*8), Z27, Z1
+	VADDPD        Z0, Z28, Z0
+	VADDPD        Z1, Z28, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VDIVPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VDIVPD        Z1, Z2, Z1
+	VADDPD        Z0, Z29, Z0
+	VADDPD        Z1, Z29, Z1
+	VCMPPD        $0x00, Z30, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VANDPD        Z0, Z2, Z0
+	VANDPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z27, Z2
+	VADDPD        Z2, Z28, Z2
+	VDIVPD        Z2, Z1, Z1
+	VADDPD        Z1, Z29, Z1
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VANDPD        Z1, Z2, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
 	VZEROUPPER
 	RET
 
@@ -10017,6 +17133,97 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart3AVX512(SB), $0-56
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD s1+40(FP), Z28
+	VBROADCASTSD s0+32(FP), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (DI)(AX*8), Z28, Z0
+	VADDPD        64(DI)(AX*8), Z28, Z1
+	VADDPD        Z0, Z29, Z0
+	VADDPD        Z1, Z29, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VDIVPD        Z0, Z2, Z2
+	VMOVUPD       64(SI)(AX*8), Z3
+	VDIVPD        Z1, Z3, Z3
+	VADDPD        Z2, Z27, Z2
+	VADDPD        Z3, Z27, Z3
+	VCMPPD        $0x00, Z30, Z2, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z30, Z3, K1
+	VPMOVM2Q      K1, Z5
+	VDIVPD        Z0, Z27, Z0
+	VDIVPD        Z1, Z27, Z1
+	VMULPD        (R8)(AX*8), Z0, Z0
+	VMULPD        64(R8)(AX*8), Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VANDPD        Z0, Z4, Z0
+	VANDPD        Z1, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z28, Z2
+	VADDPD        Z2, Z29, Z2
+	VDIVPD        Z2, Z1, Z1
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VDIVPD        Z2, Z27, Z2
+	VMOVUPD.Z     (R8)(AX*8), K2, Z4
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z3, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductPart4AVX2(SB), $0-56
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
@@ -10102,6 +17309,103 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart4AVX512(SB), $0-56
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD s1+40(FP), Z28
+	VBROADCASTSD s0+32(FP), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (DI)(AX*8), Z28, Z0
+	VADDPD        64(DI)(AX*8), Z28, Z1
+	VADDPD        Z0, Z29, Z0
+	VADDPD        Z1, Z29, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VDIVPD        Z0, Z2, Z2
+	VMOVUPD       64(SI)(AX*8), Z3
+	VDIVPD        Z1, Z3, Z3
+	VADDPD        Z2, Z27, Z2
+	VADDPD        Z3, Z27, Z3
+	VCMPPD        $0x00, Z30, Z2, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z30, Z3, K1
+	VPMOVM2Q      K1, Z5
+	VDIVPD        Z0, Z27, Z0
+	VDIVPD        Z1, Z27, Z1
+	VMULPD        (R8)(AX*8), Z0, Z0
+	VMULPD        64(R8)(AX*8), Z1, Z1
+	VPTERNLOGQ    $0xb8, Z27, Z4, Z2
+	VPTERNLOGQ    $0xb8, Z27, Z5, Z3
+	VDIVPD        Z2, Z27, Z2
+	VDIVPD        Z3, Z27, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VANDNPD       Z0, Z4, Z0
+	VANDNPD       Z1, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z28, Z2
+	VADDPD        Z2, Z29, Z2
+	VDIVPD        Z2, Z1, Z1
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VDIVPD        Z2, Z27, Z2
+	VMOVUPD.Z     (R8)(AX*8), K2, Z4
+	VMULPD        Z4, Z2, Z2
+	VPTERNLOGQ    $0xb8, Z27, Z3, Z1
+	VDIVPD        Z1, Z27, Z1
+	VMULPD        Z1, Z2, Z1
+	VANDNPD       Z1, Z3, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductPart5AVX2(SB), $0-48
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
@@ -10173,6 +17477,95 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+40(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart5AVX512(SB), $0-48
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD s1+32(FP), Z29
+	VBROADCASTSD s0+24(FP), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (DI)(AX*8), Z29, Z0
+	VADDPD        64(DI)(AX*8), Z29, Z1
+	VADDPD        Z0, Z30, Z0
+	VADDPD        Z1, Z30, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VDIVPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VDIVPD        Z1, Z2, Z1
+	VADDPD        Z0, Z27, Z0
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z28, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VPTERNLOGQ    $0xb8, Z27, Z2, Z0
+	VPTERNLOGQ    $0xb8, Z27, Z3, Z1
+	VCMPPD        $0x00, Z28, Z0, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z27, Z0, Z0
+	VANDPD        Z27, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z29, Z2
+	VADDPD        Z2, Z30, Z2
+	VDIVPD        Z2, Z1, Z1
+	VADDPD        Z1, Z27, Z1
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VPTERNLOGQ    $0xb8, Z27, Z2, Z1
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z27, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+40(FP)
 	VZEROUPPER
 	RET
 
@@ -10285,6 +17678,125 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProductAVX512(SB), $0-72
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD s3+56(FP), Z27
+	VBROADCASTSD s2+48(FP), Z28
+	VBROADCASTSD s1+40(FP), Z29
+	VBROADCASTSD s4+64(FP), Z30
+	VBROADCASTSD s0+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VADDPD     (R8)(AX*8), Z27, Z2
+	VADDPD     64(R8)(AX*8), Z27, Z3
+	VADDPD     Z2, Z28, Z2
+	VADDPD     Z3, Z28, Z3
+	VMOVUPD    (DI)(AX*8), Z4
+	VDIVPD     Z2, Z4, Z4
+	VMOVUPD    64(DI)(AX*8), Z5
+	VDIVPD     Z3, Z5, Z5
+	VADDPD     Z4, Z25, Z4
+	VADDPD     Z5, Z25, Z5
+	VCMPPD     $0x00, Z26, Z4, K1
+	VPMOVM2Q   K1, Z6
+	VCMPPD     $0x00, Z26, Z5, K1
+	VPMOVM2Q   K1, Z7
+	VPTERNLOGQ $0xb8, Z25, Z6, Z4
+	VPTERNLOGQ $0xb8, Z25, Z7, Z5
+	VCMPPD     $0x00, Z26, Z4, K1
+	VPMOVM2Q   K1, Z8
+	VCMPPD     $0x00, Z26, Z5, K1
+	VPMOVM2Q   K1, Z9
+	VANDPD     Z25, Z8, Z10
+	VANDPD     Z25, Z9, Z11
+	VSUBPD     Z10, Z29, Z10
+	VSUBPD     Z11, Z29, Z11
+	VCMPPD     $0x00, Z26, Z10, K1
+	VPMOVM2Q   K1, Z10
+	VCMPPD     $0x00, Z26, Z11, K1
+	VPMOVM2Q   K1, Z11
+	VPTERNLOGQ $0xb8, Z25, Z8, Z4
+	VPTERNLOGQ $0xb8, Z25, Z9, Z5
+	VDIVPD     Z4, Z25, Z4
+	VDIVPD     Z5, Z25, Z5
+	VMULPD     Z4, Z30, Z4
+	VMULPD     Z5, Z30, Z5
+	VANDPD     Z4, Z10, Z4
+	VANDPD     Z5, Z11, Z5
+	VMULPD     Z4, Z31, Z4
+	VMULPD     Z5, Z31, Z5
+	VDIVPD     Z2, Z25, Z2
+	VDIVPD     Z3, Z25, Z3
+	VANDNPD    Z2, Z6, Z2
+	VANDNPD    Z3, Z7, Z3
+	VMULPD     Z2, Z4, Z2
+	VMULPD     Z3, Z5, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VMOVUPD.Z  (R8)(AX*8), K2, Z3
+	VADDPD     Z3, Z27, Z3
+	VADDPD     Z3, Z28, Z3
+	VDIVPD     Z3, Z2, Z2
+	VADDPD     Z2, Z25, Z2
+	VCMPPD     $0x00, Z26, Z2, K1
+	VPMOVM2Q   K1, Z4
+	VPTERNLOGQ $0xb8, Z25, Z4, Z2
+	VCMPPD     $0x00, Z26, Z2, K1
+	VPMOVM2Q   K1, Z5
+	VANDPD     Z25, Z5, Z6
+	VSUBPD     Z6, Z29, Z6
+	VCMPPD     $0x00, Z26, Z6, K1
+	VPMOVM2Q   K1, Z6
+	VPTERNLOGQ $0xb8, Z25, Z5, Z2
+	VDIVPD     Z2, Z25, Z2
+	VMULPD     Z2, Z30, Z2
+	VANDPD     Z2, Z6, Z2
+	VMULPD     Z2, Z31, Z2
+	VDIVPD     Z3, Z25, Z3
+	VANDNPD    Z3, Z4, Z3
+	VMULPD     Z3, Z2, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -10473,6 +17985,114 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProduct3AVX512(SB), $0-64
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z26
+	VBROADCASTSD s2+56(FP), Z27
+	VBROADCASTSD s1+48(FP), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c8000000000000000<>+0(SB), Z30
+	VBROADCASTSD s0+40(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VADDPD     (R8)(AX*8), Z27, Z2
+	VADDPD     64(R8)(AX*8), Z27, Z3
+	VADDPD     Z2, Z28, Z2
+	VADDPD     Z3, Z28, Z3
+	VMOVUPD    (DI)(AX*8), Z4
+	VDIVPD     Z2, Z4, Z4
+	VMOVUPD    64(DI)(AX*8), Z5
+	VDIVPD     Z3, Z5, Z5
+	VADDPD     Z4, Z26, Z4
+	VADDPD     Z5, Z26, Z5
+	VCMPPD     $0x00, Z29, Z4, K1
+	VPMOVM2Q   K1, Z6
+	VCMPPD     $0x00, Z29, Z5, K1
+	VPMOVM2Q   K1, Z7
+	VDIVPD     Z2, Z26, Z2
+	VDIVPD     Z3, Z26, Z3
+	VMULPD     (R9)(AX*8), Z2, Z8
+	VMULPD     64(R9)(AX*8), Z3, Z9
+	VPTERNLOGQ $0xb8, Z26, Z6, Z4
+	VPTERNLOGQ $0xb8, Z26, Z7, Z5
+	VDIVPD     Z4, Z26, Z4
+	VDIVPD     Z5, Z26, Z5
+	VMULPD     Z4, Z8, Z8
+	VMULPD     Z5, Z9, Z9
+	VMULPD     Z4, Z8, Z4
+	VMULPD     Z5, Z9, Z5
+	VANDNPD    Z2, Z6, Z2
+	VANDNPD    Z3, Z7, Z3
+	VMULPD     Z2, Z4, Z2
+	VMULPD     Z3, Z5, Z3
+	VXORPD     Z30, Z2, Z2
+	VXORPD     Z30, Z3, Z3
+	VANDNPD    Z2, Z6, Z2
+	VANDNPD    Z3, Z7, Z3
+	VMULPD     Z2, Z31, Z2
+	VMULPD     Z3, Z31, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VMOVUPD.Z  (R8)(AX*8), K2, Z3
+	VADDPD     Z3, Z27, Z3
+	VADDPD     Z3, Z28, Z3
+	VDIVPD     Z3, Z2, Z2
+	VADDPD     Z2, Z26, Z2
+	VCMPPD     $0x00, Z29, Z2, K1
+	VPMOVM2Q   K1, Z4
+	VDIVPD     Z3, Z26, Z3
+	VMOVUPD.Z  (R9)(AX*8), K2, Z5
+	VMULPD     Z5, Z3, Z5
+	VPTERNLOGQ $0xb8, Z26, Z4, Z2
+	VDIVPD     Z2, Z26, Z2
+	VMULPD     Z2, Z5, Z5
+	VMULPD     Z2, Z5, Z2
+	VANDNPD    Z3, Z4, Z3
+	VMULPD     Z3, Z2, Z2
+	VXORPD     Z30, Z2, Z2
+	VANDNPD    Z2, Z4, Z2
+	VMULPD     Z2, Z31, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -10713,6 +18333,76 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart7AVX512(SB), $0-24
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z29, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z29, Z2, Z3
+	VMULPD        Z1, Z0, Z0
+	VMULPD        Z3, Z2, Z1
+	VCMPPD        $0x00, Z30, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VANDPD        Z0, Z2, Z0
+	VANDPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z29, Z1, Z2
+	VMULPD        Z2, Z1, Z1
+	VCMPPD        $0x00, Z30, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VANDPD        Z1, Z2, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductPart8AVX2(SB), $0-32
 	VMOVUPD c3fe0000000000000<>+0(SB), Y13
@@ -10781,6 +18471,89 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart8AVX512(SB), $0-32
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z29, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z29, Z2, Z3
+	VMULPD        Z1, Z0, Z4
+	VMULPD        Z3, Z2, Z5
+	VCMPPD        $0x00, Z30, Z4, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z30, Z5, K1
+	VPMOVM2Q      K1, Z5
+	VMOVUPD       (DI)(AX*8), Z6
+	VMULPD        Z6, Z1, Z1
+	VMOVUPD       64(DI)(AX*8), Z7
+	VMULPD        Z7, Z3, Z3
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z2, Z2
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z2, Z3, Z1
+	VANDPD        Z0, Z4, Z0
+	VANDPD        Z1, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z29, Z1, Z2
+	VMULPD        Z2, Z1, Z3
+	VCMPPD        $0x00, Z30, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPD.Z     (DI)(AX*8), K2, Z4
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z4, Z1, Z1
+	VADDPD        Z1, Z2, Z1
+	VANDPD        Z1, Z3, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+24(FP)
 	VZEROUPPER
 	RET
 
@@ -10855,6 +18628,92 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart9AVX512(SB), $0-32
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z29, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z29, Z2, Z3
+	VMULPD        Z1, Z0, Z4
+	VMULPD        Z3, Z2, Z5
+	VCMPPD        $0x00, Z30, Z4, K1
+	VPMOVM2Q      K1, Z6
+	VCMPPD        $0x00, Z30, Z5, K1
+	VPMOVM2Q      K1, Z7
+	VMOVUPD       (DI)(AX*8), Z8
+	VMULPD        Z8, Z1, Z1
+	VMOVUPD       64(DI)(AX*8), Z9
+	VMULPD        Z9, Z3, Z3
+	VMULPD        Z8, Z0, Z0
+	VMULPD        Z9, Z2, Z2
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z2, Z3, Z1
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z1, Z5, Z1
+	VANDPD        Z0, Z6, Z0
+	VANDPD        Z1, Z7, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z29, Z1, Z2
+	VMULPD        Z2, Z1, Z3
+	VCMPPD        $0x00, Z30, Z3, K1
+	VPMOVM2Q      K1, Z4
+	VMOVUPD.Z     (DI)(AX*8), K2, Z5
+	VMULPD        Z5, Z2, Z2
+	VMULPD        Z5, Z1, Z1
+	VADDPD        Z1, Z2, Z1
+	VMULPD        Z1, Z3, Z1
+	VANDPD        Z1, Z4, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+24(FP)
 	VZEROUPPER
 	RET
 
@@ -10939,6 +18798,102 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart10AVX512(SB), $0-32
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z29, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z29, Z2, Z3
+	VMULPD        Z1, Z0, Z4
+	VMULPD        Z3, Z2, Z5
+	VCMPPD        $0x00, Z30, Z4, K1
+	VPMOVM2Q      K1, Z6
+	VCMPPD        $0x00, Z30, Z5, K1
+	VPMOVM2Q      K1, Z7
+	VMOVUPD       (DI)(AX*8), Z8
+	VMULPD        Z8, Z1, Z1
+	VMOVUPD       64(DI)(AX*8), Z9
+	VMULPD        Z9, Z3, Z3
+	VMULPD        Z8, Z0, Z0
+	VMULPD        Z9, Z2, Z2
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z2, Z3, Z1
+	VMOVUPD       Z4, Z2
+	VPTERNLOGQ    $0xb8, Z28, Z6, Z2
+	VMOVUPD       Z5, Z3
+	VPTERNLOGQ    $0xb8, Z28, Z7, Z3
+	VDIVPD        Z2, Z28, Z2
+	VDIVPD        Z3, Z28, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VANDNPD       Z0, Z6, Z0
+	VANDNPD       Z1, Z7, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z29, Z1, Z2
+	VMULPD        Z2, Z1, Z3
+	VCMPPD        $0x00, Z30, Z3, K1
+	VPMOVM2Q      K1, Z4
+	VMOVUPD.Z     (DI)(AX*8), K2, Z5
+	VMULPD        Z5, Z2, Z2
+	VMULPD        Z5, Z1, Z1
+	VADDPD        Z1, Z2, Z1
+	VMOVUPD       Z3, Z2
+	VPTERNLOGQ    $0xb8, Z28, Z4, Z2
+	VDIVPD        Z2, Z28, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDNPD       Z1, Z4, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+24(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductPart11AVX2(SB), $0-24
 	VMOVUPD c0000000000000000<>+0(SB), Y12
@@ -11001,6 +18956,86 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart11AVX512(SB), $0-24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z29
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z30, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z30, Z2, Z3
+	VMULPD        Z1, Z0, Z0
+	VMULPD        Z3, Z2, Z1
+	VCMPPD        $0x00, Z28, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VPTERNLOGQ    $0xb8, Z29, Z2, Z0
+	VPTERNLOGQ    $0xb8, Z29, Z3, Z1
+	VCMPPD        $0x00, Z28, Z0, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z29, Z0, Z0
+	VANDPD        Z29, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z30, Z1, Z2
+	VMULPD        Z2, Z1, Z1
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VPTERNLOGQ    $0xb8, Z29, Z2, Z1
+	VCMPPD        $0x00, Z28, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z29, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+16(FP)
 	VZEROUPPER
 	RET
 
@@ -11107,6 +19142,116 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProduct6AVX512(SB), $0-48
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z26
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z28
+	VBROADCASTSD s1+32(FP), Z29
+	VBROADCASTSD s2+40(FP), Z30
+	VBROADCASTSD s0+24(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VMOVUPD    (DI)(AX*8), Z2
+	VSUBPD     Z28, Z2, Z3
+	VMOVUPD    64(DI)(AX*8), Z4
+	VSUBPD     Z28, Z4, Z5
+	VMULPD     Z3, Z2, Z6
+	VMULPD     Z5, Z4, Z7
+	VCMPPD     $0x00, Z27, Z6, K1
+	VPMOVM2Q   K1, Z8
+	VCMPPD     $0x00, Z27, Z7, K1
+	VPMOVM2Q   K1, Z9
+	VPTERNLOGQ $0xb8, Z26, Z8, Z6
+	VPTERNLOGQ $0xb8, Z26, Z9, Z7
+	VCMPPD     $0x00, Z27, Z6, K1
+	VPMOVM2Q   K1, Z10
+	VCMPPD     $0x00, Z27, Z7, K1
+	VPMOVM2Q   K1, Z11
+	VANDPD     Z26, Z10, Z12
+	VANDPD     Z26, Z11, Z13
+	VSUBPD     Z12, Z29, Z12
+	VSUBPD     Z13, Z29, Z13
+	VCMPPD     $0x00, Z27, Z12, K1
+	VPMOVM2Q   K1, Z12
+	VCMPPD     $0x00, Z27, Z13, K1
+	VPMOVM2Q   K1, Z13
+	VPTERNLOGQ $0xb8, Z26, Z10, Z6
+	VPTERNLOGQ $0xb8, Z26, Z11, Z7
+	VDIVPD     Z6, Z26, Z6
+	VDIVPD     Z7, Z26, Z7
+	VMULPD     Z6, Z30, Z6
+	VMULPD     Z7, Z30, Z7
+	VANDPD     Z6, Z12, Z6
+	VANDPD     Z7, Z13, Z7
+	VMULPD     Z6, Z31, Z6
+	VMULPD     Z7, Z31, Z7
+	VADDPD     Z2, Z3, Z2
+	VADDPD     Z4, Z5, Z3
+	VANDNPD    Z2, Z8, Z2
+	VANDNPD    Z3, Z9, Z3
+	VMULPD     Z2, Z6, Z2
+	VMULPD     Z3, Z7, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VSUBPD     Z28, Z2, Z3
+	VMULPD     Z3, Z2, Z4
+	VCMPPD     $0x00, Z27, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPTERNLOGQ $0xb8, Z26, Z5, Z4
+	VCMPPD     $0x00, Z27, Z4, K1
+	VPMOVM2Q   K1, Z6
+	VANDPD     Z26, Z6, Z7
+	VSUBPD     Z7, Z29, Z7
+	VCMPPD     $0x00, Z27, Z7, K1
+	VPMOVM2Q   K1, Z7
+	VPTERNLOGQ $0xb8, Z26, Z6, Z4
+	VDIVPD     Z4, Z26, Z4
+	VMULPD     Z4, Z30, Z4
+	VANDPD     Z4, Z7, Z4
+	VMULPD     Z4, Z31, Z4
+	VADDPD     Z2, Z3, Z2
+	VANDNPD    Z2, Z5, Z2
+	VMULPD     Z2, Z4, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductProduct7AVX2(SB), $64-40
 	LEAQ         24(SP), BX
@@ -11193,6 +19338,102 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProduct7AVX512(SB), $0-40
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD s0+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD  (SI)(AX*8), Z0
+	VMOVUPD  64(SI)(AX*8), Z1
+	VMOVUPD  (DI)(AX*8), Z2
+	VSUBPD   Z29, Z2, Z3
+	VMOVUPD  64(DI)(AX*8), Z4
+	VSUBPD   Z29, Z4, Z5
+	VMULPD   Z3, Z2, Z6
+	VMULPD   Z5, Z4, Z7
+	VCMPPD   $0x00, Z30, Z6, K1
+	VPMOVM2Q K1, Z8
+	VCMPPD   $0x00, Z30, Z7, K1
+	VPMOVM2Q K1, Z9
+	VMOVUPD  (R8)(AX*8), Z10
+	VMULPD   Z10, Z3, Z11
+	VMOVUPD  64(R8)(AX*8), Z12
+	VMULPD   Z12, Z5, Z13
+	VMULPD   Z10, Z2, Z14
+	VMULPD   Z12, Z4, Z15
+	VADDPD   Z14, Z11, Z11
+	VADDPD   Z15, Z13, Z13
+	VADDPD   Z2, Z3, Z2
+	VADDPD   Z4, Z5, Z3
+	VMULPD   Z2, Z11, Z2
+	VMULPD   Z3, Z13, Z3
+	VADDPD   Z10, Z10, Z4
+	VADDPD   Z12, Z12, Z5
+	VMULPD   Z4, Z6, Z4
+	VMULPD   Z5, Z7, Z5
+	VADDPD   Z4, Z2, Z2
+	VADDPD   Z5, Z3, Z3
+	VANDPD   Z2, Z8, Z2
+	VANDPD   Z3, Z9, Z3
+	VMULPD   Z2, Z31, Z2
+	VMULPD   Z3, Z31, Z3
+	VADDPD   Z2, Z0, Z0
+	VADDPD   Z3, Z1, Z1
+	VMOVUPD  Z0, (SI)(AX*8)
+	VMOVUPD  Z1, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, CX
+	JLE      loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VSUBPD    Z29, Z2, Z3
+	VMULPD    Z3, Z2, Z4
+	VCMPPD    $0x00, Z30, Z4, K1
+	VPMOVM2Q  K1, Z5
+	VMOVUPD.Z (R8)(AX*8), K2, Z6
+	VMULPD    Z6, Z3, Z7
+	VMULPD    Z6, Z2, Z8
+	VADDPD    Z8, Z7, Z7
+	VADDPD    Z2, Z3, Z2
+	VMULPD    Z2, Z7, Z2
+	VADDPD    Z6, Z6, Z3
+	VMULPD    Z3, Z4, Z3
+	VADDPD    Z3, Z2, Z2
+	VANDPD    Z2, Z5, Z2
+	VMULPD    Z2, Z31, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -11300,6 +19541,118 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProduct8AVX512(SB), $0-40
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD s0+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VMOVUPD    (DI)(AX*8), Z2
+	VSUBPD     Z29, Z2, Z3
+	VMOVUPD    64(DI)(AX*8), Z4
+	VSUBPD     Z29, Z4, Z5
+	VMULPD     Z3, Z2, Z6
+	VMULPD     Z5, Z4, Z7
+	VCMPPD     $0x00, Z30, Z6, K1
+	VPMOVM2Q   K1, Z8
+	VCMPPD     $0x00, Z30, Z7, K1
+	VPMOVM2Q   K1, Z9
+	VPTERNLOGQ $0xb8, Z28, Z8, Z6
+	VPTERNLOGQ $0xb8, Z28, Z9, Z7
+	VDIVPD     Z6, Z28, Z6
+	VDIVPD     Z7, Z28, Z7
+	VMOVUPD    (R8)(AX*8), Z10
+	VADDPD     Z10, Z10, Z11
+	VMOVUPD    64(R8)(AX*8), Z12
+	VADDPD     Z12, Z12, Z13
+	VMULPD     Z11, Z6, Z11
+	VMULPD     Z13, Z7, Z13
+	VMULPD     Z10, Z3, Z14
+	VMULPD     Z12, Z5, Z15
+	VMULPD     Z10, Z2, Z10
+	VMULPD     Z12, Z4, Z12
+	VADDPD     Z10, Z14, Z10
+	VADDPD     Z12, Z15, Z12
+	VMULPD     Z6, Z10, Z10
+	VMULPD     Z7, Z12, Z12
+	VMULPD     Z6, Z10, Z6
+	VMULPD     Z7, Z12, Z7
+	VADDPD     Z2, Z3, Z2
+	VADDPD     Z4, Z5, Z3
+	VANDNPD    Z2, Z8, Z2
+	VANDNPD    Z3, Z9, Z3
+	VMULPD     Z2, Z6, Z2
+	VMULPD     Z3, Z7, Z3
+	VSUBPD     Z2, Z11, Z2
+	VSUBPD     Z3, Z13, Z3
+	VANDNPD    Z2, Z8, Z2
+	VANDNPD    Z3, Z9, Z3
+	VMULPD     Z2, Z31, Z2
+	VMULPD     Z3, Z31, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VSUBPD     Z29, Z2, Z3
+	VMULPD     Z3, Z2, Z4
+	VCMPPD     $0x00, Z30, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPTERNLOGQ $0xb8, Z28, Z5, Z4
+	VDIVPD     Z4, Z28, Z4
+	VMOVUPD.Z  (R8)(AX*8), K2, Z6
+	VADDPD     Z6, Z6, Z7
+	VMULPD     Z7, Z4, Z7
+	VMULPD     Z6, Z3, Z8
+	VMULPD     Z6, Z2, Z6
+	VADDPD     Z6, Z8, Z6
+	VMULPD     Z4, Z6, Z6
+	VMULPD     Z4, Z6, Z4
+	VADDPD     Z2, Z3, Z2
+	VANDNPD    Z2, Z5, Z2
+	VMULPD     Z2, Z4, Z2
+	VSUBPD     Z2, Z7, Z2
+	VANDNPD    Z2, Z5, Z2
+	VMULPD     Z2, Z31, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -11435,6 +19788,77 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProduct10AVX512(SB), $0-32
+	VBROADCASTSD c3fe0000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD s0+24(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD  (SI)(AX*8), Z0
+	VMOVUPD  64(SI)(AX*8), Z1
+	VMOVUPD  (DI)(AX*8), Z2
+	VSUBPD   Z29, Z2, Z3
+	VMOVUPD  64(DI)(AX*8), Z4
+	VSUBPD   Z29, Z4, Z5
+	VMULPD   Z3, Z2, Z6
+	VMULPD   Z5, Z4, Z7
+	VCMPPD   $0x00, Z30, Z6, K1
+	VPMOVM2Q K1, Z6
+	VCMPPD   $0x00, Z30, Z7, K1
+	VPMOVM2Q K1, Z7
+	VADDPD   Z2, Z3, Z2
+	VADDPD   Z4, Z5, Z3
+	VANDPD   Z2, Z6, Z2
+	VANDPD   Z3, Z7, Z3
+	VMULPD   Z2, Z31, Z2
+	VMULPD   Z3, Z31, Z3
+	VADDPD   Z2, Z0, Z0
+	VADDPD   Z3, Z1, Z1
+	VMOVUPD  Z0, (SI)(AX*8)
+	VMOVUPD  Z1, 64(SI)(AX*8)
+	ADDQ     $+16, AX
+	CMPQ     AX, CX
+	JLE      loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VSUBPD    Z29, Z2, Z3
+	VMULPD    Z3, Z2, Z4
+	VCMPPD    $0x00, Z30, Z4, K1
+	VPMOVM2Q  K1, Z4
+	VADDPD    Z2, Z3, Z2
+	VANDPD    Z2, Z4, Z2
+	VMULPD    Z2, Z31, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -11721,6 +20145,80 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart16AVX512(SB), $0-24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VCMPPD        $0x00, Z29, Z0, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VCMPPD        $0x00, Z29, Z2, K1
+	VPMOVM2Q      K1, Z3
+	VPTERNLOGQ    $0xb8, Z30, Z1, Z0
+	VMOVUPD       Z2, Z1
+	VPTERNLOGQ    $0xb8, Z30, Z3, Z1
+	VCMPPD        $0x00, Z29, Z0, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z29, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z30, Z0, Z0
+	VANDPD        Z30, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VCMPPD        $0x00, Z29, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VPTERNLOGQ    $0xb8, Z30, Z2, Z1
+	VCMPPD        $0x00, Z29, Z1, K1
+	VPMOVM2Q      K1, Z1
+	VANDPD        Z30, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductProduct11AVX2(SB), $0-48
 	VMOVUPD      c3ff0000000000000<>+0(SB), Y11
@@ -11803,6 +20301,106 @@ tail:
 	VMASKMOVPD Y1, Y0, (SI)(AX*8)
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
+	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·nestedHessianProductProduct11AVX512(SB), $0-48
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD s1+32(FP), Z29
+	VBROADCASTSD s2+40(FP), Z30
+	VBROADCASTSD s0+24(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD    (SI)(AX*8), Z0
+	VMOVUPD    64(SI)(AX*8), Z1
+	VMOVUPD    (DI)(AX*8), Z2
+	VCMPPD     $0x00, Z28, Z2, K1
+	VPMOVM2Q   K1, Z3
+	VMOVUPD    64(DI)(AX*8), Z4
+	VCMPPD     $0x00, Z28, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPTERNLOGQ $0xb8, Z27, Z3, Z2
+	VPTERNLOGQ $0xb8, Z27, Z5, Z4
+	VCMPPD     $0x00, Z28, Z2, K1
+	VPMOVM2Q   K1, Z6
+	VCMPPD     $0x00, Z28, Z4, K1
+	VPMOVM2Q   K1, Z7
+	VANDPD     Z27, Z6, Z8
+	VANDPD     Z27, Z7, Z9
+	VSUBPD     Z8, Z29, Z8
+	VSUBPD     Z9, Z29, Z9
+	VCMPPD     $0x00, Z28, Z8, K1
+	VPMOVM2Q   K1, Z8
+	VCMPPD     $0x00, Z28, Z9, K1
+	VPMOVM2Q   K1, Z9
+	VPTERNLOGQ $0xb8, Z27, Z6, Z2
+	VPTERNLOGQ $0xb8, Z27, Z7, Z4
+	VDIVPD     Z2, Z27, Z2
+	VDIVPD     Z4, Z27, Z4
+	VMULPD     Z2, Z30, Z2
+	VMULPD     Z4, Z30, Z4
+	VANDPD     Z2, Z8, Z2
+	VANDPD     Z4, Z9, Z4
+	VMULPD     Z2, Z31, Z2
+	VMULPD     Z4, Z31, Z4
+	VANDNPD    Z27, Z3, Z3
+	VANDNPD    Z27, Z5, Z5
+	VMULPD     Z3, Z2, Z2
+	VMULPD     Z5, Z4, Z3
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	VMOVUPD    Z0, (SI)(AX*8)
+	VMOVUPD    Z1, 64(SI)(AX*8)
+	ADDQ       $+16, AX
+	CMPQ       AX, CX
+	JLE        loop
+
+tail:
+	MOVQ       n0+0(FP), CX
+	SUBQ       AX, CX
+	CMPQ       CX, $+0
+	JLE        done
+	MOVQ       $+255, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	BZHIQ      CX, DX, DX
+	KMOVB      DX, K2
+	VPMOVM2Q   K2, Z0
+	VMOVUPD.Z  (SI)(AX*8), K2, Z1
+	VMOVUPD.Z  (DI)(AX*8), K2, Z2
+	VCMPPD     $0x00, Z28, Z2, K1
+	VPMOVM2Q   K1, Z3
+	VPTERNLOGQ $0xb8, Z27, Z3, Z2
+	VCMPPD     $0x00, Z28, Z2, K1
+	VPMOVM2Q   K1, Z4
+	VANDPD     Z27, Z4, Z5
+	VSUBPD     Z5, Z29, Z5
+	VCMPPD     $0x00, Z28, Z5, K1
+	VPMOVM2Q   K1, Z5
+	VPTERNLOGQ $0xb8, Z27, Z4, Z2
+	VDIVPD     Z2, Z27, Z2
+	VMULPD     Z2, Z30, Z2
+	VANDPD     Z2, Z5, Z2
+	VMULPD     Z2, Z31, Z2
+	VANDNPD    Z27, Z3, Z3
+	VMULPD     Z3, Z2, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVUPD    Z1, K2, (SI)(AX*8)
+	ADDQ       $+8, AX
+	TESTQ      $+15, AX
 	JNZ        tail
 
 done:
@@ -12327,6 +20925,288 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart18AVX512(SB), $128-104
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD s0+32(FP), Z15
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z16
+	VBROADCASTSD s1+40(FP), Z17
+	VBROADCASTSD s5+72(FP), Z18
+	VBROADCASTSD s2+48(FP), Z19
+	VBROADCASTSD s3+56(FP), Z20
+	VBROADCASTSD cc087500000000000<>+0(SB), Z21
+	VBROADCASTSD c4086300000000000<>+0(SB), Z22
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z23
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z24
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z25
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z26
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z27
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z28
+	VBROADCASTSD s4+64(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z19, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z19, Z1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VSUBPD        Z20, Z2, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VSUBPD        Z20, Z3, Z3
+	VMAXPD        Z2, Z21, Z2
+	VMAXPD        Z3, Z21, Z3
+	VMINPD        Z2, Z22, Z2
+	VMINPD        Z3, Z22, Z3
+	VMULPD        Z23, Z2, Z4
+	VMULPD        Z23, Z3, Z5
+	VADDPD        Z4, Z16, Z4
+	VADDPD        Z5, Z16, Z5
+	VSUBPD        Z16, Z4, Z6
+	VSUBPD        Z16, Z5, Z7
+	VMULPD        Z24, Z6, Z8
+	VMULPD        Z24, Z7, Z9
+	VADDPD        Z8, Z2, Z2
+	VADDPD        Z9, Z3, Z3
+	VMULPD        Z25, Z6, Z6
+	VMULPD        Z25, Z7, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z2, Z2, Z6
+	VMULPD        Z3, Z3, Z7
+	VMULPD        Z2, Z26, Z8
+	VMULPD        Z3, Z26, Z9
+	VADDPD        Z8, Z27, Z8
+	VADDPD        Z9, Z27, Z9
+	VMULPD        Z2, Z28, Z10
+	VMULPD        Z3, Z28, Z11
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z2, Z2
+	VMULPD        Z9, Z3, Z3
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z5, Z3, Z3
+	VMULPD        (BX), Z2, Z4
+	VMULPD        (BX), Z3, Z5
+	VMULPD        Z4, Z0, Z6
+	VMULPD        Z5, Z1, Z7
+	VMULPD        Z6, Z17, Z6
+	VMULPD        Z7, Z17, Z7
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z6, Z6
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z18, Z4
+	VMULPD        Z5, Z18, Z5
+	VSUBPD        Z4, Z6, Z4
+	VSUBPD        Z5, Z7, Z5
+	VMULPD        Z4, Z15, Z4
+	VMULPD        Z5, Z15, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y6, Y29
+	VADDPD        Y29, Y5, Y29
+	VADDPD        Y29, Y7, Y29
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VMULPD        Z0, Z15, Z4
+	VMULPD        Z1, Z15, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y6, Y30
+	VADDPD        Y30, Y5, Y30
+	VADDPD        Y30, Y7, Y30
+	VMOVUPD       (R8)(AX*8), Z4
+	VMOVUPD       64(R8)(AX*8), Z5
+	VMULPD        Z0, Z17, Z0
+	VMULPD        Z1, Z17, Z1
+	VMULPD        Z18, Z2, Z6
+	VMULPD        Z18, Z3, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z0, Z15, Z0
+	VMULPD        Z1, Z15, Z1
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z1, Z5, Z1
+	VMOVUPD       Z0, (R8)(AX*8)
+	VMOVUPD       Z1, 64(R8)(AX*8)
+	VMULPD        Z2, Z15, Z0
+	VMULPD        Z3, Z15, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z19, Z1, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VSUBPD        Z20, Z2, Z2
+	VMAXPD        Z2, Z21, Z2
+	VMINPD        Z2, Z22, Z2
+	VMULPD        Z23, Z2, Z3
+	VADDPD        Z3, Z16, Z3
+	VSUBPD        Z16, Z3, Z4
+	VMULPD        Z24, Z4, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD        Z25, Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z2, Z4
+	VMULPD        Z2, Z26, Z5
+	VADDPD        Z5, Z27, Z5
+	VMULPD        Z2, Z28, Z6
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z6, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z2, Z2
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VMULPD        (BX), Z2, Z3
+	VMULPD        Z3, Z1, Z4
+	VMULPD        Z4, Z17, Z4
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z4, Z4
+	VMULPD        Z3, Z18, Z3
+	VSUBPD        Z3, Z4, Z3
+	VMULPD        Z3, Z15, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y29, Y3, Y29
+	VADDPD        Y29, Y4, Y29
+	VMULPD        Z1, Z2, Z1
+	VMULPD        Z1, Z15, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y4, Y30
+	VMOVUPD.Z     (R8)(AX*8), K2, Z3
+	VMULPD        Z1, Z17, Z1
+	VMULPD        Z18, Z2, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z1, Z15, Z1
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z1, K2, (R8)(AX*8)
+	VMULPD        Z2, Z15, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+80(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+88(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+96(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·nestedHessianProductPart19AVX2(SB), $0-56
 	VBROADCASTSD s0+24(FP), Y10
@@ -12401,6 +21281,92 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+48(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart19AVX512(SB), $0-56
+	VBROADCASTSD s0+24(FP), Z26
+	VBROADCASTSD s1+32(FP), Z27
+	VBROADCASTSD s2+40(FP), Z28
+	VBROADCASTSD c8000000000000000<>+0(SB), Z29
+	VBROADCASTSD c4000000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z27, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z27, Z1, Z1
+	VMULPD        Z28, Z0, Z2
+	VMULPD        Z28, Z1, Z3
+	VMULPD        Z2, Z26, Z2
+	VMULPD        Z3, Z26, Z3
+	VXORPD        Z29, Z2, Z2
+	VXORPD        Z29, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y4, Y31
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y5, Y31
+	VMOVUPD       (DI)(AX*8), Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VMULPD        Z30, Z0, Z0
+	VMULPD        Z30, Z1, Z1
+	VMULPD        Z0, Z26, Z0
+	VMULPD        Z1, Z26, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z0, (DI)(AX*8)
+	VMOVUPD       Z1, 64(DI)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z27, Z1, Z1
+	VMULPD        Z28, Z1, Z2
+	VMULPD        Z2, Z26, Z2
+	VXORPD        Z29, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y3, Y31
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z30, Z1, Z1
+	VMULPD        Z1, Z26, Z1
+	VADDPD        Z1, Z2, Z1
+	VMOVUPD       Z1, K2, (DI)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+48(FP)
 	VZEROUPPER
 	RET
 
@@ -12598,6 +21564,224 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+56(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart20AVX512(SB), $256-64
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z13
+	VBROADCASTSD s1+32(FP), Z14
+	VBROADCASTSD cc087500000000000<>+0(SB), Z15
+	VBROADCASTSD c4086300000000000<>+0(SB), Z16
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z17
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z18
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z19
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z20
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z21
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z22
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z23
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z24
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z25
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z26
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z27
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z28
+	VBROADCASTSD c3e9289184013c6bb<>+0(SB), Z29
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z30
+	VBROADCASTSD s2+40(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z14, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z14, Z1, Z1
+	VMAXPD        Z0, Z15, Z0
+	VMAXPD        Z1, Z15, Z1
+	VMINPD        Z0, Z16, Z0
+	VMINPD        Z1, Z16, Z1
+	VMULPD        Z17, Z0, Z2
+	VMULPD        Z17, Z1, Z3
+	VADDPD        Z2, Z13, Z2
+	VADDPD        Z3, Z13, Z3
+	VSUBPD        Z13, Z2, Z4
+	VSUBPD        Z13, Z3, Z5
+	VMULPD        Z18, Z4, Z6
+	VMULPD        Z18, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z19, Z4, Z4
+	VMULPD        Z19, Z5, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z0, Z0, Z4
+	VMULPD        Z1, Z1, Z5
+	VMULPD        Z0, Z20, Z6
+	VMULPD        Z1, Z20, Z7
+	VADDPD        Z6, Z21, Z6
+	VADDPD        Z7, Z21, Z7
+	VMULPD        Z0, Z22, Z8
+	VMULPD        Z1, Z22, Z9
+	VADDPD        Z8, Z23, Z8
+	VADDPD        Z9, Z23, Z9
+	VMULPD        Z4, Z8, Z8
+	VMULPD        Z5, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z24, Z8
+	VMULPD        Z1, Z24, Z9
+	VADDPD        Z8, Z25, Z8
+	VADDPD        Z9, Z25, Z9
+	VMULPD        Z0, Z26, Z10
+	VMULPD        Z1, Z26, Z11
+	VADDPD        Z10, Z27, Z10
+	VADDPD        Z11, Z27, Z11
+	VMULPD        Z4, Z10, Z10
+	VMULPD        Z5, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z5, Z5, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z28, Z8
+	VMULPD        Z1, Z28, Z9
+	VADDPD        Z8, Z29, Z8
+	VADDPD        Z9, Z29, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z11, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VADDPD        Z30, Z0, Z0
+	VADDPD        Z30, Z1, Z1
+	VPSRLQ        $0x01, Z2, Z4
+	VPSRLQ        $0x01, Z3, Z5
+	VPSLLQ        $0x34, Z4, Z6
+	VPSLLQ        $0x34, Z5, Z7
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z1, Z1
+	VPSUBQ        Z4, Z2, Z2
+	VPSUBQ        Z5, Z3, Z3
+	VPSLLQ        $0x34, Z2, Z2
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VSUBPD        (BX), Z2, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VSUBPD        (BX), Z3, Z3
+	VMULPD        Z2, Z0, Z2
+	VMULPD        Z3, Z1, Z3
+	VMULPD        64(BX), Z2, Z2
+	VMULPD        64(BX), Z3, Z3
+	VMULPD        128(BX), Z0, Z0
+	VMULPD        128(BX), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z14, Z1, Z1
+	VMAXPD        Z1, Z15, Z1
+	VMINPD        Z1, Z16, Z1
+	VMULPD        Z17, Z1, Z2
+	VADDPD        Z2, Z13, Z2
+	VSUBPD        Z13, Z2, Z3
+	VMULPD        Z18, Z3, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z19, Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VMULPD        Z1, Z1, Z3
+	VMULPD        Z1, Z20, Z4
+	VADDPD        Z4, Z21, Z4
+	VMULPD        Z1, Z22, Z5
+	VADDPD        Z5, Z23, Z5
+	VMULPD        Z3, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z1, Z24, Z5
+	VADDPD        Z5, Z25, Z5
+	VMULPD        Z1, Z26, Z6
+	VADDPD        Z6, Z27, Z6
+	VMULPD        Z3, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z3, Z3, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z1, Z28, Z5
+	VADDPD        Z5, Z29, Z5
+	VMULPD        Z6, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z3, Z4, Z3
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z30, Z1, Z1
+	VPSRLQ        $0x01, Z2, Z3
+	VPSLLQ        $0x34, Z3, Z4
+	VMULPD        Z4, Z1, Z1
+	VPSUBQ        Z3, Z2, Z2
+	VPSLLQ        $0x34, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VSUBPD        (BX), Z2, Z2
+	VMULPD        Z2, Z1, Z2
+	VMULPD        64(BX), Z2, Z2
+	VMULPD        128(BX), Z1, Z1
+	VADDPD        Z1, Z2, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
 	VZEROUPPER
 	RET
 
@@ -12819,6 +22003,247 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·nestedHessianProductPart21AVX512(SB), $128-72
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD s0+24(FP), Z13
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z14
+	VBROADCASTSD s1+32(FP), Z15
+	VBROADCASTSD s2+40(FP), Z16
+	VBROADCASTSD cc087500000000000<>+0(SB), Z17
+	VBROADCASTSD c4086300000000000<>+0(SB), Z18
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z19
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z20
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z21
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z22
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z23
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z24
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z25
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z26
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z27
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z28
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z29
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        Z16, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VSUBPD        Z16, Z1, Z1
+	VMAXPD        Z0, Z17, Z0
+	VMAXPD        Z1, Z17, Z1
+	VMINPD        Z0, Z18, Z0
+	VMINPD        Z1, Z18, Z1
+	VMULPD        Z19, Z0, Z2
+	VMULPD        Z19, Z1, Z3
+	VADDPD        Z2, Z14, Z2
+	VADDPD        Z3, Z14, Z3
+	VSUBPD        Z14, Z2, Z4
+	VSUBPD        Z14, Z3, Z5
+	VMULPD        Z20, Z4, Z6
+	VMULPD        Z20, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z21, Z4, Z4
+	VMULPD        Z21, Z5, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z0, Z0, Z4
+	VMULPD        Z1, Z1, Z5
+	VMULPD        Z0, Z22, Z6
+	VMULPD        Z1, Z22, Z7
+	VADDPD        Z6, Z23, Z6
+	VADDPD        Z7, Z23, Z7
+	VMULPD        Z0, Z24, Z8
+	VMULPD        Z1, Z24, Z9
+	VADDPD        Z8, Z25, Z8
+	VADDPD        Z9, Z25, Z9
+	VMULPD        Z4, Z8, Z8
+	VMULPD        Z5, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z26, Z8
+	VMULPD        Z1, Z26, Z9
+	VADDPD        Z8, Z27, Z8
+	VADDPD        Z9, Z27, Z9
+	VMULPD        Z0, Z28, Z10
+	VMULPD        Z1, Z28, Z11
+	VADDPD        Z10, Z29, Z10
+	VADDPD        Z11, Z29, Z11
+	VMULPD        Z4, Z10, Z10
+	VMULPD        Z5, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z5, Z5, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z8
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z9
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z11, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z0, Z0
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z2, Z4
+	VPSRLQ        $0x01, Z3, Z5
+	VPSLLQ        $0x34, Z4, Z6
+	VPSLLQ        $0x34, Z5, Z7
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z1, Z1
+	VPSUBQ        Z4, Z2, Z2
+	VPSUBQ        Z5, Z3, Z3
+	VPSLLQ        $0x34, Z2, Z2
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VMULPD        (BX), Z0, Z2
+	VMULPD        (BX), Z1, Z3
+	VMULPD        Z2, Z15, Z2
+	VMULPD        Z3, Z15, Z3
+	VMULPD        Z2, Z13, Z2
+	VMULPD        Z3, Z13, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y4, Y30
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z0, Z13, Z2
+	VMULPD        Z1, Z13, Z3
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z2, Z2
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y4, Y31
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y5, Y31
+	VMOVUPD       (DI)(AX*8), Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VMULPD        Z15, Z0, Z0
+	VMULPD        Z15, Z1, Z1
+	VMULPD        Z0, Z13, Z0
+	VMULPD        Z1, Z13, Z1
+	VSUBPD        Z0, Z2, Z0
+	VSUBPD        Z1, Z3, Z1
+	VMOVUPD       Z0, (DI)(AX*8)
+	VMOVUPD       Z1, 64(DI)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        Z16, Z1, Z1
+	VMAXPD        Z1, Z17, Z1
+	VMINPD        Z1, Z18, Z1
+	VMULPD        Z19, Z1, Z2
+	VADDPD        Z2, Z14, Z2
+	VSUBPD        Z14, Z2, Z3
+	VMULPD        Z20, Z3, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z21, Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VMULPD        Z1, Z1, Z3
+	VMULPD        Z1, Z22, Z4
+	VADDPD        Z4, Z23, Z4
+	VMULPD        Z1, Z24, Z5
+	VADDPD        Z5, Z25, Z5
+	VMULPD        Z3, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z1, Z26, Z5
+	VADDPD        Z5, Z27, Z5
+	VMULPD        Z1, Z28, Z6
+	VADDPD        Z6, Z29, Z6
+	VMULPD        Z3, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z3, Z3, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z5
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z5, Z5
+	VMULPD        Z6, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z3, Z4, Z3
+	VADDPD        Z3, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z2, Z3
+	VPSLLQ        $0x34, Z3, Z4
+	VMULPD        Z4, Z1, Z1
+	VPSUBQ        Z3, Z2, Z2
+	VPSLLQ        $0x34, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMULPD        (BX), Z1, Z2
+	VMULPD        Z2, Z15, Z2
+	VMULPD        Z2, Z13, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD        Z1, Z13, Z2
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y3, Y31
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z15, Z1, Z1
+	VMULPD        Z1, Z13, Z1
+	VSUBPD        Z1, Z2, Z1
+	VMOVUPD       Z1, K2, (DI)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+64(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·chainValuePartAVX2(SB), $0-40
 	VBROADCASTSD s0+24(FP), Y14
@@ -12929,6 +22354,69 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·chainValuePart2AVX512(SB), $0-24
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMULPD        Z0, Z0, Z0
+	VMOVUPD       64(SI)(AX*8), Z1
+	VMULPD        Z1, Z1, Z1
+	VSUBPD        Z30, Z0, Z0
+	VSUBPD        Z30, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        Z1, Z1, Z1
+	VSUBPD        Z30, Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+16(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·chainEvalPartAVX2(SB), $0-40
 	VMOVUPD      c4000000000000000<>+0(SB), Y12
@@ -13004,6 +22492,93 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·chainEvalPartAVX512(SB), $0-40
+	VBROADCASTSD c4000000000000000<>+0(SB), Z28
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z29
+	VBROADCASTSD s0+24(FP), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMULPD        Z0, Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VMULPD        Z2, Z2, Z3
+	VSUBPD        Z29, Z1, Z1
+	VSUBPD        Z29, Z3, Z3
+	VMULPD        Z1, Z1, Z4
+	VMULPD        Z3, Z3, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	VADDPD        Y31, Y4, Y31
+	VADDPD        Y31, Y6, Y31
+	VADDPD        Y31, Y5, Y31
+	VADDPD        Y31, Y7, Y31
+	VMOVUPD       (DI)(AX*8), Z4
+	VMOVUPD       64(DI)(AX*8), Z5
+	VMULPD        Z1, Z28, Z1
+	VMULPD        Z3, Z28, Z3
+	VMULPD        Z0, Z28, Z0
+	VMULPD        Z2, Z28, Z2
+	VMULPD        Z0, Z1, Z0
+	VMULPD        Z2, Z3, Z1
+	VMULPD        Z0, Z30, Z0
+	VMULPD        Z1, Z30, Z1
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z1, Z5, Z1
+	VMOVUPD       Z0, (DI)(AX*8)
+	VMOVUPD       Z1, 64(DI)(AX*8)
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        Z1, Z1, Z2
+	VSUBPD        Z29, Z2, Z2
+	VMULPD        Z2, Z2, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y31, Y3, Y31
+	VADDPD        Y31, Y4, Y31
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VMULPD        Z2, Z28, Z2
+	VMULPD        Z1, Z28, Z1
+	VMULPD        Z1, Z2, Z1
+	VMULPD        Z1, Z30, Z1
+	VADDPD        Z1, Z3, Z1
+	VMOVUPD       Z1, K2, (DI)(AX*8)
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+32(FP)
 	VZEROUPPER
 	RET
 
@@ -13167,6 +22742,93 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·chainHessianProductProductAVX512(SB), $0-40
+	VBROADCASTSD c4000000000000000<>+0(SB), Z29
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z30
+	VBROADCASTSD s0+32(FP), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD 64(SI)(AX*8), Z1
+	VMOVUPD (DI)(AX*8), Z2
+	VMULPD  Z2, Z29, Z3
+	VMOVUPD 64(DI)(AX*8), Z4
+	VMULPD  Z4, Z29, Z5
+	VMOVUPD (R8)(AX*8), Z6
+	VMULPD  Z6, Z3, Z7
+	VMOVUPD 64(R8)(AX*8), Z8
+	VMULPD  Z8, Z5, Z9
+	VMULPD  Z3, Z29, Z3
+	VMULPD  Z5, Z29, Z5
+	VMULPD  Z3, Z7, Z3
+	VMULPD  Z5, Z9, Z5
+	VMULPD  Z2, Z2, Z2
+	VMULPD  Z4, Z4, Z4
+	VSUBPD  Z30, Z2, Z2
+	VSUBPD  Z30, Z4, Z4
+	VMULPD  Z2, Z29, Z2
+	VMULPD  Z4, Z29, Z4
+	VMULPD  Z29, Z6, Z6
+	VMULPD  Z29, Z8, Z7
+	VMULPD  Z6, Z2, Z2
+	VMULPD  Z7, Z4, Z4
+	VADDPD  Z2, Z3, Z2
+	VADDPD  Z4, Z5, Z3
+	VMULPD  Z2, Z31, Z2
+	VMULPD  Z3, Z31, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z0, (SI)(AX*8)
+	VMOVUPD Z1, 64(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, CX
+	JLE     loop
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VMULPD    Z2, Z29, Z3
+	VMOVUPD.Z (R8)(AX*8), K2, Z4
+	VMULPD    Z4, Z3, Z5
+	VMULPD    Z3, Z29, Z3
+	VMULPD    Z3, Z5, Z3
+	VMULPD    Z2, Z2, Z2
+	VSUBPD    Z30, Z2, Z2
+	VMULPD    Z2, Z29, Z2
+	VMULPD    Z29, Z4, Z4
+	VMULPD    Z4, Z2, Z2
+	VADDPD    Z2, Z3, Z2
+	VMULPD    Z2, Z31, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (SI)(AX*8)
+	ADDQ      $+8, AX
+	TESTQ     $+15, AX
+	JNZ       tail
 
 done:
 	VZEROUPPER
@@ -13449,6 +23111,221 @@ DATA c40026bb1bbb55516<>+16(SB)/8, $0x40026bb1bbb55516
 DATA c40026bb1bbb55516<>+24(SB)/8, $0x40026bb1bbb55516
 GLOBL c40026bb1bbb55516<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·oddUnitsValuePartAVX512(SB), $0-40
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VBROADCASTSD s0+24(FP), Z17
+	VBROADCASTSD c3fd0000000000000<>+0(SB), Z18
+	VBROADCASTSD c8000000000000000<>+0(SB), Z19
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c40026bb1bbb55516<>+0(SB), Z21
+	VBROADCASTSD cc087500000000000<>+0(SB), Z22
+	VBROADCASTSD c4086300000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z24
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z25
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z26
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z27
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z28
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z29
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (SI)(AX*8), Z17, Z0
+	VADDPD        64(SI)(AX*8), Z17, Z1
+	VMULPD        Z0, Z18, Z0
+	VMULPD        Z1, Z18, Z1
+	VXORPD        Z19, Z0, Z0
+	VXORPD        Z19, Z1, Z1
+	VCMPPD        $0x00, Z20, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z20, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VMULPD        Z21, Z0, Z0
+	VMULPD        Z21, Z1, Z1
+	VMAXPD        Z0, Z22, Z0
+	VMAXPD        Z1, Z22, Z1
+	VMINPD        Z0, Z23, Z0
+	VMINPD        Z1, Z23, Z1
+	VMULPD        Z24, Z0, Z4
+	VMULPD        Z24, Z1, Z5
+	VADDPD        Z4, Z15, Z4
+	VADDPD        Z5, Z15, Z5
+	VSUBPD        Z15, Z4, Z6
+	VSUBPD        Z15, Z5, Z7
+	VMULPD        Z25, Z6, Z8
+	VMULPD        Z25, Z7, Z9
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z9, Z1, Z1
+	VMULPD        Z26, Z6, Z6
+	VMULPD        Z26, Z7, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z0, Z0, Z6
+	VMULPD        Z1, Z1, Z7
+	VMULPD        Z0, Z27, Z8
+	VMULPD        Z1, Z27, Z9
+	VADDPD        Z8, Z28, Z8
+	VADDPD        Z9, Z28, Z9
+	VMULPD        Z0, Z29, Z10
+	VMULPD        Z1, Z29, Z11
+	VADDPD        Z10, Z30, Z10
+	VADDPD        Z11, Z30, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z0, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z0, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VADDPD        Z16, Z0, Z0
+	VADDPD        Z16, Z1, Z1
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z0, Z0
+	VMULPD        Z9, Z1, Z1
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z0, Z0
+	VMULPD        Z5, Z1, Z1
+	VPTERNLOGQ    $0xb8, Z16, Z2, Z0
+	VPTERNLOGQ    $0xb8, Z16, Z3, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VSUBPD.BCST   c4000000000000000<>+0(SB), Z2, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VSUBPD.BCST   c4000000000000000<>+0(SB), Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VADDPD        Z1, Z17, Z1
+	VMULPD        Z1, Z18, Z1
+	VXORPD        Z19, Z1, Z1
+	VCMPPD        $0x00, Z20, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VMULPD        Z21, Z1, Z1
+	VMAXPD        Z1, Z22, Z1
+	VMINPD        Z1, Z23, Z1
+	VMULPD        Z24, Z1, Z3
+	VADDPD        Z3, Z15, Z3
+	VSUBPD        Z15, Z3, Z4
+	VMULPD        Z25, Z4, Z5
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z26, Z4, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z1, Z1, Z4
+	VMULPD        Z1, Z27, Z5
+	VADDPD        Z5, Z28, Z5
+	VMULPD        Z1, Z29, Z6
+	VADDPD        Z6, Z30, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z16, Z1, Z1
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z1, Z1
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z1, Z1
+	VPTERNLOGQ    $0xb8, Z16, Z2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VSUBPD.BCST   c4000000000000000<>+0(SB), Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·oddUnitsEvalGAVX2(SB), $96-40
 	LEAQ         24(SP), BX
@@ -13636,6 +23513,211 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·oddUnitsEvalGAVX512(SB), $128-40
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z17
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z18
+	VBROADCASTSD s1+32(FP), Z19
+	VBROADCASTSD c3fd0000000000000<>+0(SB), Z20
+	VBROADCASTSD c8000000000000000<>+0(SB), Z21
+	VBROADCASTSD c0000000000000000<>+0(SB), Z22
+	VBROADCASTSD c40026bb1bbb55516<>+0(SB), Z23
+	VBROADCASTSD cc087500000000000<>+0(SB), Z24
+	VBROADCASTSD c4086300000000000<>+0(SB), Z25
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z26
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z27
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z28
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z29
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z30
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z31
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, (BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD     (SI)(AX*8), Z0
+	VMOVUPD     64(SI)(AX*8), Z1
+	VADDPD      (DI)(AX*8), Z19, Z2
+	VADDPD      64(DI)(AX*8), Z19, Z3
+	VMULPD      Z2, Z20, Z2
+	VMULPD      Z3, Z20, Z3
+	VXORPD      Z21, Z2, Z2
+	VXORPD      Z21, Z3, Z3
+	VCMPPD      $0x00, Z22, Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD      $0x00, Z22, Z3, K1
+	VPMOVM2Q    K1, Z5
+	VMULPD      Z23, Z2, Z2
+	VMULPD      Z23, Z3, Z3
+	VMAXPD      Z2, Z24, Z2
+	VMAXPD      Z3, Z24, Z3
+	VMINPD      Z2, Z25, Z2
+	VMINPD      Z3, Z25, Z3
+	VMULPD      Z26, Z2, Z6
+	VMULPD      Z26, Z3, Z7
+	VADDPD      Z6, Z17, Z6
+	VADDPD      Z7, Z17, Z7
+	VSUBPD      Z17, Z6, Z8
+	VSUBPD      Z17, Z7, Z9
+	VMULPD      Z27, Z8, Z10
+	VMULPD      Z27, Z9, Z11
+	VADDPD      Z10, Z2, Z2
+	VADDPD      Z11, Z3, Z3
+	VMULPD      Z28, Z8, Z8
+	VMULPD      Z28, Z9, Z9
+	VADDPD      Z8, Z2, Z2
+	VADDPD      Z9, Z3, Z3
+	VMULPD      Z2, Z2, Z8
+	VMULPD      Z3, Z3, Z9
+	VMULPD      Z2, Z29, Z10
+	VMULPD      Z3, Z29, Z11
+	VADDPD      Z10, Z30, Z10
+	VADDPD      Z11, Z30, Z11
+	VMULPD      Z2, Z31, Z12
+	VMULPD      Z3, Z31, Z13
+	VADDPD.BCST c3fa5555555553d63<>+0(SB), Z12, Z12
+	VADDPD.BCST c3fa5555555553d63<>+0(SB), Z13, Z13
+	VMULPD      Z8, Z12, Z12
+	VMULPD      Z9, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD.BCST c3f2a01a01abe7b65<>+0(SB), Z2, Z12
+	VMULPD.BCST c3f2a01a01abe7b65<>+0(SB), Z3, Z13
+	VADDPD.BCST c3f56c16c1788b9a4<>+0(SB), Z12, Z12
+	VADDPD.BCST c3f56c16c1788b9a4<>+0(SB), Z13, Z13
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z2, Z14
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z3, Z15
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z14, Z14
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z15, Z15
+	VMULPD      Z8, Z14, Z14
+	VMULPD      Z9, Z15, Z15
+	VADDPD      Z14, Z12, Z12
+	VADDPD      Z15, Z13, Z13
+	VMULPD      Z8, Z8, Z14
+	VMULPD      Z9, Z9, Z15
+	VMULPD      Z14, Z12, Z12
+	VMULPD      Z15, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z2, Z12
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z3, Z13
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z12, Z12
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z13, Z13
+	VMULPD      Z14, Z14, Z14
+	VMULPD      Z15, Z15, Z15
+	VMULPD      Z14, Z12, Z12
+	VMULPD      Z15, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD      Z8, Z10, Z8
+	VMULPD      Z9, Z11, Z9
+	VADDPD      Z8, Z2, Z2
+	VADDPD      Z9, Z3, Z3
+	VADDPD      Z18, Z2, Z2
+	VADDPD      Z18, Z3, Z3
+	VPSRLQ      $0x01, Z6, Z8
+	VPSRLQ      $0x01, Z7, Z9
+	VPSLLQ      $0x34, Z8, Z10
+	VPSLLQ      $0x34, Z9, Z11
+	VMULPD      Z10, Z2, Z2
+	VMULPD      Z11, Z3, Z3
+	VPSUBQ      Z8, Z6, Z6
+	VPSUBQ      Z9, Z7, Z7
+	VPSLLQ      $0x34, Z6, Z6
+	VPSLLQ      $0x34, Z7, Z7
+	VMULPD      Z6, Z2, Z2
+	VMULPD      Z7, Z3, Z3
+	VPTERNLOGQ  $0xb8, Z18, Z4, Z2
+	VPTERNLOGQ  $0xb8, Z18, Z5, Z3
+	VMULPD      (BX), Z2, Z2
+	VMULPD      (BX), Z3, Z3
+	VADDPD      Z2, Z0, Z0
+	VADDPD      Z3, Z1, Z1
+	VMOVUPD     Z0, (SI)(AX*8)
+	VMOVUPD     Z1, 64(SI)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, CX
+	JLE         loop
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VADDPD      Z2, Z19, Z2
+	VMULPD      Z2, Z20, Z2
+	VXORPD      Z21, Z2, Z2
+	VCMPPD      $0x00, Z22, Z2, K1
+	VPMOVM2Q    K1, Z3
+	VMULPD      Z23, Z2, Z2
+	VMAXPD      Z2, Z24, Z2
+	VMINPD      Z2, Z25, Z2
+	VMULPD      Z26, Z2, Z4
+	VADDPD      Z4, Z17, Z4
+	VSUBPD      Z17, Z4, Z5
+	VMULPD      Z27, Z5, Z6
+	VADDPD      Z6, Z2, Z2
+	VMULPD      Z28, Z5, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      Z2, Z2, Z5
+	VMULPD      Z2, Z29, Z6
+	VADDPD      Z6, Z30, Z6
+	VMULPD      Z2, Z31, Z7
+	VADDPD.BCST c3fa5555555553d63<>+0(SB), Z7, Z7
+	VMULPD      Z5, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD.BCST c3f2a01a01abe7b65<>+0(SB), Z2, Z7
+	VADDPD.BCST c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z2, Z8
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD      Z5, Z8, Z8
+	VADDPD      Z8, Z7, Z7
+	VMULPD      Z5, Z5, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z2, Z7
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD      Z8, Z8, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	VADDPD      Z5, Z2, Z2
+	VADDPD      Z18, Z2, Z2
+	VPSRLQ      $0x01, Z4, Z5
+	VPSLLQ      $0x34, Z5, Z6
+	VMULPD      Z6, Z2, Z2
+	VPSUBQ      Z5, Z4, Z4
+	VPSLLQ      $0x34, Z4, Z4
+	VMULPD      Z4, Z2, Z2
+	VPTERNLOGQ  $0xb8, Z18, Z3, Z2
+	VMULPD      (BX), Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (SI)(AX*8)
+	ADDQ        $+8, AX
+	TESTQ       $+15, AX
+	JNZ         tail
 
 done:
 	VZEROUPPER
@@ -13833,6 +23915,216 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·oddUnitsHessianProductPartAVX512(SB), $0-40
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z16
+	VBROADCASTSD s0+24(FP), Z17
+	VBROADCASTSD c3fd0000000000000<>+0(SB), Z18
+	VBROADCASTSD c8000000000000000<>+0(SB), Z19
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c40026bb1bbb55516<>+0(SB), Z21
+	VBROADCASTSD cc087500000000000<>+0(SB), Z22
+	VBROADCASTSD c4086300000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z24
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z25
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z26
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z27
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z28
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z29
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z30
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VADDPD        (SI)(AX*8), Z17, Z0
+	VADDPD        64(SI)(AX*8), Z17, Z1
+	VMULPD        Z0, Z18, Z0
+	VMULPD        Z1, Z18, Z1
+	VXORPD        Z19, Z0, Z0
+	VXORPD        Z19, Z1, Z1
+	VCMPPD        $0x00, Z20, Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x00, Z20, Z1, K1
+	VPMOVM2Q      K1, Z3
+	VMULPD        Z21, Z0, Z0
+	VMULPD        Z21, Z1, Z1
+	VMAXPD        Z0, Z22, Z0
+	VMAXPD        Z1, Z22, Z1
+	VMINPD        Z0, Z23, Z0
+	VMINPD        Z1, Z23, Z1
+	VMULPD        Z24, Z0, Z4
+	VMULPD        Z24, Z1, Z5
+	VADDPD        Z4, Z15, Z4
+	VADDPD        Z5, Z15, Z5
+	VSUBPD        Z15, Z4, Z6
+	VSUBPD        Z15, Z5, Z7
+	VMULPD        Z25, Z6, Z8
+	VMULPD        Z25, Z7, Z9
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z9, Z1, Z1
+	VMULPD        Z26, Z6, Z6
+	VMULPD        Z26, Z7, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z0, Z0, Z6
+	VMULPD        Z1, Z1, Z7
+	VMULPD        Z0, Z27, Z8
+	VMULPD        Z1, Z27, Z9
+	VADDPD        Z8, Z28, Z8
+	VADDPD        Z9, Z28, Z9
+	VMULPD        Z0, Z29, Z10
+	VMULPD        Z1, Z29, Z11
+	VADDPD        Z10, Z30, Z10
+	VADDPD        Z11, Z30, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z0, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z0, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VADDPD        Z16, Z0, Z0
+	VADDPD        Z16, Z1, Z1
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z0, Z0
+	VMULPD        Z9, Z1, Z1
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z0, Z0
+	VMULPD        Z5, Z1, Z1
+	VPTERNLOGQ    $0xb8, Z16, Z2, Z0
+	VPTERNLOGQ    $0xb8, Z16, Z3, Z1
+	VMULPD        (DI)(AX*8), Z0, Z0
+	VMULPD        64(DI)(AX*8), Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VADDPD        Z1, Z17, Z1
+	VMULPD        Z1, Z18, Z1
+	VXORPD        Z19, Z1, Z1
+	VCMPPD        $0x00, Z20, Z1, K1
+	VPMOVM2Q      K1, Z2
+	VMULPD        Z21, Z1, Z1
+	VMAXPD        Z1, Z22, Z1
+	VMINPD        Z1, Z23, Z1
+	VMULPD        Z24, Z1, Z3
+	VADDPD        Z3, Z15, Z3
+	VSUBPD        Z15, Z3, Z4
+	VMULPD        Z25, Z4, Z5
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z26, Z4, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z1, Z1, Z4
+	VMULPD        Z1, Z27, Z5
+	VADDPD        Z5, Z28, Z5
+	VMULPD        Z1, Z29, Z6
+	VADDPD        Z6, Z30, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z16, Z1, Z1
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z1, Z1
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z1, Z1
+	VPTERNLOGQ    $0xb8, Z16, Z2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+32(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·powerValueScratchAVX2(SB), $0-24
 	VMOVUPD c0000000000000000<>+0(SB), Y11
@@ -13962,6 +24254,213 @@ tail:
 	VORPD      Y1, Y2, Y1
 	VMASKMOVPD Y1, Y0, (DI)(AX*8)
 	ADDQ       $+4, AX
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·powerValueScratchAVX512(SB), $0-24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z21
+	VBROADCASTSD c0010000000000000<>+0(SB), Z22
+	VBROADCASTSD c4350000000000000<>+0(SB), Z23
+	VBROADCASTSD c404b000000000000<>+0(SB), Z24
+	VBROADCASTSD c00095f619980c433<>+0(SB), Z25
+	VBROADCASTSD c000fffffffffffff<>+0(SB), Z26
+	VBROADCASTSD c3fe6a09e667f3bcd<>+0(SB), Z27
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD c4000000000000000<>+0(SB), Z29
+	VBROADCASTSD c4330000000000000<>+0(SB), Z30
+	VBROADCASTSD c43300000000003ff<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VANDPD          (SI)(AX*8), Z21, Z0
+	VANDPD          64(SI)(AX*8), Z21, Z1
+	VCMPPD          $0x11, Z22, Z0, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD          $0x11, Z22, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VMULPD          Z23, Z0, Z4
+	VMULPD          Z23, Z1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z2, Z4
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z5
+	VANDPD          Z24, Z2, Z2
+	VANDPD          Z24, Z3, Z3
+	VPADDQ          Z25, Z4, Z4
+	VPADDQ          Z25, Z5, Z5
+	VANDPD          Z26, Z4, Z6
+	VANDPD          Z26, Z5, Z7
+	VPADDQ          Z27, Z6, Z6
+	VPADDQ          Z27, Z7, Z7
+	VSUBPD          Z28, Z6, Z6
+	VSUBPD          Z28, Z7, Z7
+	VADDPD          Z29, Z6, Z8
+	VADDPD          Z29, Z7, Z9
+	VDIVPD          Z8, Z6, Z8
+	VDIVPD          Z9, Z7, Z9
+	VPSRLQ          $0x34, Z4, Z4
+	VPSRLQ          $0x34, Z5, Z5
+	VORPD           Z30, Z4, Z4
+	VORPD           Z30, Z5, Z5
+	VSUBPD          Z31, Z4, Z4
+	VSUBPD          Z31, Z5, Z5
+	VSUBPD          Z2, Z4, Z2
+	VSUBPD          Z3, Z5, Z3
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z2, Z4
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z3, Z5
+	VADDPD          Z4, Z20, Z4
+	VADDPD          Z5, Z20, Z5
+	VMULPD          Z8, Z8, Z10
+	VMULPD          Z9, Z9, Z11
+	VMULPD          Z10, Z10, Z12
+	VMULPD          Z11, Z11, Z13
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z10, Z14
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z11, Z15
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z14, Z14
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z15, Z15
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z17, Z17
+	VMULPD          Z12, Z16, Z16
+	VMULPD          Z13, Z17, Z17
+	VADDPD          Z16, Z14, Z14
+	VADDPD          Z17, Z15, Z15
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z12, Z18
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z13, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z13, Z13, Z13
+	VMULPD          Z12, Z16, Z12
+	VMULPD          Z13, Z17, Z13
+	VADDPD          Z12, Z14, Z12
+	VADDPD          Z13, Z15, Z13
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z6, Z14
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z7, Z15
+	VMULPD          Z6, Z14, Z14
+	VMULPD          Z7, Z15, Z15
+	VMULPD          Z10, Z12, Z10
+	VMULPD          Z11, Z13, Z11
+	VADDPD          Z10, Z14, Z10
+	VADDPD          Z11, Z15, Z11
+	VMULPD          Z8, Z10, Z8
+	VMULPD          Z9, Z11, Z9
+	VADDPD          Z8, Z4, Z4
+	VADDPD          Z9, Z5, Z5
+	VSUBPD          Z14, Z4, Z4
+	VSUBPD          Z15, Z5, Z5
+	VADDPD          Z6, Z4, Z4
+	VADDPD          Z7, Z5, Z5
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z3, Z3
+	VADDPD          Z2, Z4, Z2
+	VADDPD          Z3, Z5, Z3
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xe2, Z0, Z4, Z2
+	VPTERNLOGQ      $0xe2, Z1, Z5, Z3
+	VCMPPD          $0x00, Z20, Z0, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z4, Z2
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z5, Z3
+	VCMPPD          $0x11, Z20, Z0, K1
+	VPMOVM2Q        K1, Z0
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z0, Z2, Z0
+	VORPD           Z1, Z3, Z1
+	VMOVUPD         Z0, (DI)(AX*8)
+	VMOVUPD         Z1, 64(DI)(AX*8)
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VANDPD          Z21, Z1, Z1
+	VCMPPD          $0x11, Z22, Z1, K1
+	VPMOVM2Q        K1, Z2
+	VMULPD          Z23, Z1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z2, Z3
+	VANDPD          Z24, Z2, Z2
+	VPADDQ          Z25, Z3, Z3
+	VANDPD          Z26, Z3, Z4
+	VPADDQ          Z27, Z4, Z4
+	VSUBPD          Z28, Z4, Z4
+	VADDPD          Z29, Z4, Z5
+	VDIVPD          Z5, Z4, Z5
+	VPSRLQ          $0x34, Z3, Z3
+	VORPD           Z30, Z3, Z3
+	VSUBPD          Z31, Z3, Z3
+	VSUBPD          Z2, Z3, Z2
+	VMULPD.BCST     c3dea39ef35793c76<>+0(SB), Z2, Z3
+	VADDPD          Z3, Z20, Z3
+	VMULPD          Z5, Z5, Z6
+	VMULPD          Z6, Z6, Z7
+	VMULPD.BCST     c3fd999999999527e<>+0(SB), Z6, Z8
+	VADDPD.BCST     c3fe5555555555558<>+0(SB), Z8, Z8
+	VMULPD.BCST     c3fcc71c62da30b67<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fd2492492dfb1ea<>+0(SB), Z9, Z9
+	VMULPD          Z7, Z9, Z9
+	VADDPD          Z9, Z8, Z8
+	VMULPD.BCST     c3fc39fe065f9a7c5<>+0(SB), Z6, Z9
+	VADDPD.BCST     c3fc7462b79b52148<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3fc2b5c54b79ebe5<>+0(SB), Z7, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z7, Z7, Z7
+	VMULPD          Z7, Z9, Z7
+	VADDPD          Z7, Z8, Z7
+	VMULPD.BCST     c3fe0000000000000<>+0(SB), Z4, Z8
+	VMULPD          Z4, Z8, Z8
+	VMULPD          Z6, Z7, Z6
+	VADDPD          Z6, Z8, Z6
+	VMULPD          Z5, Z6, Z5
+	VADDPD          Z5, Z3, Z3
+	VSUBPD          Z8, Z3, Z3
+	VADDPD          Z4, Z3, Z3
+	VMULPD.BCST     c3fe62e42fee00000<>+0(SB), Z2, Z2
+	VADDPD          Z2, Z3, Z2
+	VCMPPD.BCST     $0x11, c7ff0000000000000<>+0(SB), Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xe2, Z1, Z3, Z2
+	VCMPPD          $0x00, Z20, Z1, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ.BCST $0xb8, cfff0000000000000<>+0(SB), Z3, Z2
+	VCMPPD          $0x11, Z20, Z1, K1
+	VPMOVM2Q        K1, Z1
+	VORPD           Z1, Z2, Z1
+	VMOVUPD         Z1, K2, (DI)(AX*8)
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
 
 done:
 	VZEROUPPER
@@ -14142,6 +24641,260 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+88(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·powerValuePartAVX512(SB), $320-96
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD s1+40(FP), Z21
+	VBROADCASTSD c0000000000000000<>+0(SB), Z22
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z23
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z24
+	VBROADCASTSD s2+48(FP), Z25
+	VBROADCASTSD s3+56(FP), Z26
+	VBROADCASTSD cc087500000000000<>+0(SB), Z27
+	VBROADCASTSD c4086300000000000<>+0(SB), Z28
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z29
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z30
+	VBROADCASTSD s4+64(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s5+72(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s0+32(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s6+80(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD        $0x00, Z22, Z21, K1
+	VPMOVM2Q      K1, Z0
+	VCMPPD        $0x00, Z22, Z21, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPD       (DI)(AX*8), Z2
+	VCMPPD        $0x11, Z22, Z2, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD       64(DI)(AX*8), Z3
+	VCMPPD        $0x11, Z22, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x00, Z26, Z25, K1
+	VPMOVM2Q      K1, Z4
+	VCMPPD        $0x00, Z26, Z25, K1
+	VPMOVM2Q      K1, Z5
+	VMULPD        (R8)(AX*8), Z21, Z6
+	VMULPD        64(R8)(AX*8), Z21, Z7
+	VMAXPD        Z6, Z27, Z6
+	VMAXPD        Z7, Z27, Z7
+	VMINPD        Z6, Z28, Z6
+	VMINPD        Z7, Z28, Z7
+	VMULPD        Z29, Z6, Z8
+	VMULPD        Z29, Z7, Z9
+	VADDPD        Z8, Z23, Z8
+	VADDPD        Z9, Z23, Z9
+	VSUBPD        Z23, Z8, Z10
+	VSUBPD        Z23, Z9, Z11
+	VMULPD        Z30, Z10, Z12
+	VMULPD        Z30, Z11, Z13
+	VADDPD        Z12, Z6, Z6
+	VADDPD        Z13, Z7, Z7
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z10, Z10
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z11, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VMULPD        Z6, Z6, Z10
+	VMULPD        Z7, Z7, Z11
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z6, Z12
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z7, Z13
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z15, Z15
+	VMULPD        Z10, Z14, Z14
+	VMULPD        Z11, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z15, Z15
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z6, Z16
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z7, Z17
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z16, Z16
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z17, Z17
+	VMULPD        Z10, Z16, Z16
+	VMULPD        Z11, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z10, Z10, Z16
+	VMULPD        Z11, Z11, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z15, Z15
+	VMULPD        Z16, Z16, Z16
+	VMULPD        Z17, Z17, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z10, Z12, Z10
+	VMULPD        Z11, Z13, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VADDPD        Z24, Z6, Z6
+	VADDPD        Z24, Z7, Z7
+	VPSRLQ        $0x01, Z8, Z10
+	VPSRLQ        $0x01, Z9, Z11
+	VPSLLQ        $0x34, Z10, Z12
+	VPSLLQ        $0x34, Z11, Z13
+	VMULPD        Z12, Z6, Z6
+	VMULPD        Z13, Z7, Z7
+	VPSUBQ        Z10, Z8, Z8
+	VPSUBQ        Z11, Z9, Z9
+	VPSLLQ        $0x34, Z8, Z8
+	VPSLLQ        $0x34, Z9, Z9
+	VMULPD        Z8, Z6, Z6
+	VMULPD        Z9, Z7, Z7
+	VMOVUPD       (BX), Z8
+	VCMPPD        $0x00, 64(BX), Z8, K1
+	VPMOVM2Q      K1, Z9
+	VCMPPD        $0x00, 64(BX), Z8, K1
+	VPMOVM2Q      K1, Z8
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z6, Z10
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z7, Z11
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z12
+	VPTERNLOGQ    $0xac, Z10, Z12, Z9
+	VPTERNLOGQ    $0xac, Z11, Z12, Z8
+	VPTERNLOGQ    $0xac, Z6, Z9, Z4
+	VPTERNLOGQ    $0xac, Z7, Z8, Z5
+	VPTERNLOGQ    $0xac, Z4, Z6, Z2
+	VPTERNLOGQ    $0xac, Z5, Z7, Z3
+	VPTERNLOGQ    $0xac, Z24, Z2, Z0
+	VPTERNLOGQ    $0xac, Z24, Z3, Z1
+	VMULPD        128(BX), Z0, Z0
+	VMULPD        128(BX), Z1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VSUBPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z1, Z2, Z1
+	VSUBPD        192(BX), Z0, Z0
+	VSUBPD        192(BX), Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VCMPPD        $0x00, Z22, Z21, K1
+	VPMOVM2Q      K1, Z2
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VCMPPD        $0x11, Z22, Z3, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x00, Z26, Z25, K1
+	VPMOVM2Q      K1, Z4
+	VMOVUPD.Z     (R8)(AX*8), K2, Z5
+	VMULPD        Z5, Z21, Z5
+	VMAXPD        Z5, Z27, Z5
+	VMINPD        Z5, Z28, Z5
+	VMULPD        Z29, Z5, Z6
+	VADDPD        Z6, Z23, Z6
+	VSUBPD        Z23, Z6, Z7
+	VMULPD        Z30, Z7, Z8
+	VADDPD        Z8, Z5, Z5
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z7, Z7
+	VADDPD        Z7, Z5, Z5
+	VMULPD        Z5, Z5, Z7
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z5, Z8
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z5, Z9
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z9, Z9
+	VMULPD        Z7, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z5, Z9
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z9, Z9
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z5, Z10
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z10, Z10
+	VMULPD        Z7, Z10, Z10
+	VADDPD        Z10, Z9, Z9
+	VMULPD        Z7, Z7, Z10
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z5, Z9
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z7, Z8, Z7
+	VADDPD        Z7, Z5, Z5
+	VADDPD        Z24, Z5, Z5
+	VPSRLQ        $0x01, Z6, Z7
+	VPSLLQ        $0x34, Z7, Z8
+	VMULPD        Z8, Z5, Z5
+	VPSUBQ        Z7, Z6, Z6
+	VPSLLQ        $0x34, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VMOVUPD       (BX), Z6
+	VCMPPD        $0x00, 64(BX), Z6, K1
+	VPMOVM2Q      K1, Z6
+	VXORPD.BCST   c8000000000000000<>+0(SB), Z5, Z7
+	VBROADCASTSD  c7ff8000000000001<>+0(SB), Z8
+	VPTERNLOGQ    $0xac, Z7, Z8, Z6
+	VPTERNLOGQ    $0xac, Z5, Z6, Z4
+	VPTERNLOGQ    $0xac, Z4, Z5, Z3
+	VPTERNLOGQ    $0xac, Z24, Z3, Z2
+	VMULPD        128(BX), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VSUBPD        192(BX), Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+88(FP)
 	VZEROUPPER
 	RET
 
@@ -14373,6 +25126,349 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r3+112(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·powerEvalPartAVX512(SB), $448-120
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD s1+40(FP), Z27
+	VBROADCASTSD s0+32(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s2+48(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s3+56(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s4+64(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	VBROADCASTSD s5+72(FP), Z0
+	VMOVUPD      Z0, 256(BX)
+	VBROADCASTSD s6+80(FP), Z0
+	VMOVUPD      Z0, 320(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD          $0x00, Z26, Z27, K1
+	VPMOVM2Q        K1, Z0
+	VCMPPD          $0x00, Z26, Z27, K1
+	VPMOVM2Q        K1, Z1
+	VMOVUPD         (DI)(AX*8), Z2
+	VCMPPD          $0x11, Z26, Z2, K1
+	VPMOVM2Q        K1, Z3
+	VMOVUPD         64(DI)(AX*8), Z4
+	VCMPPD          $0x11, Z26, Z4, K1
+	VPMOVM2Q        K1, Z5
+	VMOVUPD         64(BX), Z6
+	VCMPPD          $0x00, 128(BX), Z6, K1
+	VPMOVM2Q        K1, Z7
+	VCMPPD          $0x00, 128(BX), Z6, K1
+	VPMOVM2Q        K1, Z6
+	VMOVUPD         (R8)(AX*8), Z8
+	VMULPD          Z8, Z27, Z9
+	VMOVUPD         64(R8)(AX*8), Z10
+	VMULPD          Z10, Z27, Z11
+	VBROADCASTSD    cc087500000000000<>+0(SB), Z12
+	VMAXPD          Z9, Z12, Z9
+	VMAXPD          Z11, Z12, Z11
+	VBROADCASTSD    c4086300000000000<>+0(SB), Z12
+	VMINPD          Z9, Z12, Z9
+	VMINPD          Z11, Z12, Z11
+	VMULPD.BCST     c3ff71547652b82fe<>+0(SB), Z9, Z12
+	VMULPD.BCST     c3ff71547652b82fe<>+0(SB), Z11, Z13
+	VADDPD.BCST     c43380000000007fe<>+0(SB), Z12, Z12
+	VADDPD.BCST     c43380000000007fe<>+0(SB), Z13, Z13
+	VSUBPD.BCST     c43380000000007fe<>+0(SB), Z12, Z14
+	VSUBPD.BCST     c43380000000007fe<>+0(SB), Z13, Z15
+	VMULPD.BCST     cbfe62e42fee00000<>+0(SB), Z14, Z16
+	VMULPD.BCST     cbfe62e42fee00000<>+0(SB), Z15, Z17
+	VADDPD          Z16, Z9, Z9
+	VADDPD          Z17, Z11, Z11
+	VMULPD.BCST     cbdea39ef35793c76<>+0(SB), Z14, Z14
+	VMULPD.BCST     cbdea39ef35793c76<>+0(SB), Z15, Z15
+	VADDPD          Z14, Z9, Z9
+	VADDPD          Z15, Z11, Z11
+	VMULPD          Z9, Z9, Z14
+	VMULPD          Z11, Z11, Z15
+	VMULPD.BCST     c3fc5555555555557<>+0(SB), Z9, Z16
+	VMULPD.BCST     c3fc5555555555557<>+0(SB), Z11, Z17
+	VADDPD.BCST     c3fe0000000000001<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fe0000000000001<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3f811111111100dc<>+0(SB), Z9, Z18
+	VMULPD.BCST     c3f811111111100dc<>+0(SB), Z11, Z19
+	VADDPD.BCST     c3fa5555555553d63<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3fa5555555553d63<>+0(SB), Z19, Z19
+	VMULPD          Z14, Z18, Z18
+	VMULPD          Z15, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD.BCST     c3f2a01a01abe7b65<>+0(SB), Z9, Z18
+	VMULPD.BCST     c3f2a01a01abe7b65<>+0(SB), Z11, Z19
+	VADDPD.BCST     c3f56c16c1788b9a4<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3f56c16c1788b9a4<>+0(SB), Z19, Z19
+	VMULPD.BCST     c3ec71de023288d0b<>+0(SB), Z9, Z20
+	VMULPD.BCST     c3ec71de023288d0b<>+0(SB), Z11, Z21
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z20, Z20
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z21, Z21
+	VMULPD          Z14, Z20, Z20
+	VMULPD          Z15, Z21, Z21
+	VADDPD          Z20, Z18, Z18
+	VADDPD          Z21, Z19, Z19
+	VMULPD          Z14, Z14, Z20
+	VMULPD          Z15, Z15, Z21
+	VMULPD          Z20, Z18, Z18
+	VMULPD          Z21, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z9, Z18
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z11, Z19
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z19, Z19
+	VMULPD          Z20, Z20, Z20
+	VMULPD          Z21, Z21, Z21
+	VMULPD          Z20, Z18, Z18
+	VMULPD          Z21, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z14, Z16, Z14
+	VMULPD          Z15, Z17, Z15
+	VADDPD          Z14, Z9, Z9
+	VADDPD          Z15, Z11, Z11
+	VADDPD.BCST     c3ff0000000000000<>+0(SB), Z9, Z9
+	VADDPD.BCST     c3ff0000000000000<>+0(SB), Z11, Z11
+	VPSRLQ          $0x01, Z12, Z14
+	VPSRLQ          $0x01, Z13, Z15
+	VPSLLQ          $0x34, Z14, Z16
+	VPSLLQ          $0x34, Z15, Z17
+	VMULPD          Z16, Z9, Z9
+	VMULPD          Z17, Z11, Z11
+	VPSUBQ          Z14, Z12, Z12
+	VPSUBQ          Z15, Z13, Z13
+	VPSLLQ          $0x34, Z12, Z12
+	VPSLLQ          $0x34, Z13, Z13
+	VMULPD          Z12, Z9, Z9
+	VMULPD          Z13, Z11, Z11
+	VMOVUPD         192(BX), Z12
+	VCMPPD          $0x00, 256(BX), Z12, K1
+	VPMOVM2Q        K1, Z13
+	VCMPPD          $0x00, 256(BX), Z12, K1
+	VPMOVM2Q        K1, Z12
+	VXORPD          Z25, Z9, Z14
+	VXORPD          Z25, Z11, Z15
+	VBROADCASTSD    c7ff8000000000001<>+0(SB), Z16
+	VPTERNLOGQ      $0xac, Z14, Z16, Z13
+	VPTERNLOGQ      $0xac, Z15, Z16, Z12
+	VPTERNLOGQ      $0xac, Z9, Z13, Z7
+	VPTERNLOGQ      $0xac, Z11, Z12, Z6
+	VPTERNLOGQ      $0xe2, Z9, Z3, Z7
+	VPTERNLOGQ      $0xe2, Z11, Z5, Z6
+	VPTERNLOGQ.BCST $0xac, c3ff0000000000000<>+0(SB), Z7, Z0
+	VPTERNLOGQ.BCST $0xac, c3ff0000000000000<>+0(SB), Z6, Z1
+	VMULPD          (BX), Z0, Z6
+	VMULPD          (BX), Z1, Z7
+	VMOVUPD         (SI)(AX*8), Z9
+	VSUBPD          Z6, Z9, Z6
+	VMOVUPD         64(SI)(AX*8), Z9
+	VSUBPD          Z7, Z9, Z7
+	VSUBPD          320(BX), Z6, Z6
+	VSUBPD          320(BX), Z7, Z7
+	VMULPD          Z6, Z6, Z9
+	VMULPD          Z7, Z7, Z11
+	VEXTRACTF64X4   $0x01, Z9, Y12
+	VEXTRACTF64X4   $0x01, Z11, Y13
+	VADDPD          Y28, Y9, Y28
+	VADDPD          Y28, Y12, Y28
+	VADDPD          Y28, Y11, Y28
+	VADDPD          Y28, Y13, Y28
+	VMULPD.BCST     c4000000000000000<>+0(SB), Z6, Z6
+	VMULPD.BCST     c4000000000000000<>+0(SB), Z7, Z7
+	VMULPD          Z0, Z6, Z9
+	VMULPD          Z1, Z7, Z11
+	VXORPD          Z25, Z9, Z9
+	VXORPD          Z25, Z11, Z11
+	VEXTRACTF64X4   $0x01, Z9, Y12
+	VEXTRACTF64X4   $0x01, Z11, Y13
+	VADDPD          Y29, Y9, Y29
+	VADDPD          Y29, Y12, Y29
+	VADDPD          Y29, Y11, Y29
+	VADDPD          Y29, Y13, Y29
+	VCMPPD          $0x00, Z26, Z2, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD          $0x00, Z26, Z4, K1
+	VPMOVM2Q        K1, Z4
+	VPTERNLOGQ      $0xac, Z16, Z8, Z3
+	VPTERNLOGQ      $0xac, Z16, Z10, Z5
+	VMULPD          Z3, Z0, Z0
+	VMULPD          Z5, Z1, Z1
+	VANDNPD         Z0, Z2, Z0
+	VANDNPD         Z1, Z4, Z1
+	VMULPD          (BX), Z0, Z0
+	VMULPD          (BX), Z1, Z1
+	VMULPD          Z0, Z6, Z0
+	VMULPD          Z1, Z7, Z1
+	VXORPD          Z25, Z0, Z0
+	VXORPD          Z25, Z1, Z1
+	VEXTRACTF64X4   $0x01, Z0, Y2
+	VEXTRACTF64X4   $0x01, Z1, Y3
+	VADDPD          Y30, Y0, Y30
+	VADDPD          Y30, Y2, Y30
+	VADDPD          Y30, Y1, Y30
+	VADDPD          Y30, Y3, Y30
+	VXORPD          Z25, Z6, Z0
+	VXORPD          Z25, Z7, Z1
+	VEXTRACTF64X4   $0x01, Z0, Y2
+	VEXTRACTF64X4   $0x01, Z1, Y3
+	VADDPD          Y31, Y0, Y31
+	VADDPD          Y31, Y2, Y31
+	VADDPD          Y31, Y1, Y31
+	VADDPD          Y31, Y3, Y31
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD.Z       (SI)(AX*8), K2, Z1
+	VCMPPD          $0x00, Z26, Z27, K1
+	VPMOVM2Q        K1, Z2
+	VMOVUPD.Z       (DI)(AX*8), K2, Z3
+	VCMPPD          $0x11, Z26, Z3, K1
+	VPMOVM2Q        K1, Z4
+	VMOVUPD         64(BX), Z5
+	VCMPPD          $0x00, 128(BX), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VMOVUPD.Z       (R8)(AX*8), K2, Z6
+	VMULPD          Z6, Z27, Z7
+	VBROADCASTSD    cc087500000000000<>+0(SB), Z8
+	VMAXPD          Z7, Z8, Z7
+	VBROADCASTSD    c4086300000000000<>+0(SB), Z8
+	VMINPD          Z7, Z8, Z7
+	VMULPD.BCST     c3ff71547652b82fe<>+0(SB), Z7, Z8
+	VADDPD.BCST     c43380000000007fe<>+0(SB), Z8, Z8
+	VSUBPD.BCST     c43380000000007fe<>+0(SB), Z8, Z9
+	VMULPD.BCST     cbfe62e42fee00000<>+0(SB), Z9, Z10
+	VADDPD          Z10, Z7, Z7
+	VMULPD.BCST     cbdea39ef35793c76<>+0(SB), Z9, Z9
+	VADDPD          Z9, Z7, Z7
+	VMULPD          Z7, Z7, Z9
+	VMULPD.BCST     c3fc5555555555557<>+0(SB), Z7, Z10
+	VADDPD.BCST     c3fe0000000000001<>+0(SB), Z10, Z10
+	VMULPD.BCST     c3f811111111100dc<>+0(SB), Z7, Z11
+	VADDPD.BCST     c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD          Z9, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3f2a01a01abe7b65<>+0(SB), Z7, Z11
+	VADDPD.BCST     c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST     c3ec71de023288d0b<>+0(SB), Z7, Z12
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VMULPD          Z9, Z12, Z12
+	VADDPD          Z12, Z11, Z11
+	VMULPD          Z9, Z9, Z12
+	VMULPD          Z12, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z7, Z11
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD          Z12, Z12, Z12
+	VMULPD          Z12, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z9, Z10, Z9
+	VADDPD          Z9, Z7, Z7
+	VADDPD.BCST     c3ff0000000000000<>+0(SB), Z7, Z7
+	VPSRLQ          $0x01, Z8, Z9
+	VPSLLQ          $0x34, Z9, Z10
+	VMULPD          Z10, Z7, Z7
+	VPSUBQ          Z9, Z8, Z8
+	VPSLLQ          $0x34, Z8, Z8
+	VMULPD          Z8, Z7, Z7
+	VMOVUPD         192(BX), Z8
+	VCMPPD          $0x00, 256(BX), Z8, K1
+	VPMOVM2Q        K1, Z8
+	VXORPD          Z25, Z7, Z9
+	VBROADCASTSD    c7ff8000000000001<>+0(SB), Z10
+	VPTERNLOGQ      $0xac, Z9, Z10, Z8
+	VPTERNLOGQ      $0xac, Z7, Z8, Z5
+	VPTERNLOGQ      $0xe2, Z7, Z4, Z5
+	VPTERNLOGQ.BCST $0xac, c3ff0000000000000<>+0(SB), Z5, Z2
+	VMULPD          (BX), Z2, Z5
+	VSUBPD          Z5, Z1, Z1
+	VSUBPD          320(BX), Z1, Z1
+	VMULPD          Z1, Z1, Z5
+	VANDPD          Z5, Z0, Z5
+	VEXTRACTF64X4   $0x01, Z5, Y7
+	VADDPD          Y28, Y5, Y28
+	VADDPD          Y28, Y7, Y28
+	VMULPD.BCST     c4000000000000000<>+0(SB), Z1, Z1
+	VMULPD          Z2, Z1, Z5
+	VXORPD          Z25, Z5, Z5
+	VANDPD          Z5, Z0, Z5
+	VEXTRACTF64X4   $0x01, Z5, Y7
+	VADDPD          Y29, Y5, Y29
+	VADDPD          Y29, Y7, Y29
+	VCMPPD          $0x00, Z26, Z3, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xac, Z10, Z6, Z4
+	VMULPD          Z4, Z2, Z2
+	VANDNPD         Z2, Z3, Z2
+	VMULPD          (BX), Z2, Z2
+	VMULPD          Z2, Z1, Z2
+	VXORPD          Z25, Z2, Z2
+	VANDPD          Z2, Z0, Z2
+	VEXTRACTF64X4   $0x01, Z2, Y3
+	VADDPD          Y30, Y2, Y30
+	VADDPD          Y30, Y3, Y30
+	VXORPD          Z25, Z1, Z1
+	VANDPD          Z1, Z0, Z0
+	VEXTRACTF64X4   $0x01, Z0, Y1
+	VADDPD          Y31, Y0, Y31
+	VADDPD          Y31, Y1, Y31
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+88(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+96(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+104(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+112(FP)
 	VZEROUPPER
 	RET
 
@@ -14653,6 +25749,421 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·powerHessianPartAVX512(SB), $512-136
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z23
+	VBROADCASTSD c4000000000000000<>+0(SB), Z24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z25
+	VBROADCASTSD s5+72(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s0+32(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s1+40(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s2+48(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	VBROADCASTSD s3+56(FP), Z0
+	VMOVUPD      Z0, 256(BX)
+	VBROADCASTSD s4+64(FP), Z0
+	VMOVUPD      Z0, 320(BX)
+	VBROADCASTSD s6+80(FP), Z0
+	VMOVUPD      Z0, 384(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD         64(BX), Z0
+	VCMPPD          $0x00, Z25, Z0, K1
+	VPMOVM2Q        K1, Z1
+	VCMPPD          $0x00, Z25, Z0, K1
+	VPMOVM2Q        K1, Z2
+	VMOVUPD         (SI)(AX*8), Z3
+	VCMPPD          $0x11, Z25, Z3, K1
+	VPMOVM2Q        K1, Z4
+	VMOVUPD         64(SI)(AX*8), Z5
+	VCMPPD          $0x11, Z25, Z5, K1
+	VPMOVM2Q        K1, Z6
+	VMOVUPD         128(BX), Z7
+	VCMPPD          $0x00, 192(BX), Z7, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD          $0x00, 192(BX), Z7, K1
+	VPMOVM2Q        K1, Z7
+	VMOVUPD         (DI)(AX*8), Z9
+	VMULPD          Z9, Z0, Z10
+	VMOVUPD         64(DI)(AX*8), Z11
+	VMULPD          Z11, Z0, Z0
+	VBROADCASTSD    cc087500000000000<>+0(SB), Z12
+	VMAXPD          Z10, Z12, Z10
+	VMAXPD          Z0, Z12, Z0
+	VBROADCASTSD    c4086300000000000<>+0(SB), Z12
+	VMINPD          Z10, Z12, Z10
+	VMINPD          Z0, Z12, Z0
+	VMULPD.BCST     c3ff71547652b82fe<>+0(SB), Z10, Z12
+	VMULPD.BCST     c3ff71547652b82fe<>+0(SB), Z0, Z13
+	VADDPD.BCST     c43380000000007fe<>+0(SB), Z12, Z12
+	VADDPD.BCST     c43380000000007fe<>+0(SB), Z13, Z13
+	VSUBPD.BCST     c43380000000007fe<>+0(SB), Z12, Z14
+	VSUBPD.BCST     c43380000000007fe<>+0(SB), Z13, Z15
+	VMULPD.BCST     cbfe62e42fee00000<>+0(SB), Z14, Z16
+	VMULPD.BCST     cbfe62e42fee00000<>+0(SB), Z15, Z17
+	VADDPD          Z16, Z10, Z10
+	VADDPD          Z17, Z0, Z0
+	VMULPD.BCST     cbdea39ef35793c76<>+0(SB), Z14, Z14
+	VMULPD.BCST     cbdea39ef35793c76<>+0(SB), Z15, Z15
+	VADDPD          Z14, Z10, Z10
+	VADDPD          Z15, Z0, Z0
+	VMULPD          Z10, Z10, Z14
+	VMULPD          Z0, Z0, Z15
+	VMULPD.BCST     c3fc5555555555557<>+0(SB), Z10, Z16
+	VMULPD.BCST     c3fc5555555555557<>+0(SB), Z0, Z17
+	VADDPD.BCST     c3fe0000000000001<>+0(SB), Z16, Z16
+	VADDPD.BCST     c3fe0000000000001<>+0(SB), Z17, Z17
+	VMULPD.BCST     c3f811111111100dc<>+0(SB), Z10, Z18
+	VMULPD.BCST     c3f811111111100dc<>+0(SB), Z0, Z19
+	VADDPD.BCST     c3fa5555555553d63<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3fa5555555553d63<>+0(SB), Z19, Z19
+	VMULPD          Z14, Z18, Z18
+	VMULPD          Z15, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD.BCST     c3f2a01a01abe7b65<>+0(SB), Z10, Z18
+	VMULPD.BCST     c3f2a01a01abe7b65<>+0(SB), Z0, Z19
+	VADDPD.BCST     c3f56c16c1788b9a4<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3f56c16c1788b9a4<>+0(SB), Z19, Z19
+	VMULPD.BCST     c3ec71de023288d0b<>+0(SB), Z10, Z20
+	VMULPD.BCST     c3ec71de023288d0b<>+0(SB), Z0, Z21
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z20, Z20
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z21, Z21
+	VMULPD          Z14, Z20, Z20
+	VMULPD          Z15, Z21, Z21
+	VADDPD          Z20, Z18, Z18
+	VADDPD          Z21, Z19, Z19
+	VMULPD          Z14, Z14, Z20
+	VMULPD          Z15, Z15, Z21
+	VMULPD          Z20, Z18, Z18
+	VMULPD          Z21, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z10, Z18
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z0, Z19
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z18, Z18
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z19, Z19
+	VMULPD          Z20, Z20, Z20
+	VMULPD          Z21, Z21, Z21
+	VMULPD          Z20, Z18, Z18
+	VMULPD          Z21, Z19, Z19
+	VADDPD          Z18, Z16, Z16
+	VADDPD          Z19, Z17, Z17
+	VMULPD          Z14, Z16, Z14
+	VMULPD          Z15, Z17, Z15
+	VADDPD          Z14, Z10, Z10
+	VADDPD          Z15, Z0, Z0
+	VADDPD.BCST     c3ff0000000000000<>+0(SB), Z10, Z10
+	VADDPD.BCST     c3ff0000000000000<>+0(SB), Z0, Z0
+	VPSRLQ          $0x01, Z12, Z14
+	VPSRLQ          $0x01, Z13, Z15
+	VPSLLQ          $0x34, Z14, Z16
+	VPSLLQ          $0x34, Z15, Z17
+	VMULPD          Z16, Z10, Z10
+	VMULPD          Z17, Z0, Z0
+	VPSUBQ          Z14, Z12, Z12
+	VPSUBQ          Z15, Z13, Z13
+	VPSLLQ          $0x34, Z12, Z12
+	VPSLLQ          $0x34, Z13, Z13
+	VMULPD          Z12, Z10, Z10
+	VMULPD          Z13, Z0, Z0
+	VMOVUPD         256(BX), Z12
+	VCMPPD          $0x00, 320(BX), Z12, K1
+	VPMOVM2Q        K1, Z13
+	VCMPPD          $0x00, 320(BX), Z12, K1
+	VPMOVM2Q        K1, Z12
+	VXORPD          Z23, Z10, Z14
+	VXORPD          Z23, Z0, Z15
+	VBROADCASTSD    c7ff8000000000001<>+0(SB), Z16
+	VPTERNLOGQ      $0xac, Z14, Z16, Z13
+	VPTERNLOGQ      $0xac, Z15, Z16, Z12
+	VPTERNLOGQ      $0xac, Z10, Z13, Z8
+	VPTERNLOGQ      $0xac, Z0, Z12, Z7
+	VPTERNLOGQ      $0xe2, Z10, Z4, Z8
+	VPTERNLOGQ      $0xb8, Z7, Z6, Z0
+	VPTERNLOGQ.BCST $0xac, c3ff0000000000000<>+0(SB), Z8, Z1
+	VPTERNLOGQ.BCST $0xb8, c3ff0000000000000<>+0(SB), Z2, Z0
+	VMULPD          Z1, Z24, Z2
+	VMULPD          Z0, Z24, Z7
+	VMULPD          Z2, Z1, Z2
+	VMULPD          Z7, Z0, Z7
+	VEXTRACTF64X4   $0x01, Z2, Y8
+	VEXTRACTF64X4   $0x01, Z7, Y10
+	VADDPD          Y26, Y2, Y26
+	VADDPD          Y26, Y8, Y26
+	VADDPD          Y26, Y7, Y26
+	VADDPD          Y26, Y10, Y26
+	VMULPD          (BX), Z1, Z2
+	VMULPD          (BX), Z0, Z7
+	VMOVUPD         (R8)(AX*8), Z8
+	VSUBPD          Z2, Z8, Z2
+	VMOVUPD         64(R8)(AX*8), Z8
+	VSUBPD          Z7, Z8, Z7
+	VSUBPD          384(BX), Z2, Z2
+	VSUBPD          384(BX), Z7, Z7
+	VMULPD          Z2, Z24, Z2
+	VMULPD          Z7, Z24, Z7
+	VCMPPD          $0x00, Z25, Z3, K1
+	VPMOVM2Q        K1, Z3
+	VCMPPD          $0x00, Z25, Z5, K1
+	VPMOVM2Q        K1, Z5
+	VPTERNLOGQ      $0xac, Z16, Z9, Z4
+	VPTERNLOGQ      $0xac, Z16, Z11, Z6
+	VMULPD          Z4, Z1, Z8
+	VMULPD          Z6, Z0, Z9
+	VANDNPD         Z8, Z3, Z8
+	VANDNPD         Z9, Z5, Z9
+	VMULPD          Z8, Z2, Z10
+	VMULPD          Z9, Z7, Z11
+	VMULPD          (BX), Z8, Z12
+	VMULPD          (BX), Z9, Z13
+	VMULPD          Z12, Z24, Z14
+	VMULPD          Z13, Z24, Z15
+	VMULPD          Z14, Z1, Z16
+	VMULPD          Z15, Z0, Z17
+	VSUBPD          Z16, Z10, Z10
+	VSUBPD          Z17, Z11, Z11
+	VXORPD          Z23, Z10, Z10
+	VXORPD          Z23, Z11, Z11
+	VEXTRACTF64X4   $0x01, Z10, Y16
+	VEXTRACTF64X4   $0x01, Z11, Y17
+	VADDPD          Y27, Y10, Y27
+	VADDPD          Y27, Y16, Y27
+	VADDPD          Y27, Y11, Y27
+	VADDPD          Y27, Y17, Y27
+	VMULPD.BCST     cc000000000000000<>+0(SB), Z1, Z1
+	VMULPD.BCST     cc000000000000000<>+0(SB), Z0, Z0
+	VXORPD          Z23, Z1, Z1
+	VXORPD          Z23, Z0, Z0
+	VEXTRACTF64X4   $0x01, Z1, Y10
+	VEXTRACTF64X4   $0x01, Z0, Y11
+	VADDPD          Y28, Y1, Y28
+	VADDPD          Y28, Y10, Y28
+	VADDPD          Y28, Y0, Y28
+	VADDPD          Y28, Y11, Y28
+	VMULPD          Z8, Z4, Z0
+	VMULPD          Z9, Z6, Z1
+	VANDNPD         Z0, Z3, Z0
+	VANDNPD         Z1, Z5, Z1
+	VMULPD          (BX), Z0, Z0
+	VMULPD          (BX), Z1, Z1
+	VMULPD          Z0, Z2, Z0
+	VMULPD          Z1, Z7, Z1
+	VMULPD          Z14, Z12, Z2
+	VMULPD          Z15, Z13, Z3
+	VSUBPD          Z2, Z0, Z0
+	VSUBPD          Z3, Z1, Z1
+	VXORPD          Z23, Z0, Z0
+	VXORPD          Z23, Z1, Z1
+	VEXTRACTF64X4   $0x01, Z0, Y2
+	VEXTRACTF64X4   $0x01, Z1, Y3
+	VADDPD          Y29, Y0, Y29
+	VADDPD          Y29, Y2, Y29
+	VADDPD          Y29, Y1, Y29
+	VADDPD          Y29, Y3, Y29
+	VMULPD.BCST     cc000000000000000<>+0(SB), Z12, Z0
+	VMULPD.BCST     cc000000000000000<>+0(SB), Z13, Z1
+	VXORPD          Z23, Z0, Z0
+	VXORPD          Z23, Z1, Z1
+	VEXTRACTF64X4   $0x01, Z0, Y2
+	VEXTRACTF64X4   $0x01, Z1, Y3
+	VADDPD          Y30, Y0, Y30
+	VADDPD          Y30, Y2, Y30
+	VADDPD          Y30, Y1, Y30
+	VADDPD          Y30, Y3, Y30
+	VEXTRACTF64X4   $0x01, Z24, Y0
+	VEXTRACTF64X4   $0x01, Z24, Y1
+	VADDPD          Y31, Y24, Y31
+	VADDPD          Y31, Y0, Y31
+	VADDPD          Y31, Y24, Y31
+	VADDPD          Y31, Y1, Y31
+	ADDQ            $+16, AX
+	CMPQ            AX, CX
+	JLE             loop
+
+tail:
+	MOVQ            n0+0(FP), CX
+	SUBQ            AX, CX
+	CMPQ            CX, $+0
+	JLE             done
+	MOVQ            $+255, DX
+	CMPQ            CX, DX
+	CMOVQGT         DX, CX
+	BZHIQ           CX, DX, DX
+	KMOVB           DX, K2
+	VPMOVM2Q        K2, Z0
+	VMOVUPD         64(BX), Z1
+	VCMPPD          $0x00, Z25, Z1, K1
+	VPMOVM2Q        K1, Z2
+	VMOVUPD.Z       (SI)(AX*8), K2, Z3
+	VCMPPD          $0x11, Z25, Z3, K1
+	VPMOVM2Q        K1, Z4
+	VMOVUPD         128(BX), Z5
+	VCMPPD          $0x00, 192(BX), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VMOVUPD.Z       (DI)(AX*8), K2, Z6
+	VMULPD          Z6, Z1, Z1
+	VBROADCASTSD    cc087500000000000<>+0(SB), Z7
+	VMAXPD          Z1, Z7, Z1
+	VBROADCASTSD    c4086300000000000<>+0(SB), Z7
+	VMINPD          Z1, Z7, Z1
+	VMULPD.BCST     c3ff71547652b82fe<>+0(SB), Z1, Z7
+	VADDPD.BCST     c43380000000007fe<>+0(SB), Z7, Z7
+	VSUBPD.BCST     c43380000000007fe<>+0(SB), Z7, Z8
+	VMULPD.BCST     cbfe62e42fee00000<>+0(SB), Z8, Z9
+	VADDPD          Z9, Z1, Z1
+	VMULPD.BCST     cbdea39ef35793c76<>+0(SB), Z8, Z8
+	VADDPD          Z8, Z1, Z1
+	VMULPD          Z1, Z1, Z8
+	VMULPD.BCST     c3fc5555555555557<>+0(SB), Z1, Z9
+	VADDPD.BCST     c3fe0000000000001<>+0(SB), Z9, Z9
+	VMULPD.BCST     c3f811111111100dc<>+0(SB), Z1, Z10
+	VADDPD.BCST     c3fa5555555553d63<>+0(SB), Z10, Z10
+	VMULPD          Z8, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD.BCST     c3f2a01a01abe7b65<>+0(SB), Z1, Z10
+	VADDPD.BCST     c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VMULPD.BCST     c3ec71de023288d0b<>+0(SB), Z1, Z11
+	VADDPD.BCST     c3efa019b90e3c799<>+0(SB), Z11, Z11
+	VMULPD          Z8, Z11, Z11
+	VADDPD          Z11, Z10, Z10
+	VMULPD          Z8, Z8, Z11
+	VMULPD          Z11, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD.BCST     c3e5af4de76a90952<>+0(SB), Z1, Z10
+	VADDPD.BCST     c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VMULPD          Z11, Z11, Z11
+	VMULPD          Z11, Z10, Z10
+	VADDPD          Z10, Z9, Z9
+	VMULPD          Z8, Z9, Z8
+	VADDPD          Z8, Z1, Z1
+	VADDPD.BCST     c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ          $0x01, Z7, Z8
+	VPSLLQ          $0x34, Z8, Z9
+	VMULPD          Z9, Z1, Z1
+	VPSUBQ          Z8, Z7, Z7
+	VPSLLQ          $0x34, Z7, Z7
+	VMULPD          Z7, Z1, Z1
+	VMOVUPD         256(BX), Z7
+	VCMPPD          $0x00, 320(BX), Z7, K1
+	VPMOVM2Q        K1, Z7
+	VXORPD          Z23, Z1, Z8
+	VBROADCASTSD    c7ff8000000000001<>+0(SB), Z9
+	VPTERNLOGQ      $0xac, Z8, Z9, Z7
+	VPTERNLOGQ      $0xac, Z1, Z7, Z5
+	VPTERNLOGQ      $0xb8, Z5, Z4, Z1
+	VPTERNLOGQ.BCST $0xb8, c3ff0000000000000<>+0(SB), Z2, Z1
+	VMULPD          Z1, Z24, Z2
+	VMULPD          Z2, Z1, Z2
+	VANDPD          Z2, Z0, Z2
+	VEXTRACTF64X4   $0x01, Z2, Y5
+	VADDPD          Y26, Y2, Y26
+	VADDPD          Y26, Y5, Y26
+	VMOVUPD.Z       (R8)(AX*8), K2, Z2
+	VMULPD          (BX), Z1, Z5
+	VSUBPD          Z5, Z2, Z2
+	VSUBPD          384(BX), Z2, Z2
+	VMULPD          Z2, Z24, Z2
+	VCMPPD          $0x00, Z25, Z3, K1
+	VPMOVM2Q        K1, Z3
+	VPTERNLOGQ      $0xac, Z9, Z6, Z4
+	VMULPD          Z4, Z1, Z5
+	VANDNPD         Z5, Z3, Z5
+	VMULPD          Z5, Z2, Z6
+	VMULPD          (BX), Z5, Z7
+	VMULPD          Z7, Z24, Z8
+	VMULPD          Z8, Z1, Z9
+	VSUBPD          Z9, Z6, Z6
+	VXORPD          Z23, Z6, Z6
+	VANDPD          Z6, Z0, Z6
+	VEXTRACTF64X4   $0x01, Z6, Y9
+	VADDPD          Y27, Y6, Y27
+	VADDPD          Y27, Y9, Y27
+	VMULPD.BCST     cc000000000000000<>+0(SB), Z1, Z1
+	VXORPD          Z23, Z1, Z1
+	VANDPD          Z1, Z0, Z1
+	VEXTRACTF64X4   $0x01, Z1, Y6
+	VADDPD          Y28, Y1, Y28
+	VADDPD          Y28, Y6, Y28
+	VMULPD          Z5, Z4, Z1
+	VANDNPD         Z1, Z3, Z1
+	VMULPD          (BX), Z1, Z1
+	VMULPD          Z1, Z2, Z1
+	VMULPD          Z8, Z7, Z2
+	VSUBPD          Z2, Z1, Z1
+	VXORPD          Z23, Z1, Z1
+	VANDPD          Z1, Z0, Z1
+	VEXTRACTF64X4   $0x01, Z1, Y2
+	VADDPD          Y29, Y1, Y29
+	VADDPD          Y29, Y2, Y29
+	VMULPD.BCST     cc000000000000000<>+0(SB), Z7, Z1
+	VXORPD          Z23, Z1, Z1
+	VANDPD          Z1, Z0, Z1
+	VEXTRACTF64X4   $0x01, Z1, Y2
+	VADDPD          Y30, Y1, Y30
+	VADDPD          Y30, Y2, Y30
+	VANDPD          Z24, Z0, Z0
+	VEXTRACTF64X4   $0x01, Z0, Y1
+	VADDPD          Y31, Y0, Y31
+	VADDPD          Y31, Y1, Y31
+	ADDQ            $+8, AX
+	TESTQ           $+15, AX
+	JNZ             tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y26, X1
+	VADDPD        X1, X26, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+88(FP)
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+96(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+104(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+112(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+120(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r5+128(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·powerResidualsRAVX2(SB), $224-96
 	LEAQ         24(SP), BX
@@ -14819,6 +26330,246 @@ tail:
 	VSUBPD     160(BX), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R9)(AX*8)
 	ADDQ       $+4, AX
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·powerResidualsRAVX512(SB), $320-96
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD s1+48(FP), Z21
+	VBROADCASTSD c0000000000000000<>+0(SB), Z22
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z23
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z24
+	VBROADCASTSD s2+56(FP), Z25
+	VBROADCASTSD s3+64(FP), Z26
+	VBROADCASTSD cc087500000000000<>+0(SB), Z27
+	VBROADCASTSD c4086300000000000<>+0(SB), Z28
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z29
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z30
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z31
+	VBROADCASTSD s4+72(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s5+80(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s0+40(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s6+88(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VCMPPD       $0x00, Z22, Z21, K1
+	VPMOVM2Q     K1, Z0
+	VCMPPD       $0x00, Z22, Z21, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPD      (DI)(AX*8), Z2
+	VCMPPD       $0x11, Z22, Z2, K1
+	VPMOVM2Q     K1, Z2
+	VMOVUPD      64(DI)(AX*8), Z3
+	VCMPPD       $0x11, Z22, Z3, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x00, Z26, Z25, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD       $0x00, Z26, Z25, K1
+	VPMOVM2Q     K1, Z5
+	VMULPD       (R8)(AX*8), Z21, Z6
+	VMULPD       64(R8)(AX*8), Z21, Z7
+	VMAXPD       Z6, Z27, Z6
+	VMAXPD       Z7, Z27, Z7
+	VMINPD       Z6, Z28, Z6
+	VMINPD       Z7, Z28, Z7
+	VMULPD       Z29, Z6, Z8
+	VMULPD       Z29, Z7, Z9
+	VADDPD       Z8, Z23, Z8
+	VADDPD       Z9, Z23, Z9
+	VSUBPD       Z23, Z8, Z10
+	VSUBPD       Z23, Z9, Z11
+	VMULPD       Z30, Z10, Z12
+	VMULPD       Z30, Z11, Z13
+	VADDPD       Z12, Z6, Z6
+	VADDPD       Z13, Z7, Z7
+	VMULPD       Z31, Z10, Z10
+	VMULPD       Z31, Z11, Z11
+	VADDPD       Z10, Z6, Z6
+	VADDPD       Z11, Z7, Z7
+	VMULPD       Z6, Z6, Z10
+	VMULPD       Z7, Z7, Z11
+	VMULPD.BCST  c3fc5555555555557<>+0(SB), Z6, Z12
+	VMULPD.BCST  c3fc5555555555557<>+0(SB), Z7, Z13
+	VADDPD.BCST  c3fe0000000000001<>+0(SB), Z12, Z12
+	VADDPD.BCST  c3fe0000000000001<>+0(SB), Z13, Z13
+	VMULPD.BCST  c3f811111111100dc<>+0(SB), Z6, Z14
+	VMULPD.BCST  c3f811111111100dc<>+0(SB), Z7, Z15
+	VADDPD.BCST  c3fa5555555553d63<>+0(SB), Z14, Z14
+	VADDPD.BCST  c3fa5555555553d63<>+0(SB), Z15, Z15
+	VMULPD       Z10, Z14, Z14
+	VMULPD       Z11, Z15, Z15
+	VADDPD       Z14, Z12, Z12
+	VADDPD       Z15, Z13, Z13
+	VMULPD.BCST  c3f2a01a01abe7b65<>+0(SB), Z6, Z14
+	VMULPD.BCST  c3f2a01a01abe7b65<>+0(SB), Z7, Z15
+	VADDPD.BCST  c3f56c16c1788b9a4<>+0(SB), Z14, Z14
+	VADDPD.BCST  c3f56c16c1788b9a4<>+0(SB), Z15, Z15
+	VMULPD.BCST  c3ec71de023288d0b<>+0(SB), Z6, Z16
+	VMULPD.BCST  c3ec71de023288d0b<>+0(SB), Z7, Z17
+	VADDPD.BCST  c3efa019b90e3c799<>+0(SB), Z16, Z16
+	VADDPD.BCST  c3efa019b90e3c799<>+0(SB), Z17, Z17
+	VMULPD       Z10, Z16, Z16
+	VMULPD       Z11, Z17, Z17
+	VADDPD       Z16, Z14, Z14
+	VADDPD       Z17, Z15, Z15
+	VMULPD       Z10, Z10, Z16
+	VMULPD       Z11, Z11, Z17
+	VMULPD       Z16, Z14, Z14
+	VMULPD       Z17, Z15, Z15
+	VADDPD       Z14, Z12, Z12
+	VADDPD       Z15, Z13, Z13
+	VMULPD.BCST  c3e5af4de76a90952<>+0(SB), Z6, Z14
+	VMULPD.BCST  c3e5af4de76a90952<>+0(SB), Z7, Z15
+	VADDPD.BCST  c3e9289184013c6bb<>+0(SB), Z14, Z14
+	VADDPD.BCST  c3e9289184013c6bb<>+0(SB), Z15, Z15
+	VMULPD       Z16, Z16, Z16
+	VMULPD       Z17, Z17, Z17
+	VMULPD       Z16, Z14, Z14
+	VMULPD       Z17, Z15, Z15
+	VADDPD       Z14, Z12, Z12
+	VADDPD       Z15, Z13, Z13
+	VMULPD       Z10, Z12, Z10
+	VMULPD       Z11, Z13, Z11
+	VADDPD       Z10, Z6, Z6
+	VADDPD       Z11, Z7, Z7
+	VADDPD       Z24, Z6, Z6
+	VADDPD       Z24, Z7, Z7
+	VPSRLQ       $0x01, Z8, Z10
+	VPSRLQ       $0x01, Z9, Z11
+	VPSLLQ       $0x34, Z10, Z12
+	VPSLLQ       $0x34, Z11, Z13
+	VMULPD       Z12, Z6, Z6
+	VMULPD       Z13, Z7, Z7
+	VPSUBQ       Z10, Z8, Z8
+	VPSUBQ       Z11, Z9, Z9
+	VPSLLQ       $0x34, Z8, Z8
+	VPSLLQ       $0x34, Z9, Z9
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VMOVUPD      (BX), Z8
+	VCMPPD       $0x00, 64(BX), Z8, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD       $0x00, 64(BX), Z8, K1
+	VPMOVM2Q     K1, Z8
+	VXORPD.BCST  c8000000000000000<>+0(SB), Z6, Z10
+	VXORPD.BCST  c8000000000000000<>+0(SB), Z7, Z11
+	VBROADCASTSD c7ff8000000000001<>+0(SB), Z12
+	VPTERNLOGQ   $0xac, Z10, Z12, Z9
+	VPTERNLOGQ   $0xac, Z11, Z12, Z8
+	VPTERNLOGQ   $0xac, Z6, Z9, Z4
+	VPTERNLOGQ   $0xac, Z7, Z8, Z5
+	VPTERNLOGQ   $0xac, Z4, Z6, Z2
+	VPTERNLOGQ   $0xac, Z5, Z7, Z3
+	VPTERNLOGQ   $0xac, Z24, Z2, Z0
+	VPTERNLOGQ   $0xac, Z24, Z3, Z1
+	VMULPD       128(BX), Z0, Z0
+	VMULPD       128(BX), Z1, Z1
+	VMOVUPD      (SI)(AX*8), Z2
+	VSUBPD       Z0, Z2, Z0
+	VMOVUPD      64(SI)(AX*8), Z2
+	VSUBPD       Z1, Z2, Z1
+	VSUBPD       192(BX), Z0, Z0
+	VSUBPD       192(BX), Z1, Z1
+	VMOVUPD      Z0, (R9)(AX*8)
+	VMOVUPD      Z1, 64(R9)(AX*8)
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLE          loop
+
+tail:
+	MOVQ         n0+0(FP), CX
+	SUBQ         AX, CX
+	CMPQ         CX, $+0
+	JLE          done
+	MOVQ         $+255, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	BZHIQ        CX, DX, DX
+	KMOVB        DX, K2
+	VPMOVM2Q     K2, Z0
+	VMOVUPD.Z    (SI)(AX*8), K2, Z1
+	VCMPPD       $0x00, Z22, Z21, K1
+	VPMOVM2Q     K1, Z2
+	VMOVUPD.Z    (DI)(AX*8), K2, Z3
+	VCMPPD       $0x11, Z22, Z3, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x00, Z26, Z25, K1
+	VPMOVM2Q     K1, Z4
+	VMOVUPD.Z    (R8)(AX*8), K2, Z5
+	VMULPD       Z5, Z21, Z5
+	VMAXPD       Z5, Z27, Z5
+	VMINPD       Z5, Z28, Z5
+	VMULPD       Z29, Z5, Z6
+	VADDPD       Z6, Z23, Z6
+	VSUBPD       Z23, Z6, Z7
+	VMULPD       Z30, Z7, Z8
+	VADDPD       Z8, Z5, Z5
+	VMULPD       Z31, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VMULPD       Z5, Z5, Z7
+	VMULPD.BCST  c3fc5555555555557<>+0(SB), Z5, Z8
+	VADDPD.BCST  c3fe0000000000001<>+0(SB), Z8, Z8
+	VMULPD.BCST  c3f811111111100dc<>+0(SB), Z5, Z9
+	VADDPD.BCST  c3fa5555555553d63<>+0(SB), Z9, Z9
+	VMULPD       Z7, Z9, Z9
+	VADDPD       Z9, Z8, Z8
+	VMULPD.BCST  c3f2a01a01abe7b65<>+0(SB), Z5, Z9
+	VADDPD.BCST  c3f56c16c1788b9a4<>+0(SB), Z9, Z9
+	VMULPD.BCST  c3ec71de023288d0b<>+0(SB), Z5, Z10
+	VADDPD.BCST  c3efa019b90e3c799<>+0(SB), Z10, Z10
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z10, Z9, Z9
+	VMULPD       Z7, Z7, Z10
+	VMULPD       Z10, Z9, Z9
+	VADDPD       Z9, Z8, Z8
+	VMULPD.BCST  c3e5af4de76a90952<>+0(SB), Z5, Z9
+	VADDPD.BCST  c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD       Z10, Z10, Z10
+	VMULPD       Z10, Z9, Z9
+	VADDPD       Z9, Z8, Z8
+	VMULPD       Z7, Z8, Z7
+	VADDPD       Z7, Z5, Z5
+	VADDPD       Z24, Z5, Z5
+	VPSRLQ       $0x01, Z6, Z7
+	VPSLLQ       $0x34, Z7, Z8
+	VMULPD       Z8, Z5, Z5
+	VPSUBQ       Z7, Z6, Z6
+	VPSLLQ       $0x34, Z6, Z6
+	VMULPD       Z6, Z5, Z5
+	VMOVUPD      (BX), Z6
+	VCMPPD       $0x00, 64(BX), Z6, K1
+	VPMOVM2Q     K1, Z6
+	VXORPD.BCST  c8000000000000000<>+0(SB), Z5, Z7
+	VBROADCASTSD c7ff8000000000001<>+0(SB), Z8
+	VPTERNLOGQ   $0xac, Z7, Z8, Z6
+	VPTERNLOGQ   $0xac, Z5, Z6, Z4
+	VPTERNLOGQ   $0xac, Z4, Z5, Z3
+	VPTERNLOGQ   $0xac, Z24, Z3, Z2
+	VMULPD       128(BX), Z2, Z2
+	VSUBPD       Z2, Z1, Z1
+	VSUBPD       192(BX), Z1, Z1
+	VMOVUPD      Z1, K2, (R9)(AX*8)
+	ADDQ         $+8, AX
+	TESTQ        $+15, AX
+	JNZ          tail
 
 done:
 	VZEROUPPER
@@ -15016,6 +26767,275 @@ DATA cbff0000000000000<>+8(SB)/8, $0xbff0000000000000
 DATA cbff0000000000000<>+16(SB)/8, $0xbff0000000000000
 DATA cbff0000000000000<>+24(SB)/8, $0xbff0000000000000
 GLOBL cbff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·powerJacobianColumns0AVX512(SB), $256-96
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c0000000000000000<>+0(SB), Z25
+	VBROADCASTSD s0+48(FP), Z26
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z27
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD c7ff8000000000001<>+0(SB), Z29
+	VBROADCASTSD s1+56(FP), Z30
+	VBROADCASTSD s2+64(FP), Z31
+	VBROADCASTSD s3+72(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s4+80(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s5+88(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD      (SI)(AX*8), Z0
+	VMOVUPD      64(SI)(AX*8), Z1
+	VCMPPD       $0x00, Z25, Z26, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x00, Z25, Z26, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPD      (DI)(AX*8), Z4
+	VCMPPD       $0x11, Z25, Z4, K1
+	VPMOVM2Q     K1, Z5
+	VMOVUPD      64(DI)(AX*8), Z6
+	VCMPPD       $0x11, Z25, Z6, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x00, Z31, Z30, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD       $0x00, Z31, Z30, K1
+	VPMOVM2Q     K1, Z9
+	VMOVUPD      (R8)(AX*8), Z10
+	VMULPD       Z10, Z26, Z11
+	VMOVUPD      64(R8)(AX*8), Z12
+	VMULPD       Z12, Z26, Z13
+	VBROADCASTSD cc087500000000000<>+0(SB), Z14
+	VMAXPD       Z11, Z14, Z11
+	VMAXPD       Z13, Z14, Z13
+	VBROADCASTSD c4086300000000000<>+0(SB), Z14
+	VMINPD       Z11, Z14, Z11
+	VMINPD       Z13, Z14, Z13
+	VMULPD.BCST  c3ff71547652b82fe<>+0(SB), Z11, Z14
+	VMULPD.BCST  c3ff71547652b82fe<>+0(SB), Z13, Z15
+	VADDPD       Z14, Z27, Z14
+	VADDPD       Z15, Z27, Z15
+	VSUBPD       Z27, Z14, Z16
+	VSUBPD       Z27, Z15, Z17
+	VMULPD.BCST  cbfe62e42fee00000<>+0(SB), Z16, Z18
+	VMULPD.BCST  cbfe62e42fee00000<>+0(SB), Z17, Z19
+	VADDPD       Z18, Z11, Z11
+	VADDPD       Z19, Z13, Z13
+	VMULPD.BCST  cbdea39ef35793c76<>+0(SB), Z16, Z16
+	VMULPD.BCST  cbdea39ef35793c76<>+0(SB), Z17, Z17
+	VADDPD       Z16, Z11, Z11
+	VADDPD       Z17, Z13, Z13
+	VMULPD       Z11, Z11, Z16
+	VMULPD       Z13, Z13, Z17
+	VMULPD.BCST  c3fc5555555555557<>+0(SB), Z11, Z18
+	VMULPD.BCST  c3fc5555555555557<>+0(SB), Z13, Z19
+	VADDPD.BCST  c3fe0000000000001<>+0(SB), Z18, Z18
+	VADDPD.BCST  c3fe0000000000001<>+0(SB), Z19, Z19
+	VMULPD.BCST  c3f811111111100dc<>+0(SB), Z11, Z20
+	VMULPD.BCST  c3f811111111100dc<>+0(SB), Z13, Z21
+	VADDPD.BCST  c3fa5555555553d63<>+0(SB), Z20, Z20
+	VADDPD.BCST  c3fa5555555553d63<>+0(SB), Z21, Z21
+	VMULPD       Z16, Z20, Z20
+	VMULPD       Z17, Z21, Z21
+	VADDPD       Z20, Z18, Z18
+	VADDPD       Z21, Z19, Z19
+	VMULPD.BCST  c3f2a01a01abe7b65<>+0(SB), Z11, Z20
+	VMULPD.BCST  c3f2a01a01abe7b65<>+0(SB), Z13, Z21
+	VADDPD.BCST  c3f56c16c1788b9a4<>+0(SB), Z20, Z20
+	VADDPD.BCST  c3f56c16c1788b9a4<>+0(SB), Z21, Z21
+	VMULPD.BCST  c3ec71de023288d0b<>+0(SB), Z11, Z22
+	VMULPD.BCST  c3ec71de023288d0b<>+0(SB), Z13, Z23
+	VADDPD.BCST  c3efa019b90e3c799<>+0(SB), Z22, Z22
+	VADDPD.BCST  c3efa019b90e3c799<>+0(SB), Z23, Z23
+	VMULPD       Z16, Z22, Z22
+	VMULPD       Z17, Z23, Z23
+	VADDPD       Z22, Z20, Z20
+	VADDPD       Z23, Z21, Z21
+	VMULPD       Z16, Z16, Z22
+	VMULPD       Z17, Z17, Z23
+	VMULPD       Z22, Z20, Z20
+	VMULPD       Z23, Z21, Z21
+	VADDPD       Z20, Z18, Z18
+	VADDPD       Z21, Z19, Z19
+	VMULPD.BCST  c3e5af4de76a90952<>+0(SB), Z11, Z20
+	VMULPD.BCST  c3e5af4de76a90952<>+0(SB), Z13, Z21
+	VADDPD.BCST  c3e9289184013c6bb<>+0(SB), Z20, Z20
+	VADDPD.BCST  c3e9289184013c6bb<>+0(SB), Z21, Z21
+	VMULPD       Z22, Z22, Z22
+	VMULPD       Z23, Z23, Z23
+	VMULPD       Z22, Z20, Z20
+	VMULPD       Z23, Z21, Z21
+	VADDPD       Z20, Z18, Z18
+	VADDPD       Z21, Z19, Z19
+	VMULPD       Z16, Z18, Z16
+	VMULPD       Z17, Z19, Z17
+	VADDPD       Z16, Z11, Z11
+	VADDPD       Z17, Z13, Z13
+	VADDPD       Z28, Z11, Z11
+	VADDPD       Z28, Z13, Z13
+	VPSRLQ       $0x01, Z14, Z16
+	VPSRLQ       $0x01, Z15, Z17
+	VPSLLQ       $0x34, Z16, Z18
+	VPSLLQ       $0x34, Z17, Z19
+	VMULPD       Z18, Z11, Z11
+	VMULPD       Z19, Z13, Z13
+	VPSUBQ       Z16, Z14, Z14
+	VPSUBQ       Z17, Z15, Z15
+	VPSLLQ       $0x34, Z14, Z14
+	VPSLLQ       $0x34, Z15, Z15
+	VMULPD       Z14, Z11, Z11
+	VMULPD       Z15, Z13, Z13
+	VMOVUPD      (BX), Z14
+	VCMPPD       $0x00, 64(BX), Z14, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD       $0x00, 64(BX), Z14, K1
+	VPMOVM2Q     K1, Z14
+	VXORPD.BCST  c8000000000000000<>+0(SB), Z11, Z16
+	VXORPD.BCST  c8000000000000000<>+0(SB), Z13, Z17
+	VPTERNLOGQ   $0xac, Z16, Z29, Z15
+	VPTERNLOGQ   $0xac, Z17, Z29, Z14
+	VPTERNLOGQ   $0xac, Z11, Z15, Z8
+	VPTERNLOGQ   $0xac, Z13, Z14, Z9
+	VPTERNLOGQ   $0xe2, Z11, Z5, Z8
+	VPTERNLOGQ   $0xe2, Z13, Z7, Z9
+	VPTERNLOGQ   $0xac, Z28, Z8, Z2
+	VPTERNLOGQ   $0xac, Z28, Z9, Z3
+	VSUBPD       Z2, Z0, Z0
+	VSUBPD       Z3, Z1, Z1
+	VMOVUPD      Z0, (SI)(AX*8)
+	VMOVUPD      Z1, 64(SI)(AX*8)
+	VMOVUPD      (R9)(AX*8), Z0
+	VMOVUPD      64(R9)(AX*8), Z1
+	VCMPPD       $0x00, Z25, Z4, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD       $0x00, Z25, Z6, K1
+	VPMOVM2Q     K1, Z6
+	VPTERNLOGQ   $0xac, Z29, Z10, Z5
+	VPTERNLOGQ   $0xac, Z29, Z12, Z7
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z7, Z3, Z3
+	VANDNPD      Z2, Z4, Z2
+	VANDNPD      Z3, Z6, Z3
+	VMULPD       128(BX), Z2, Z2
+	VMULPD       128(BX), Z3, Z3
+	VSUBPD       Z2, Z0, Z0
+	VSUBPD       Z3, Z1, Z1
+	VMOVUPD      Z0, (R9)(AX*8)
+	VMOVUPD      Z1, 64(R9)(AX*8)
+	VMOVUPD      (R10)(AX*8), Z0
+	VMOVUPD      64(R10)(AX*8), Z1
+	VADDPD.BCST  cbff0000000000000<>+0(SB), Z0, Z0
+	VADDPD.BCST  cbff0000000000000<>+0(SB), Z1, Z1
+	VMOVUPD      Z0, (R10)(AX*8)
+	VMOVUPD      Z1, 64(R10)(AX*8)
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLE          loop
+
+tail:
+	MOVQ         n0+0(FP), CX
+	SUBQ         AX, CX
+	CMPQ         CX, $+0
+	JLE          done
+	MOVQ         $+255, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	BZHIQ        CX, DX, DX
+	KMOVB        DX, K2
+	VPMOVM2Q     K2, Z0
+	VMOVUPD.Z    (SI)(AX*8), K2, Z1
+	VCMPPD       $0x00, Z25, Z26, K1
+	VPMOVM2Q     K1, Z2
+	VMOVUPD.Z    (DI)(AX*8), K2, Z3
+	VCMPPD       $0x11, Z25, Z3, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD       $0x00, Z31, Z30, K1
+	VPMOVM2Q     K1, Z5
+	VMOVUPD.Z    (R8)(AX*8), K2, Z6
+	VMULPD       Z6, Z26, Z7
+	VBROADCASTSD cc087500000000000<>+0(SB), Z8
+	VMAXPD       Z7, Z8, Z7
+	VBROADCASTSD c4086300000000000<>+0(SB), Z8
+	VMINPD       Z7, Z8, Z7
+	VMULPD.BCST  c3ff71547652b82fe<>+0(SB), Z7, Z8
+	VADDPD       Z8, Z27, Z8
+	VSUBPD       Z27, Z8, Z9
+	VMULPD.BCST  cbfe62e42fee00000<>+0(SB), Z9, Z10
+	VADDPD       Z10, Z7, Z7
+	VMULPD.BCST  cbdea39ef35793c76<>+0(SB), Z9, Z9
+	VADDPD       Z9, Z7, Z7
+	VMULPD       Z7, Z7, Z9
+	VMULPD.BCST  c3fc5555555555557<>+0(SB), Z7, Z10
+	VADDPD.BCST  c3fe0000000000001<>+0(SB), Z10, Z10
+	VMULPD.BCST  c3f811111111100dc<>+0(SB), Z7, Z11
+	VADDPD.BCST  c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD       Z9, Z11, Z11
+	VADDPD       Z11, Z10, Z10
+	VMULPD.BCST  c3f2a01a01abe7b65<>+0(SB), Z7, Z11
+	VADDPD.BCST  c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST  c3ec71de023288d0b<>+0(SB), Z7, Z12
+	VADDPD.BCST  c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VMULPD       Z9, Z12, Z12
+	VADDPD       Z12, Z11, Z11
+	VMULPD       Z9, Z9, Z12
+	VMULPD       Z12, Z11, Z11
+	VADDPD       Z11, Z10, Z10
+	VMULPD.BCST  c3e5af4de76a90952<>+0(SB), Z7, Z11
+	VADDPD.BCST  c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD       Z12, Z12, Z12
+	VMULPD       Z12, Z11, Z11
+	VADDPD       Z11, Z10, Z10
+	VMULPD       Z9, Z10, Z9
+	VADDPD       Z9, Z7, Z7
+	VADDPD       Z28, Z7, Z7
+	VPSRLQ       $0x01, Z8, Z9
+	VPSLLQ       $0x34, Z9, Z10
+	VMULPD       Z10, Z7, Z7
+	VPSUBQ       Z9, Z8, Z8
+	VPSLLQ       $0x34, Z8, Z8
+	VMULPD       Z8, Z7, Z7
+	VMOVUPD      (BX), Z8
+	VCMPPD       $0x00, 64(BX), Z8, K1
+	VPMOVM2Q     K1, Z8
+	VXORPD.BCST  c8000000000000000<>+0(SB), Z7, Z9
+	VPTERNLOGQ   $0xac, Z9, Z29, Z8
+	VPTERNLOGQ   $0xac, Z7, Z8, Z5
+	VPTERNLOGQ   $0xe2, Z7, Z4, Z5
+	VPTERNLOGQ   $0xac, Z28, Z5, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMOVUPD      Z1, K2, (SI)(AX*8)
+	VMOVUPD.Z    (R9)(AX*8), K2, Z1
+	VCMPPD       $0x00, Z25, Z3, K1
+	VPMOVM2Q     K1, Z3
+	VPTERNLOGQ   $0xac, Z29, Z6, Z4
+	VMULPD       Z4, Z2, Z2
+	VANDNPD      Z2, Z3, Z2
+	VMULPD       128(BX), Z2, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMOVUPD      Z1, K2, (R9)(AX*8)
+	VMOVUPD.Z    (R10)(AX*8), K2, Z1
+	VADDPD.BCST  cbff0000000000000<>+0(SB), Z1, Z1
+	VMOVUPD      Z1, K2, (R10)(AX*8)
+	ADDQ         $+8, AX
+	TESTQ        $+15, AX
+	JNZ          tail
+
+done:
+	VZEROUPPER
+	RET
 
 // Requires: AVX, AVX2
 TEXT ·redundantValuePartAVX2(SB), $192-88
@@ -15233,6 +27253,242 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+80(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·redundantValuePartAVX512(SB), $256-88
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD s2+56(FP), Z16
+	VBROADCASTSD s1+48(FP), Z17
+	VBROADCASTSD cc087500000000000<>+0(SB), Z18
+	VBROADCASTSD c4086300000000000<>+0(SB), Z19
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z20
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z21
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z22
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z23
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z24
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z25
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z26
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z27
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z28
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z29
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z30
+	VBROADCASTSD s0+40(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+64(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s4+72(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VSUBPD        Z16, Z0, Z0
+	VMOVUPD       64(DI)(AX*8), Z1
+	VSUBPD        Z16, Z1, Z1
+	VMULPD        Z0, Z17, Z0
+	VMULPD        Z1, Z17, Z1
+	VMAXPD        Z0, Z18, Z0
+	VMAXPD        Z1, Z18, Z1
+	VMINPD        Z0, Z19, Z0
+	VMINPD        Z1, Z19, Z1
+	VMULPD        Z20, Z0, Z2
+	VMULPD        Z20, Z1, Z3
+	VADDPD        Z2, Z15, Z2
+	VADDPD        Z3, Z15, Z3
+	VSUBPD        Z15, Z2, Z4
+	VSUBPD        Z15, Z3, Z5
+	VMULPD        Z21, Z4, Z6
+	VMULPD        Z21, Z5, Z7
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z7, Z1, Z1
+	VMULPD        Z22, Z4, Z4
+	VMULPD        Z22, Z5, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VMULPD        Z0, Z0, Z4
+	VMULPD        Z1, Z1, Z5
+	VMULPD        Z0, Z23, Z6
+	VMULPD        Z1, Z23, Z7
+	VADDPD        Z6, Z24, Z6
+	VADDPD        Z7, Z24, Z7
+	VMULPD        Z0, Z25, Z8
+	VMULPD        Z1, Z25, Z9
+	VADDPD        Z8, Z26, Z8
+	VADDPD        Z9, Z26, Z9
+	VMULPD        Z4, Z8, Z8
+	VMULPD        Z5, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z0, Z27, Z8
+	VMULPD        Z1, Z27, Z9
+	VADDPD        Z8, Z28, Z8
+	VADDPD        Z9, Z28, Z9
+	VMULPD        Z0, Z29, Z10
+	VMULPD        Z1, Z29, Z11
+	VADDPD        Z10, Z30, Z10
+	VADDPD        Z11, Z30, Z11
+	VMULPD        Z4, Z10, Z10
+	VMULPD        Z5, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z5, Z5, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z8
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z9
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z10
+	VMULPD        Z11, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z5, Z7, Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z0, Z0
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z2, Z4
+	VPSRLQ        $0x01, Z3, Z5
+	VPSLLQ        $0x34, Z4, Z6
+	VPSLLQ        $0x34, Z5, Z7
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z1, Z1
+	VPSUBQ        Z4, Z2, Z2
+	VPSUBQ        Z5, Z3, Z3
+	VPSLLQ        $0x34, Z2, Z2
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z3, Z1, Z1
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VSUBPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z1, Z2, Z1
+	VMOVUPD       (R8)(AX*8), Z2
+	VMULPD        64(BX), Z2, Z2
+	VMOVUPD       64(R8)(AX*8), Z3
+	VMULPD        64(BX), Z3, Z3
+	VSUBPD        Z2, Z0, Z0
+	VSUBPD        Z3, Z1, Z1
+	VMOVUPD       (R9)(AX*8), Z2
+	VMULPD        128(BX), Z2, Z2
+	VMOVUPD       64(R9)(AX*8), Z3
+	VMULPD        128(BX), Z3, Z3
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z2, Z2
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z3, Z3
+	VSUBPD        Z2, Z0, Z0
+	VSUBPD        Z3, Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VSUBPD        Z16, Z2, Z2
+	VMULPD        Z2, Z17, Z2
+	VMAXPD        Z2, Z18, Z2
+	VMINPD        Z2, Z19, Z2
+	VMULPD        Z20, Z2, Z3
+	VADDPD        Z3, Z15, Z3
+	VSUBPD        Z15, Z3, Z4
+	VMULPD        Z21, Z4, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD        Z22, Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z2, Z4
+	VMULPD        Z2, Z23, Z5
+	VADDPD        Z5, Z24, Z5
+	VMULPD        Z2, Z25, Z6
+	VADDPD        Z6, Z26, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z2, Z27, Z6
+	VADDPD        Z6, Z28, Z6
+	VMULPD        Z2, Z29, Z7
+	VADDPD        Z7, Z30, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z2, Z2
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VMULPD        (BX), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z2
+	VMULPD        64(BX), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VMOVUPD.Z     (R9)(AX*8), K2, Z2
+	VMULPD        128(BX), Z2, Z2
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+80(FP)
 	VZEROUPPER
 	RET
 
@@ -15479,6 +27735,358 @@ DATA c3fd5555555555555<>+8(SB)/8, $0x3fd5555555555555
 DATA c3fd5555555555555<>+16(SB)/8, $0x3fd5555555555555
 DATA c3fd5555555555555<>+24(SB)/8, $0x3fd5555555555555
 GLOBL c3fd5555555555555<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·redundantEvalPartAVX512(SB), $192-128
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z17
+	VBROADCASTSD s0+40(FP), Z18
+	VBROADCASTSD s1+48(FP), Z19
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z20
+	VBROADCASTSD s2+56(FP), Z21
+	VBROADCASTSD cc087500000000000<>+0(SB), Z22
+	VBROADCASTSD c4086300000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z24
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z25
+	VBROADCASTSD s3+64(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s4+72(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VSUBPD        Z21, Z0, Z0
+	VMOVUPD       64(DI)(AX*8), Z1
+	VSUBPD        Z21, Z1, Z1
+	VMULPD        Z0, Z19, Z2
+	VMULPD        Z1, Z19, Z3
+	VMAXPD        Z2, Z22, Z2
+	VMAXPD        Z3, Z22, Z3
+	VMINPD        Z2, Z23, Z2
+	VMINPD        Z3, Z23, Z3
+	VMULPD        Z24, Z2, Z4
+	VMULPD        Z24, Z3, Z5
+	VADDPD        Z4, Z20, Z4
+	VADDPD        Z5, Z20, Z5
+	VSUBPD        Z20, Z4, Z6
+	VSUBPD        Z20, Z5, Z7
+	VMULPD        Z25, Z6, Z8
+	VMULPD        Z25, Z7, Z9
+	VADDPD        Z8, Z2, Z2
+	VADDPD        Z9, Z3, Z3
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z6, Z6
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z7, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z2, Z2, Z6
+	VMULPD        Z3, Z3, Z7
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z2, Z8
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z9, Z9
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z2, Z2
+	VMULPD        Z9, Z3, Z3
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z5, Z3, Z3
+	VMULPD        Z2, Z18, Z4
+	VMULPD        Z3, Z18, Z5
+	VMOVUPD       (SI)(AX*8), Z6
+	VSUBPD        Z4, Z6, Z4
+	VMOVUPD       64(SI)(AX*8), Z6
+	VSUBPD        Z5, Z6, Z5
+	VMOVUPD       (R8)(AX*8), Z6
+	VMULPD        (BX), Z6, Z7
+	VMOVUPD       64(R8)(AX*8), Z8
+	VMULPD        (BX), Z8, Z9
+	VSUBPD        Z7, Z4, Z4
+	VSUBPD        Z9, Z5, Z5
+	VMOVUPD       (R9)(AX*8), Z7
+	VMULPD        64(BX), Z7, Z9
+	VMOVUPD       64(R9)(AX*8), Z10
+	VMULPD        64(BX), Z10, Z11
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z9, Z9
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z11, Z11
+	VSUBPD        Z9, Z4, Z4
+	VSUBPD        Z11, Z5, Z5
+	VMULPD        Z4, Z4, Z9
+	VMULPD        Z5, Z5, Z11
+	VEXTRACTF64X4 $0x01, Z9, Y12
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y26, Y9, Y26
+	VADDPD        Y26, Y12, Y26
+	VADDPD        Y26, Y11, Y26
+	VADDPD        Y26, Y13, Y26
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z4
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z5, Z5
+	VMULPD        Z2, Z4, Z9
+	VMULPD        Z3, Z5, Z11
+	VXORPD        Z17, Z9, Z9
+	VXORPD        Z17, Z11, Z11
+	VEXTRACTF64X4 $0x01, Z9, Y12
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y27, Y9, Y27
+	VADDPD        Y27, Y12, Y27
+	VADDPD        Y27, Y11, Y27
+	VADDPD        Y27, Y13, Y27
+	VMULPD        Z0, Z2, Z0
+	VMULPD        Z1, Z3, Z1
+	VMULPD        Z0, Z18, Z0
+	VMULPD        Z1, Z18, Z1
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z1, Z5, Z1
+	VXORPD        Z17, Z0, Z0
+	VXORPD        Z17, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y9
+	VEXTRACTF64X4 $0x01, Z1, Y11
+	VADDPD        Y28, Y0, Y28
+	VADDPD        Y28, Y9, Y28
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y11, Y28
+	VMULPD        Z19, Z2, Z0
+	VMULPD        Z19, Z3, Z1
+	VMULPD        Z0, Z18, Z0
+	VMULPD        Z1, Z18, Z1
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z1, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y3, Y29
+	VMULPD        Z6, Z4, Z0
+	VMULPD        Z8, Z5, Z1
+	VXORPD        Z17, Z0, Z0
+	VXORPD        Z17, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD.BCST   c3fd5555555555555<>+0(SB), Z7, Z0
+	VMULPD.BCST   c3fd5555555555555<>+0(SB), Z10, Z1
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z1, Z5, Z1
+	VXORPD        Z17, Z0, Z0
+	VXORPD        Z17, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VSUBPD        Z21, Z2, Z2
+	VMULPD        Z2, Z19, Z3
+	VMAXPD        Z3, Z22, Z3
+	VMINPD        Z3, Z23, Z3
+	VMULPD        Z24, Z3, Z4
+	VADDPD        Z4, Z20, Z4
+	VSUBPD        Z20, Z4, Z5
+	VMULPD        Z25, Z5, Z6
+	VADDPD        Z6, Z3, Z3
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z5, Z5
+	VADDPD        Z5, Z3, Z3
+	VMULPD        Z3, Z3, Z5
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z3, Z6
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z7, Z7
+	VMULPD        Z5, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z8
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD        Z5, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z5, Z5, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD        Z8, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z5, Z6, Z5
+	VADDPD        Z5, Z3, Z3
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ        $0x01, Z4, Z5
+	VPSLLQ        $0x34, Z5, Z6
+	VMULPD        Z6, Z3, Z3
+	VPSUBQ        Z5, Z4, Z4
+	VPSLLQ        $0x34, Z4, Z4
+	VMULPD        Z4, Z3, Z3
+	VMULPD        Z3, Z18, Z4
+	VSUBPD        Z4, Z1, Z1
+	VMOVUPD.Z     (R8)(AX*8), K2, Z4
+	VMULPD        (BX), Z4, Z5
+	VSUBPD        Z5, Z1, Z1
+	VMOVUPD.Z     (R9)(AX*8), K2, Z5
+	VMULPD        64(BX), Z5, Z6
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z6, Z6
+	VSUBPD        Z6, Z1, Z1
+	VMULPD        Z1, Z1, Z6
+	VANDPD        Z6, Z0, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y26, Y6, Y26
+	VADDPD        Y26, Y7, Y26
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z1
+	VMULPD        Z3, Z1, Z6
+	VXORPD        Z17, Z6, Z6
+	VANDPD        Z6, Z0, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y27, Y6, Y27
+	VADDPD        Y27, Y7, Y27
+	VMULPD        Z2, Z3, Z2
+	VMULPD        Z2, Z18, Z2
+	VMULPD        Z2, Z1, Z2
+	VXORPD        Z17, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y6
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y6, Y28
+	VMULPD        Z19, Z3, Z2
+	VMULPD        Z2, Z18, Z2
+	VMULPD        Z2, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y3, Y29
+	VMULPD        Z4, Z1, Z2
+	VXORPD        Z17, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VMULPD.BCST   c3fd5555555555555<>+0(SB), Z5, Z2
+	VMULPD        Z2, Z1, Z1
+	VXORPD        Z17, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y26, X1
+	VADDPD        X1, X26, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+80(FP)
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+88(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+96(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+104(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+112(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r5+120(FP)
+	VZEROUPPER
+	RET
 
 // Requires: AVX, AVX2
 TEXT ·redundantHessianPartAVX2(SB), $992-200
@@ -15924,6 +28532,457 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·redundantHessianPartAVX512(SB), $384-200
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z16
+	VBROADCASTSD s2+56(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s0+40(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s1+48(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s3+64(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	VBROADCASTSD s4+72(FP), Z0
+	VMOVUPD      Z0, 256(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	VBROADCASTSD c0000000000000000<>+0(SB), Z17
+	VBROADCASTSD c0000000000000000<>+0(SB), Z18
+	VBROADCASTSD c0000000000000000<>+0(SB), Z19
+	VBROADCASTSD c0000000000000000<>+0(SB), Z20
+	VBROADCASTSD c0000000000000000<>+0(SB), Z21
+	VBROADCASTSD c0000000000000000<>+0(SB), Z22
+	VBROADCASTSD c0000000000000000<>+0(SB), Z23
+	VBROADCASTSD c0000000000000000<>+0(SB), Z24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VSUBPD        128(BX), Z0, Z0
+	VMULPD        64(BX), Z0, Z1
+	VBROADCASTSD  cc087500000000000<>+0(SB), Z2
+	VMAXPD        Z1, Z2, Z1
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z2
+	VMINPD        Z1, Z2, Z1
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z1, Z2
+	VADDPD.BCST   c43380000000007fe<>+0(SB), Z2, Z2
+	VSUBPD.BCST   c43380000000007fe<>+0(SB), Z2, Z3
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z3, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VMULPD        Z1, Z1, Z3
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z1, Z4
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z4, Z4
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z1, Z5
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z5, Z5
+	VMULPD        Z3, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z5
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z5, Z5
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z6, Z6
+	VMULPD        Z3, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z3, Z3, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z5
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z5, Z5
+	VMULPD        Z6, Z6, Z6
+	VMULPD        Z6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VMULPD        Z3, Z4, Z3
+	VADDPD        Z3, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z2, Z3
+	VPSLLQ        $0x34, Z3, Z4
+	VMULPD        Z4, Z1, Z1
+	VPSUBQ        Z3, Z2, Z2
+	VPSLLQ        $0x34, Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z2
+	VMULPD        Z2, Z1, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y17, Y2, Y17
+	VADDPD        Y17, Y3, Y17
+	VMULPD        (BX), Z1, Z2
+	VMOVUPD       (DI)(AX*8), Z3
+	VSUBPD        Z2, Z3, Z2
+	VMOVUPD       (R8)(AX*8), Z3
+	VMULPD        192(BX), Z3, Z4
+	VSUBPD        Z4, Z2, Z2
+	VMOVUPD       (R9)(AX*8), Z4
+	VMULPD        256(BX), Z4, Z5
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z5, Z5
+	VSUBPD        Z5, Z2, Z2
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z2, Z2
+	VMULPD        Z0, Z1, Z5
+	VMULPD        Z5, Z2, Z6
+	VMULPD        (BX), Z5, Z7
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z7, Z8
+	VMULPD        Z8, Z1, Z9
+	VSUBPD        Z9, Z6, Z6
+	VXORPD        Z16, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y9
+	VADDPD        Y18, Y6, Y18
+	VADDPD        Y18, Y9, Y18
+	VMULPD        64(BX), Z1, Z6
+	VMULPD        (BX), Z6, Z9
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z9, Z10
+	VMULPD        Z10, Z1, Z11
+	VMULPD        Z6, Z2, Z12
+	VSUBPD        Z12, Z11, Z11
+	VXORPD        Z16, Z11, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y12
+	VADDPD        Y19, Y11, Y19
+	VADDPD        Y19, Y12, Y19
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z11
+	VMULPD        Z11, Z1, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VADDPD        Y20, Y12, Y20
+	VADDPD        Y20, Y13, Y20
+	VMULPD.BCST   c3fd5555555555555<>+0(SB), Z4, Z4
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z12
+	VMULPD        Z12, Z1, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y21, Y13, Y21
+	VADDPD        Y21, Y14, Y21
+	VMULPD        Z5, Z0, Z5
+	VMULPD        (BX), Z5, Z5
+	VMULPD        Z5, Z2, Z5
+	VMULPD        Z8, Z7, Z8
+	VSUBPD        Z8, Z5, Z5
+	VXORPD        Z16, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y8
+	VADDPD        Y22, Y5, Y22
+	VADDPD        Y22, Y8, Y22
+	VMULPD        Z10, Z7, Z5
+	VMULPD        Z6, Z0, Z0
+	VXORPD        Z16, Z0, Z0
+	VSUBPD        Z1, Z0, Z0
+	VMULPD        (BX), Z0, Z0
+	VMULPD        Z0, Z2, Z0
+	VADDPD        Z0, Z5, Z0
+	VXORPD        Z16, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y23, Y0, Y23
+	VADDPD        Y23, Y1, Y23
+	VMULPD        Z11, Z7, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y24, Y0, Y24
+	VADDPD        Y24, Y1, Y24
+	VMULPD        Z12, Z7, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y25, Y0, Y25
+	VADDPD        Y25, Y1, Y25
+	VMULPD        Z10, Z9, Z0
+	VMULPD        64(BX), Z6, Z1
+	VMULPD        (BX), Z1, Z1
+	VMULPD        Z1, Z2, Z1
+	VSUBPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y26, Y0, Y26
+	VADDPD        Y26, Y1, Y26
+	VMULPD        Z11, Z9, Z0
+	VXORPD        Z16, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y27, Y0, Y27
+	VADDPD        Y27, Y1, Y27
+	VMULPD        Z12, Z9, Z0
+	VXORPD        Z16, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y28, Y0, Y28
+	VADDPD        Y28, Y1, Y28
+	VMULPD        Z11, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y1, Y29
+	VMULPD        Z12, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y1, Y30
+	VMULPD        Z12, Z4, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VSUBPD        128(BX), Z1, Z1
+	VMULPD        64(BX), Z1, Z2
+	VBROADCASTSD  cc087500000000000<>+0(SB), Z3
+	VMAXPD        Z2, Z3, Z2
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z3
+	VMINPD        Z2, Z3, Z2
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z2, Z3
+	VADDPD.BCST   c43380000000007fe<>+0(SB), Z3, Z3
+	VSUBPD.BCST   c43380000000007fe<>+0(SB), Z3, Z4
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z4, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z2, Z4
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z2, Z5
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z5, Z5
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z6, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z2, Z2
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z2, Z3
+	VMULPD        Z3, Z2, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y17, Y3, Y17
+	VADDPD        Y17, Y4, Y17
+	VMOVUPD.Z     (DI)(AX*8), K2, Z3
+	VMULPD        (BX), Z2, Z4
+	VSUBPD        Z4, Z3, Z3
+	VMOVUPD.Z     (R8)(AX*8), K2, Z4
+	VMULPD        192(BX), Z4, Z5
+	VSUBPD        Z5, Z3, Z3
+	VMOVUPD.Z     (R9)(AX*8), K2, Z5
+	VMULPD        256(BX), Z5, Z6
+	VDIVPD.BCST   c4008000000000000<>+0(SB), Z6, Z6
+	VSUBPD        Z6, Z3, Z3
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z3
+	VMULPD        Z1, Z2, Z6
+	VMULPD        Z6, Z3, Z7
+	VMULPD        (BX), Z6, Z8
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z8, Z9
+	VMULPD        Z9, Z2, Z10
+	VSUBPD        Z10, Z7, Z7
+	VXORPD        Z16, Z7, Z7
+	VANDPD        Z7, Z0, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y10
+	VADDPD        Y18, Y7, Y18
+	VADDPD        Y18, Y10, Y18
+	VMULPD        64(BX), Z2, Z7
+	VMULPD        (BX), Z7, Z10
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z10, Z11
+	VMULPD        Z11, Z2, Z12
+	VMULPD        Z7, Z3, Z13
+	VSUBPD        Z13, Z12, Z12
+	VXORPD        Z16, Z12, Z12
+	VANDPD        Z12, Z0, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VADDPD        Y19, Y12, Y19
+	VADDPD        Y19, Y13, Y19
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z12
+	VMULPD        Z12, Z2, Z13
+	VANDPD        Z13, Z0, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y20, Y13, Y20
+	VADDPD        Y20, Y14, Y20
+	VMULPD.BCST   c3fd5555555555555<>+0(SB), Z5, Z5
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z5, Z13
+	VMULPD        Z13, Z2, Z14
+	VANDPD        Z14, Z0, Z14
+	VEXTRACTF64X4 $0x01, Z14, Y15
+	VADDPD        Y21, Y14, Y21
+	VADDPD        Y21, Y15, Y21
+	VMULPD        Z6, Z1, Z6
+	VMULPD        (BX), Z6, Z6
+	VMULPD        Z6, Z3, Z6
+	VMULPD        Z9, Z8, Z9
+	VSUBPD        Z9, Z6, Z6
+	VXORPD        Z16, Z6, Z6
+	VANDPD        Z6, Z0, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y9
+	VADDPD        Y22, Y6, Y22
+	VADDPD        Y22, Y9, Y22
+	VMULPD        Z11, Z8, Z6
+	VMULPD        Z7, Z1, Z1
+	VXORPD        Z16, Z1, Z1
+	VSUBPD        Z2, Z1, Z1
+	VMULPD        (BX), Z1, Z1
+	VMULPD        Z1, Z3, Z1
+	VADDPD        Z1, Z6, Z1
+	VXORPD        Z16, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y23, Y1, Y23
+	VADDPD        Y23, Y2, Y23
+	VMULPD        Z12, Z8, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y24, Y1, Y24
+	VADDPD        Y24, Y2, Y24
+	VMULPD        Z13, Z8, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y25, Y1, Y25
+	VADDPD        Y25, Y2, Y25
+	VMULPD        Z11, Z10, Z1
+	VMULPD        64(BX), Z7, Z2
+	VMULPD        (BX), Z2, Z2
+	VMULPD        Z2, Z3, Z2
+	VSUBPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y26, Y1, Y26
+	VADDPD        Y26, Y2, Y26
+	VMULPD        Z12, Z10, Z1
+	VXORPD        Z16, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y27, Y1, Y27
+	VADDPD        Y27, Y2, Y27
+	VMULPD        Z13, Z10, Z1
+	VXORPD        Z16, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y2, Y28
+	VMULPD        Z12, Z4, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y2, Y29
+	VMULPD        Z13, Z4, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y2, Y30
+	VMULPD        Z13, Z5, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+
+done:
+	VEXTRACTF64X2 $0x01, Y17, X1
+	VADDPD        X1, X17, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+80(FP)
+	VEXTRACTF64X2 $0x01, Y18, X1
+	VADDPD        X1, X18, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+88(FP)
+	VEXTRACTF64X2 $0x01, Y19, X1
+	VADDPD        X1, X19, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+96(FP)
+	VEXTRACTF64X2 $0x01, Y20, X1
+	VADDPD        X1, X20, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+104(FP)
+	VEXTRACTF64X2 $0x01, Y21, X1
+	VADDPD        X1, X21, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+112(FP)
+	VEXTRACTF64X2 $0x01, Y22, X1
+	VADDPD        X1, X22, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r5+120(FP)
+	VEXTRACTF64X2 $0x01, Y23, X1
+	VADDPD        X1, X23, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r6+128(FP)
+	VEXTRACTF64X2 $0x01, Y24, X1
+	VADDPD        X1, X24, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r7+136(FP)
+	VEXTRACTF64X2 $0x01, Y25, X1
+	VADDPD        X1, X25, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r8+144(FP)
+	VEXTRACTF64X2 $0x01, Y26, X1
+	VADDPD        X1, X26, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r9+152(FP)
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r10+160(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r11+168(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r12+176(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r13+184(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r14+192(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·redundantResidualsRAVX2(SB), $192-88
 	LEAQ         24(SP), BX
@@ -16130,6 +29189,228 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·redundantResidualsRAVX512(SB), $256-88
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z15
+	VBROADCASTSD s2+64(FP), Z16
+	VBROADCASTSD s1+56(FP), Z17
+	VBROADCASTSD cc087500000000000<>+0(SB), Z18
+	VBROADCASTSD c4086300000000000<>+0(SB), Z19
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z20
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z21
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z22
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z23
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z24
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z25
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z26
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z27
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z28
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z29
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z30
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z31
+	VBROADCASTSD s0+48(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+72(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s4+80(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD     (DI)(AX*8), Z0
+	VSUBPD      Z16, Z0, Z0
+	VMOVUPD     64(DI)(AX*8), Z1
+	VSUBPD      Z16, Z1, Z1
+	VMULPD      Z0, Z17, Z0
+	VMULPD      Z1, Z17, Z1
+	VMAXPD      Z0, Z18, Z0
+	VMAXPD      Z1, Z18, Z1
+	VMINPD      Z0, Z19, Z0
+	VMINPD      Z1, Z19, Z1
+	VMULPD      Z20, Z0, Z2
+	VMULPD      Z20, Z1, Z3
+	VADDPD      Z2, Z15, Z2
+	VADDPD      Z3, Z15, Z3
+	VSUBPD      Z15, Z2, Z4
+	VSUBPD      Z15, Z3, Z5
+	VMULPD      Z21, Z4, Z6
+	VMULPD      Z21, Z5, Z7
+	VADDPD      Z6, Z0, Z0
+	VADDPD      Z7, Z1, Z1
+	VMULPD      Z22, Z4, Z4
+	VMULPD      Z22, Z5, Z5
+	VADDPD      Z4, Z0, Z0
+	VADDPD      Z5, Z1, Z1
+	VMULPD      Z0, Z0, Z4
+	VMULPD      Z1, Z1, Z5
+	VMULPD      Z0, Z23, Z6
+	VMULPD      Z1, Z23, Z7
+	VADDPD      Z6, Z24, Z6
+	VADDPD      Z7, Z24, Z7
+	VMULPD      Z0, Z25, Z8
+	VMULPD      Z1, Z25, Z9
+	VADDPD      Z8, Z26, Z8
+	VADDPD      Z9, Z26, Z9
+	VMULPD      Z4, Z8, Z8
+	VMULPD      Z5, Z9, Z9
+	VADDPD      Z8, Z6, Z6
+	VADDPD      Z9, Z7, Z7
+	VMULPD      Z0, Z27, Z8
+	VMULPD      Z1, Z27, Z9
+	VADDPD      Z8, Z28, Z8
+	VADDPD      Z9, Z28, Z9
+	VMULPD      Z0, Z29, Z10
+	VMULPD      Z1, Z29, Z11
+	VADDPD      Z10, Z30, Z10
+	VADDPD      Z11, Z30, Z11
+	VMULPD      Z4, Z10, Z10
+	VMULPD      Z5, Z11, Z11
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z11, Z9, Z9
+	VMULPD      Z4, Z4, Z10
+	VMULPD      Z5, Z5, Z11
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z11, Z9, Z9
+	VADDPD      Z8, Z6, Z6
+	VADDPD      Z9, Z7, Z7
+	VMULPD      Z0, Z31, Z8
+	VMULPD      Z1, Z31, Z9
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z9, Z9
+	VMULPD      Z10, Z10, Z10
+	VMULPD      Z11, Z11, Z11
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z11, Z9, Z9
+	VADDPD      Z8, Z6, Z6
+	VADDPD      Z9, Z7, Z7
+	VMULPD      Z4, Z6, Z4
+	VMULPD      Z5, Z7, Z5
+	VADDPD      Z4, Z0, Z0
+	VADDPD      Z5, Z1, Z1
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z0, Z0
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ      $0x01, Z2, Z4
+	VPSRLQ      $0x01, Z3, Z5
+	VPSLLQ      $0x34, Z4, Z6
+	VPSLLQ      $0x34, Z5, Z7
+	VMULPD      Z6, Z0, Z0
+	VMULPD      Z7, Z1, Z1
+	VPSUBQ      Z4, Z2, Z2
+	VPSUBQ      Z5, Z3, Z3
+	VPSLLQ      $0x34, Z2, Z2
+	VPSLLQ      $0x34, Z3, Z3
+	VMULPD      Z2, Z0, Z0
+	VMULPD      Z3, Z1, Z1
+	VMULPD      (BX), Z0, Z0
+	VMULPD      (BX), Z1, Z1
+	VMOVUPD     (SI)(AX*8), Z2
+	VSUBPD      Z0, Z2, Z0
+	VMOVUPD     64(SI)(AX*8), Z2
+	VSUBPD      Z1, Z2, Z1
+	VMOVUPD     (R8)(AX*8), Z2
+	VMULPD      64(BX), Z2, Z2
+	VMOVUPD     64(R8)(AX*8), Z3
+	VMULPD      64(BX), Z3, Z3
+	VSUBPD      Z2, Z0, Z0
+	VSUBPD      Z3, Z1, Z1
+	VMOVUPD     (R9)(AX*8), Z2
+	VMULPD      128(BX), Z2, Z2
+	VMOVUPD     64(R9)(AX*8), Z3
+	VMULPD      128(BX), Z3, Z3
+	VDIVPD.BCST c4008000000000000<>+0(SB), Z2, Z2
+	VDIVPD.BCST c4008000000000000<>+0(SB), Z3, Z3
+	VSUBPD      Z2, Z0, Z0
+	VSUBPD      Z3, Z1, Z1
+	VMOVUPD     Z0, (R10)(AX*8)
+	VMOVUPD     Z1, 64(R10)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, CX
+	JLE         loop
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VSUBPD      Z16, Z2, Z2
+	VMULPD      Z2, Z17, Z2
+	VMAXPD      Z2, Z18, Z2
+	VMINPD      Z2, Z19, Z2
+	VMULPD      Z20, Z2, Z3
+	VADDPD      Z3, Z15, Z3
+	VSUBPD      Z15, Z3, Z4
+	VMULPD      Z21, Z4, Z5
+	VADDPD      Z5, Z2, Z2
+	VMULPD      Z22, Z4, Z4
+	VADDPD      Z4, Z2, Z2
+	VMULPD      Z2, Z2, Z4
+	VMULPD      Z2, Z23, Z5
+	VADDPD      Z5, Z24, Z5
+	VMULPD      Z2, Z25, Z6
+	VADDPD      Z6, Z26, Z6
+	VMULPD      Z4, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z2, Z27, Z6
+	VADDPD      Z6, Z28, Z6
+	VMULPD      Z2, Z29, Z7
+	VADDPD      Z7, Z30, Z7
+	VMULPD      Z4, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z4, Z4, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z2, Z31, Z6
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD      Z7, Z7, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z4, Z5, Z4
+	VADDPD      Z4, Z2, Z2
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z2, Z2
+	VPSRLQ      $0x01, Z3, Z4
+	VPSLLQ      $0x34, Z4, Z5
+	VMULPD      Z5, Z2, Z2
+	VPSUBQ      Z4, Z3, Z3
+	VPSLLQ      $0x34, Z3, Z3
+	VMULPD      Z3, Z2, Z2
+	VMULPD      (BX), Z2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD.Z   (R8)(AX*8), K2, Z2
+	VMULPD      64(BX), Z2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD.Z   (R9)(AX*8), K2, Z2
+	VMULPD      128(BX), Z2, Z2
+	VDIVPD.BCST c4008000000000000<>+0(SB), Z2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R10)(AX*8)
+	ADDQ        $+8, AX
+	TESTQ       $+15, AX
+	JNZ         tail
 
 done:
 	VZEROUPPER
@@ -16370,6 +29651,252 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·redundantJacobianColumns0AVX512(SB), $0-96
+	VBROADCASTSD s0+72(FP), Z17
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z18
+	VBROADCASTSD s2+88(FP), Z19
+	VBROADCASTSD s1+80(FP), Z20
+	VBROADCASTSD cc087500000000000<>+0(SB), Z21
+	VBROADCASTSD c4086300000000000<>+0(SB), Z22
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z23
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z24
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z25
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z26
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z27
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z28
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z29
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z30
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+	MOVQ         a5+48(FP), R11
+	MOVQ         a6+56(FP), R12
+	MOVQ         a7+64(FP), R13
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD     (SI)(AX*8), Z0
+	VMOVUPD     64(SI)(AX*8), Z1
+	VMOVUPD     (DI)(AX*8), Z2
+	VSUBPD      Z20, Z2, Z2
+	VMOVUPD     64(DI)(AX*8), Z3
+	VSUBPD      Z20, Z3, Z3
+	VMULPD      Z2, Z17, Z4
+	VMULPD      Z3, Z17, Z5
+	VMAXPD      Z4, Z21, Z4
+	VMAXPD      Z5, Z21, Z5
+	VMINPD      Z4, Z22, Z4
+	VMINPD      Z5, Z22, Z5
+	VMULPD      Z23, Z4, Z6
+	VMULPD      Z23, Z5, Z7
+	VADDPD      Z6, Z18, Z6
+	VADDPD      Z7, Z18, Z7
+	VSUBPD      Z18, Z6, Z8
+	VSUBPD      Z18, Z7, Z9
+	VMULPD      Z24, Z8, Z10
+	VMULPD      Z24, Z9, Z11
+	VADDPD      Z10, Z4, Z4
+	VADDPD      Z11, Z5, Z5
+	VMULPD      Z25, Z8, Z8
+	VMULPD      Z25, Z9, Z9
+	VADDPD      Z8, Z4, Z4
+	VADDPD      Z9, Z5, Z5
+	VMULPD      Z4, Z4, Z8
+	VMULPD      Z5, Z5, Z9
+	VMULPD      Z4, Z26, Z10
+	VMULPD      Z5, Z26, Z11
+	VADDPD      Z10, Z27, Z10
+	VADDPD      Z11, Z27, Z11
+	VMULPD      Z4, Z28, Z12
+	VMULPD      Z5, Z28, Z13
+	VADDPD      Z12, Z29, Z12
+	VADDPD      Z13, Z29, Z13
+	VMULPD      Z8, Z12, Z12
+	VMULPD      Z9, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD      Z4, Z30, Z12
+	VMULPD      Z5, Z30, Z13
+	VADDPD      Z12, Z31, Z12
+	VADDPD      Z13, Z31, Z13
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z4, Z14
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z5, Z15
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z14, Z14
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z15, Z15
+	VMULPD      Z8, Z14, Z14
+	VMULPD      Z9, Z15, Z15
+	VADDPD      Z14, Z12, Z12
+	VADDPD      Z15, Z13, Z13
+	VMULPD      Z8, Z8, Z14
+	VMULPD      Z9, Z9, Z15
+	VMULPD      Z14, Z12, Z12
+	VMULPD      Z15, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z4, Z12
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z5, Z13
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z12, Z12
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z13, Z13
+	VMULPD      Z14, Z14, Z14
+	VMULPD      Z15, Z15, Z15
+	VMULPD      Z14, Z12, Z12
+	VMULPD      Z15, Z13, Z13
+	VADDPD      Z12, Z10, Z10
+	VADDPD      Z13, Z11, Z11
+	VMULPD      Z8, Z10, Z8
+	VMULPD      Z9, Z11, Z9
+	VADDPD      Z8, Z4, Z4
+	VADDPD      Z9, Z5, Z5
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z4, Z4
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z5, Z5
+	VPSRLQ      $0x01, Z6, Z8
+	VPSRLQ      $0x01, Z7, Z9
+	VPSLLQ      $0x34, Z8, Z10
+	VPSLLQ      $0x34, Z9, Z11
+	VMULPD      Z10, Z4, Z4
+	VMULPD      Z11, Z5, Z5
+	VPSUBQ      Z8, Z6, Z6
+	VPSUBQ      Z9, Z7, Z7
+	VPSLLQ      $0x34, Z6, Z6
+	VPSLLQ      $0x34, Z7, Z7
+	VMULPD      Z6, Z4, Z4
+	VMULPD      Z7, Z5, Z5
+	VSUBPD      Z4, Z0, Z0
+	VSUBPD      Z5, Z1, Z1
+	VMOVUPD     Z0, (SI)(AX*8)
+	VMOVUPD     Z1, 64(SI)(AX*8)
+	VMOVUPD     (R8)(AX*8), Z0
+	VMOVUPD     64(R8)(AX*8), Z1
+	VMULPD      Z2, Z4, Z2
+	VMULPD      Z3, Z5, Z3
+	VMULPD      Z2, Z19, Z2
+	VMULPD      Z3, Z19, Z3
+	VSUBPD      Z2, Z0, Z0
+	VSUBPD      Z3, Z1, Z1
+	VMOVUPD     Z0, (R8)(AX*8)
+	VMOVUPD     Z1, 64(R8)(AX*8)
+	VMOVUPD     (R9)(AX*8), Z0
+	VMOVUPD     64(R9)(AX*8), Z1
+	VMULPD      Z17, Z4, Z2
+	VMULPD      Z17, Z5, Z3
+	VMULPD      Z2, Z19, Z2
+	VMULPD      Z3, Z19, Z3
+	VADDPD      Z2, Z0, Z0
+	VADDPD      Z3, Z1, Z1
+	VMOVUPD     Z0, (R9)(AX*8)
+	VMOVUPD     Z1, 64(R9)(AX*8)
+	VMOVUPD     (R10)(AX*8), Z0
+	VMOVUPD     64(R10)(AX*8), Z1
+	VSUBPD      (R11)(AX*8), Z0, Z0
+	VSUBPD      64(R11)(AX*8), Z1, Z1
+	VMOVUPD     Z0, (R10)(AX*8)
+	VMOVUPD     Z1, 64(R10)(AX*8)
+	VMOVUPD     (R12)(AX*8), Z0
+	VMOVUPD     64(R12)(AX*8), Z1
+	VMOVUPD     (R13)(AX*8), Z2
+	VMULPD.BCST c3fd5555555555555<>+0(SB), Z2, Z2
+	VMOVUPD     64(R13)(AX*8), Z3
+	VMULPD.BCST c3fd5555555555555<>+0(SB), Z3, Z3
+	VSUBPD      Z2, Z0, Z0
+	VSUBPD      Z3, Z1, Z1
+	VMOVUPD     Z0, (R12)(AX*8)
+	VMOVUPD     Z1, 64(R12)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, CX
+	JLE         loop
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VSUBPD      Z20, Z2, Z2
+	VMULPD      Z2, Z17, Z3
+	VMAXPD      Z3, Z21, Z3
+	VMINPD      Z3, Z22, Z3
+	VMULPD      Z23, Z3, Z4
+	VADDPD      Z4, Z18, Z4
+	VSUBPD      Z18, Z4, Z5
+	VMULPD      Z24, Z5, Z6
+	VADDPD      Z6, Z3, Z3
+	VMULPD      Z25, Z5, Z5
+	VADDPD      Z5, Z3, Z3
+	VMULPD      Z3, Z3, Z5
+	VMULPD      Z3, Z26, Z6
+	VADDPD      Z6, Z27, Z6
+	VMULPD      Z3, Z28, Z7
+	VADDPD      Z7, Z29, Z7
+	VMULPD      Z5, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z3, Z30, Z7
+	VADDPD      Z7, Z31, Z7
+	VMULPD.BCST c3ec71de023288d0b<>+0(SB), Z3, Z8
+	VADDPD.BCST c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD      Z5, Z8, Z8
+	VADDPD      Z8, Z7, Z7
+	VMULPD      Z5, Z5, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD.BCST c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD      Z8, Z8, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	VADDPD      Z5, Z3, Z3
+	VADDPD.BCST c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ      $0x01, Z4, Z5
+	VPSLLQ      $0x34, Z5, Z6
+	VMULPD      Z6, Z3, Z3
+	VPSUBQ      Z5, Z4, Z4
+	VPSLLQ      $0x34, Z4, Z4
+	VMULPD      Z4, Z3, Z3
+	VSUBPD      Z3, Z1, Z1
+	VMOVUPD     Z1, K2, (SI)(AX*8)
+	VMOVUPD.Z   (R8)(AX*8), K2, Z1
+	VMULPD      Z2, Z3, Z2
+	VMULPD      Z2, Z19, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R8)(AX*8)
+	VMOVUPD.Z   (R9)(AX*8), K2, Z1
+	VMULPD      Z17, Z3, Z2
+	VMULPD      Z2, Z19, Z2
+	VADDPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R9)(AX*8)
+	VMOVUPD.Z   (R10)(AX*8), K2, Z1
+	VMOVUPD.Z   (R11)(AX*8), K2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R10)(AX*8)
+	VMOVUPD.Z   (R12)(AX*8), K2, Z1
+	VMOVUPD.Z   (R13)(AX*8), K2, Z2
+	VMULPD.BCST c3fd5555555555555<>+0(SB), Z2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R12)(AX*8)
+	ADDQ        $+8, AX
+	TESTQ       $+15, AX
+	JNZ         tail
 
 done:
 	VZEROUPPER
@@ -16716,6 +30243,161 @@ DATA c4024000000000000<>+16(SB)/8, $0x4024000000000000
 DATA c4024000000000000<>+24(SB)/8, $0x4024000000000000
 GLOBL c4024000000000000<>(SB), RODATA|NOPTR, $32
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·twoDecaysValuePartAVX512(SB), $256-72
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z10
+	VBROADCASTSD c4024000000000000<>+0(SB), Z11
+	VBROADCASTSD c8000000000000000<>+0(SB), Z12
+	VBROADCASTSD cc087500000000000<>+0(SB), Z13
+	VBROADCASTSD c4086300000000000<>+0(SB), Z14
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z15
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z16
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z17
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z18
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z19
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z20
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z21
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z22
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z23
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z24
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z25
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z26
+	VBROADCASTSD c3e9289184013c6bb<>+0(SB), Z27
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD s2+40(FP), Z29
+	VBROADCASTSD s1+32(FP), Z30
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s4+56(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        Z2, Z29, Z2
+	VMULPD        Z2, Z30, Z3
+	VDIVPD        Z11, Z3, Z3
+	VXORPD        Z12, Z3, Z3
+	VMAXPD        Z3, Z13, Z3
+	VMINPD        Z3, Z14, Z3
+	VMULPD        Z15, Z3, Z4
+	VADDPD        Z4, Z10, Z4
+	VSUBPD        Z10, Z4, Z5
+	VMULPD        Z16, Z5, Z6
+	VADDPD        Z6, Z3, Z3
+	VMULPD        Z17, Z5, Z5
+	VADDPD        Z5, Z3, Z3
+	VMULPD        Z3, Z3, Z5
+	VMULPD        Z3, Z18, Z6
+	VADDPD        Z6, Z19, Z6
+	VMULPD        Z3, Z20, Z7
+	VADDPD        Z7, Z21, Z7
+	VMULPD        Z5, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z3, Z22, Z7
+	VADDPD        Z7, Z23, Z7
+	VMULPD        Z3, Z24, Z8
+	VADDPD        Z8, Z25, Z8
+	VMULPD        Z5, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z5, Z5, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z3, Z26, Z7
+	VADDPD        Z7, Z27, Z7
+	VMULPD        Z8, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z5, Z6, Z5
+	VADDPD        Z5, Z3, Z3
+	VADDPD        Z28, Z3, Z3
+	VPSRLQ        $0x01, Z4, Z5
+	VPSLLQ        $0x34, Z5, Z6
+	VMULPD        Z6, Z3, Z3
+	VPSUBQ        Z5, Z4, Z4
+	VPSLLQ        $0x34, Z4, Z4
+	VMULPD        Z4, Z3, Z3
+	VMULPD        (BX), Z3, Z3
+	VSUBPD        Z3, Z1, Z1
+	VMULPD        64(BX), Z2, Z2
+	VDIVPD        Z11, Z2, Z2
+	VXORPD        Z12, Z2, Z2
+	VMAXPD        Z2, Z13, Z2
+	VMINPD        Z2, Z14, Z2
+	VMULPD        Z15, Z2, Z3
+	VADDPD        Z3, Z10, Z3
+	VSUBPD        Z10, Z3, Z4
+	VMULPD        Z16, Z4, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD        Z17, Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VMULPD        Z2, Z2, Z4
+	VMULPD        Z2, Z18, Z5
+	VADDPD        Z5, Z19, Z5
+	VMULPD        Z2, Z20, Z6
+	VADDPD        Z6, Z21, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z2, Z22, Z6
+	VADDPD        Z6, Z23, Z6
+	VMULPD        Z2, Z24, Z7
+	VADDPD        Z7, Z25, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z2, Z26, Z6
+	VADDPD        Z6, Z27, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z28, Z2, Z2
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z2, Z2
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z2, Z2
+	VMULPD        128(BX), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	JMP           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+64(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·twoDecaysEvalPartAVX2(SB), $192-104
 	LEAQ         24(SP), BX
@@ -17020,6 +30702,453 @@ DATA c3fb999999999999a<>+8(SB)/8, $0x3fb999999999999a
 DATA c3fb999999999999a<>+16(SB)/8, $0x3fb999999999999a
 DATA c3fb999999999999a<>+24(SB)/8, $0x3fb999999999999a
 GLOBL c3fb999999999999a<>(SB), RODATA|NOPTR, $32
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·twoDecaysEvalPartAVX512(SB), $384-104
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z19
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z20
+	VBROADCASTSD c4024000000000000<>+0(SB), Z21
+	VBROADCASTSD cc087500000000000<>+0(SB), Z22
+	VBROADCASTSD c4086300000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z24
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z25
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z26
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s2+40(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s1+32(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	VBROADCASTSD s4+56(FP), Z0
+	VMOVUPD      Z0, 256(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VADDPD        128(BX), Z0, Z0
+	VMOVUPD       64(DI)(AX*8), Z1
+	VADDPD        128(BX), Z1, Z1
+	VMULPD        192(BX), Z0, Z2
+	VMULPD        192(BX), Z1, Z3
+	VDIVPD        Z21, Z2, Z2
+	VDIVPD        Z21, Z3, Z3
+	VXORPD        Z19, Z2, Z2
+	VXORPD        Z19, Z3, Z3
+	VMAXPD        Z2, Z22, Z2
+	VMAXPD        Z3, Z22, Z3
+	VMINPD        Z2, Z23, Z2
+	VMINPD        Z3, Z23, Z3
+	VMULPD        Z24, Z2, Z4
+	VMULPD        Z24, Z3, Z5
+	VADDPD        Z4, Z20, Z4
+	VADDPD        Z5, Z20, Z5
+	VSUBPD        Z20, Z4, Z6
+	VSUBPD        Z20, Z5, Z7
+	VMULPD        Z25, Z6, Z8
+	VMULPD        Z25, Z7, Z9
+	VADDPD        Z8, Z2, Z2
+	VADDPD        Z9, Z3, Z3
+	VMULPD        Z26, Z6, Z6
+	VMULPD        Z26, Z7, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z2, Z2, Z6
+	VMULPD        Z3, Z3, Z7
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z2, Z8
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z9, Z9
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD        Z6, Z10, Z10
+	VMULPD        Z7, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z6, Z12, Z12
+	VMULPD        Z7, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z6, Z6, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z10, Z10
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z8, Z8
+	VADDPD        Z11, Z9, Z9
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z9, Z7
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ        $0x01, Z4, Z6
+	VPSRLQ        $0x01, Z5, Z7
+	VPSLLQ        $0x34, Z6, Z8
+	VPSLLQ        $0x34, Z7, Z9
+	VMULPD        Z8, Z2, Z2
+	VMULPD        Z9, Z3, Z3
+	VPSUBQ        Z6, Z4, Z4
+	VPSUBQ        Z7, Z5, Z5
+	VPSLLQ        $0x34, Z4, Z4
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z5, Z3, Z3
+	VMULPD        (BX), Z2, Z4
+	VMULPD        (BX), Z3, Z5
+	VMOVUPD       (SI)(AX*8), Z6
+	VSUBPD        Z4, Z6, Z4
+	VMOVUPD       64(SI)(AX*8), Z6
+	VSUBPD        Z5, Z6, Z5
+	VMULPD        256(BX), Z0, Z6
+	VMULPD        256(BX), Z1, Z7
+	VDIVPD        Z21, Z6, Z6
+	VDIVPD        Z21, Z7, Z7
+	VXORPD        Z19, Z6, Z6
+	VXORPD        Z19, Z7, Z7
+	VMAXPD        Z6, Z22, Z6
+	VMAXPD        Z7, Z22, Z7
+	VMINPD        Z6, Z23, Z6
+	VMINPD        Z7, Z23, Z7
+	VMULPD        Z24, Z6, Z8
+	VMULPD        Z24, Z7, Z9
+	VADDPD        Z8, Z20, Z8
+	VADDPD        Z9, Z20, Z9
+	VSUBPD        Z20, Z8, Z10
+	VSUBPD        Z20, Z9, Z11
+	VMULPD        Z25, Z10, Z12
+	VMULPD        Z25, Z11, Z13
+	VADDPD        Z12, Z6, Z6
+	VADDPD        Z13, Z7, Z7
+	VMULPD        Z26, Z10, Z10
+	VMULPD        Z26, Z11, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VMULPD        Z6, Z6, Z10
+	VMULPD        Z7, Z7, Z11
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z6, Z12
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z7, Z13
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z15, Z15
+	VMULPD        Z10, Z14, Z14
+	VMULPD        Z11, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z15, Z15
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z6, Z16
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z7, Z17
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z16, Z16
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z17, Z17
+	VMULPD        Z10, Z16, Z16
+	VMULPD        Z11, Z17, Z17
+	VADDPD        Z16, Z14, Z14
+	VADDPD        Z17, Z15, Z15
+	VMULPD        Z10, Z10, Z16
+	VMULPD        Z11, Z11, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z6, Z14
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z7, Z15
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z15, Z15
+	VMULPD        Z16, Z16, Z16
+	VMULPD        Z17, Z17, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z10, Z12, Z10
+	VMULPD        Z11, Z13, Z11
+	VADDPD        Z10, Z6, Z6
+	VADDPD        Z11, Z7, Z7
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z6, Z6
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z7, Z7
+	VPSRLQ        $0x01, Z8, Z10
+	VPSRLQ        $0x01, Z9, Z11
+	VPSLLQ        $0x34, Z10, Z12
+	VPSLLQ        $0x34, Z11, Z13
+	VMULPD        Z12, Z6, Z6
+	VMULPD        Z13, Z7, Z7
+	VPSUBQ        Z10, Z8, Z8
+	VPSUBQ        Z11, Z9, Z9
+	VPSLLQ        $0x34, Z8, Z8
+	VPSLLQ        $0x34, Z9, Z9
+	VMULPD        Z8, Z6, Z6
+	VMULPD        Z9, Z7, Z7
+	VMULPD        64(BX), Z6, Z8
+	VMULPD        64(BX), Z7, Z9
+	VSUBPD        Z8, Z4, Z4
+	VSUBPD        Z9, Z5, Z5
+	VMULPD        Z4, Z4, Z8
+	VMULPD        Z5, Z5, Z9
+	VEXTRACTF64X4 $0x01, Z8, Y10
+	VEXTRACTF64X4 $0x01, Z9, Y11
+	VADDPD        Y27, Y8, Y27
+	VADDPD        Y27, Y10, Y27
+	VADDPD        Y27, Y9, Y27
+	VADDPD        Y27, Y11, Y27
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z4
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z5, Z5
+	VMULPD        Z2, Z4, Z8
+	VMULPD        Z3, Z5, Z9
+	VXORPD        Z19, Z8, Z8
+	VXORPD        Z19, Z9, Z9
+	VEXTRACTF64X4 $0x01, Z8, Y10
+	VEXTRACTF64X4 $0x01, Z9, Y11
+	VADDPD        Y28, Y8, Y28
+	VADDPD        Y28, Y10, Y28
+	VADDPD        Y28, Y9, Y28
+	VADDPD        Y28, Y11, Y28
+	VMULPD.BCST   c3fb999999999999a<>+0(SB), Z0, Z0
+	VMULPD.BCST   c3fb999999999999a<>+0(SB), Z1, Z1
+	VMULPD        Z0, Z2, Z2
+	VMULPD        Z1, Z3, Z3
+	VMULPD        (BX), Z2, Z2
+	VMULPD        (BX), Z3, Z3
+	VMULPD        Z2, Z4, Z2
+	VMULPD        Z3, Z5, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y8
+	VEXTRACTF64X4 $0x01, Z3, Y9
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y8, Y29
+	VADDPD        Y29, Y3, Y29
+	VADDPD        Y29, Y9, Y29
+	VMULPD        Z6, Z4, Z2
+	VMULPD        Z7, Z5, Z3
+	VXORPD        Z19, Z2, Z2
+	VXORPD        Z19, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z2, Y8
+	VEXTRACTF64X4 $0x01, Z3, Y9
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y8, Y30
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y9, Y30
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VMULPD        64(BX), Z0, Z0
+	VMULPD        64(BX), Z1, Z1
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z1, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VADDPD        128(BX), Z2, Z2
+	VMULPD        192(BX), Z2, Z3
+	VDIVPD        Z21, Z3, Z3
+	VXORPD        Z19, Z3, Z3
+	VMAXPD        Z3, Z22, Z3
+	VMINPD        Z3, Z23, Z3
+	VMULPD        Z24, Z3, Z4
+	VADDPD        Z4, Z20, Z4
+	VSUBPD        Z20, Z4, Z5
+	VMULPD        Z25, Z5, Z6
+	VADDPD        Z6, Z3, Z3
+	VMULPD        Z26, Z5, Z5
+	VADDPD        Z5, Z3, Z3
+	VMULPD        Z3, Z3, Z5
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z3, Z6
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z7, Z7
+	VMULPD        Z5, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z3, Z8
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD        Z5, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z5, Z5, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD        Z8, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z5, Z6, Z5
+	VADDPD        Z5, Z3, Z3
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z3, Z3
+	VPSRLQ        $0x01, Z4, Z5
+	VPSLLQ        $0x34, Z5, Z6
+	VMULPD        Z6, Z3, Z3
+	VPSUBQ        Z5, Z4, Z4
+	VPSLLQ        $0x34, Z4, Z4
+	VMULPD        Z4, Z3, Z3
+	VMULPD        (BX), Z3, Z4
+	VSUBPD        Z4, Z1, Z1
+	VMULPD        256(BX), Z2, Z4
+	VDIVPD        Z21, Z4, Z4
+	VXORPD        Z19, Z4, Z4
+	VMAXPD        Z4, Z22, Z4
+	VMINPD        Z4, Z23, Z4
+	VMULPD        Z24, Z4, Z5
+	VADDPD        Z5, Z20, Z5
+	VSUBPD        Z20, Z5, Z6
+	VMULPD        Z25, Z6, Z7
+	VADDPD        Z7, Z4, Z4
+	VMULPD        Z26, Z6, Z6
+	VADDPD        Z6, Z4, Z4
+	VMULPD        Z4, Z4, Z6
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z4, Z7
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z8, Z8
+	VMULPD        Z6, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z9, Z9
+	VMULPD        Z6, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z6, Z6, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z8, Z8
+	VMULPD        Z9, Z9, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z6, Z7, Z6
+	VADDPD        Z6, Z4, Z4
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z4, Z4
+	VPSRLQ        $0x01, Z5, Z6
+	VPSLLQ        $0x34, Z6, Z7
+	VMULPD        Z7, Z4, Z4
+	VPSUBQ        Z6, Z5, Z5
+	VPSLLQ        $0x34, Z5, Z5
+	VMULPD        Z5, Z4, Z4
+	VMULPD        64(BX), Z4, Z5
+	VSUBPD        Z5, Z1, Z1
+	VMULPD        Z1, Z1, Z5
+	VANDPD        Z5, Z0, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VADDPD        Y27, Y5, Y27
+	VADDPD        Y27, Y6, Y27
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z1
+	VMULPD        Z3, Z1, Z5
+	VXORPD        Z19, Z5, Z5
+	VANDPD        Z5, Z0, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VADDPD        Y28, Y5, Y28
+	VADDPD        Y28, Y6, Y28
+	VMULPD.BCST   c3fb999999999999a<>+0(SB), Z2, Z2
+	VMULPD        Z2, Z3, Z3
+	VMULPD        (BX), Z3, Z3
+	VMULPD        Z3, Z1, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y29, Y3, Y29
+	VADDPD        Y29, Y5, Y29
+	VMULPD        Z4, Z1, Z3
+	VXORPD        Z19, Z3, Z3
+	VANDPD        Z3, Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y30, Y3, Y30
+	VADDPD        Y30, Y5, Y30
+	VMULPD        Z2, Z4, Z2
+	VMULPD        64(BX), Z2, Z2
+	VMULPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+64(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+72(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+80(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+88(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+96(FP)
+	VZEROUPPER
+	RET
 
 // Requires: AVX, AVX2
 TEXT ·twoDecaysHessianPartAVX2(SB), $864-144
@@ -17449,6 +31578,440 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·twoDecaysHessianPartAVX512(SB), $256-144
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z15
+	VBROADCASTSD c4000000000000000<>+0(SB), Z16
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z17
+	VBROADCASTSD s2+40(FP), Z18
+	VBROADCASTSD s3+48(FP), Z19
+	VBROADCASTSD c4024000000000000<>+0(SB), Z20
+	VBROADCASTSD cc087500000000000<>+0(SB), Z21
+	VBROADCASTSD s1+32(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s4+56(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z22
+	VBROADCASTSD c0000000000000000<>+0(SB), Z23
+	VBROADCASTSD c0000000000000000<>+0(SB), Z24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+8, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VADDPD        (BX), Z0, Z0
+	VMULPD        64(BX), Z0, Z1
+	VDIVPD        Z20, Z1, Z1
+	VXORPD        Z15, Z1, Z1
+	VMAXPD        Z1, Z21, Z1
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z2
+	VMINPD        Z1, Z2, Z1
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z1, Z3
+	VADDPD        Z3, Z17, Z3
+	VSUBPD        Z17, Z3, Z4
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z4, Z5
+	VADDPD        Z5, Z1, Z1
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z4, Z4
+	VADDPD        Z4, Z1, Z1
+	VMULPD        Z1, Z1, Z4
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z1, Z5
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z5, Z5
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z6, Z6
+	VMULPD        Z4, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z7
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z7, Z7
+	VMULPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z4, Z4, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z6
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z4, Z5, Z4
+	VADDPD        Z4, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z3, Z4
+	VPSLLQ        $0x34, Z4, Z5
+	VMULPD        Z5, Z1, Z1
+	VPSUBQ        Z4, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z1, Z1
+	VMULPD        Z1, Z16, Z3
+	VMULPD        Z3, Z1, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y22, Y3, Y22
+	VADDPD        Y22, Y4, Y22
+	VMULPD.BCST   c3fb999999999999a<>+0(SB), Z0, Z3
+	VMULPD        Z3, Z1, Z4
+	VMULPD        Z4, Z18, Z5
+	VMULPD        Z5, Z16, Z6
+	VMULPD        Z6, Z1, Z7
+	VMULPD        Z1, Z18, Z8
+	VMOVUPD       (DI)(AX*8), Z9
+	VSUBPD        Z8, Z9, Z8
+	VMULPD        128(BX), Z0, Z0
+	VDIVPD        Z20, Z0, Z0
+	VXORPD        Z15, Z0, Z0
+	VMAXPD        Z0, Z21, Z0
+	VMINPD        Z0, Z2, Z0
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z0, Z2
+	VADDPD        Z2, Z17, Z2
+	VSUBPD        Z17, Z2, Z9
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z9, Z10
+	VADDPD        Z10, Z0, Z0
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z9, Z9
+	VADDPD        Z9, Z0, Z0
+	VMULPD        Z0, Z0, Z9
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z0, Z10
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z10, Z10
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z0, Z11
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z11, Z11
+	VMULPD        Z9, Z11, Z11
+	VADDPD        Z11, Z10, Z10
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z0, Z11
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z0, Z12
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z12, Z12
+	VMULPD        Z9, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD        Z9, Z9, Z12
+	VMULPD        Z12, Z11, Z11
+	VADDPD        Z11, Z10, Z10
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z0, Z11
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z11, Z11
+	VMULPD        Z12, Z12, Z12
+	VMULPD        Z12, Z11, Z11
+	VADDPD        Z11, Z10, Z10
+	VMULPD        Z9, Z10, Z9
+	VADDPD        Z9, Z0, Z0
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z0, Z0
+	VPSRLQ        $0x01, Z2, Z9
+	VPSLLQ        $0x34, Z9, Z10
+	VMULPD        Z10, Z0, Z0
+	VPSUBQ        Z9, Z2, Z2
+	VPSLLQ        $0x34, Z2, Z2
+	VMULPD        Z2, Z0, Z0
+	VMULPD        Z0, Z19, Z2
+	VSUBPD        Z2, Z8, Z2
+	VMULPD        Z2, Z16, Z2
+	VMULPD        Z4, Z2, Z8
+	VSUBPD        Z8, Z7, Z7
+	VXORPD        Z15, Z7, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VADDPD        Y23, Y7, Y23
+	VADDPD        Y23, Y8, Y23
+	VMULPD        Z0, Z16, Z7
+	VMULPD        Z7, Z1, Z8
+	VEXTRACTF64X4 $0x01, Z8, Y9
+	VADDPD        Y24, Y8, Y24
+	VADDPD        Y24, Y9, Y24
+	VMULPD        Z3, Z0, Z8
+	VMULPD        Z8, Z19, Z9
+	VMULPD        Z9, Z16, Z10
+	VMULPD        Z10, Z1, Z1
+	VXORPD        Z15, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y11
+	VADDPD        Y25, Y1, Y25
+	VADDPD        Y25, Y11, Y25
+	VMULPD        Z6, Z5, Z1
+	VMULPD        Z4, Z3, Z4
+	VMULPD        Z4, Z18, Z4
+	VMULPD        Z4, Z2, Z4
+	VSUBPD        Z4, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y26, Y1, Y26
+	VADDPD        Y26, Y4, Y26
+	VMULPD        Z7, Z5, Z1
+	VXORPD        Z15, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y27, Y1, Y27
+	VADDPD        Y27, Y4, Y27
+	VMULPD        Z10, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y4, Y28
+	VMULPD        Z7, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y4, Y29
+	VMULPD        Z10, Z0, Z0
+	VMULPD        Z8, Z2, Z1
+	VSUBPD        Z1, Z0, Z0
+	VXORPD        Z15, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y1, Y30
+	VMULPD        Z10, Z9, Z0
+	VMULPD        Z8, Z3, Z1
+	VMULPD        Z1, Z19, Z1
+	VMULPD        Z1, Z2, Z1
+	VSUBPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VADDPD        (BX), Z1, Z1
+	VMULPD        64(BX), Z1, Z2
+	VDIVPD        Z20, Z2, Z2
+	VXORPD        Z15, Z2, Z2
+	VMAXPD        Z2, Z21, Z2
+	VBROADCASTSD  c4086300000000000<>+0(SB), Z3
+	VMINPD        Z2, Z3, Z2
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z2, Z4
+	VADDPD        Z4, Z17, Z4
+	VSUBPD        Z17, Z4, Z5
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z5, Z6
+	VADDPD        Z6, Z2, Z2
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z5, Z5
+	VADDPD        Z5, Z2, Z2
+	VMULPD        Z2, Z2, Z5
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z2, Z6
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z6, Z6
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z2, Z7
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z7, Z7
+	VMULPD        Z5, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z2, Z7
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z2, Z8
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z8, Z8
+	VMULPD        Z5, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z5, Z5, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z2, Z7
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z7, Z7
+	VMULPD        Z8, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	VMULPD        Z5, Z6, Z5
+	VADDPD        Z5, Z2, Z2
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z2, Z2
+	VPSRLQ        $0x01, Z4, Z5
+	VPSLLQ        $0x34, Z5, Z6
+	VMULPD        Z6, Z2, Z2
+	VPSUBQ        Z5, Z4, Z4
+	VPSLLQ        $0x34, Z4, Z4
+	VMULPD        Z4, Z2, Z2
+	VMULPD        Z2, Z16, Z4
+	VMULPD        Z4, Z2, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y22, Y4, Y22
+	VADDPD        Y22, Y5, Y22
+	VMULPD.BCST   c3fb999999999999a<>+0(SB), Z1, Z4
+	VMULPD        Z4, Z2, Z5
+	VMULPD        Z5, Z18, Z6
+	VMULPD        Z6, Z16, Z7
+	VMULPD        Z7, Z2, Z8
+	VMOVUPD.Z     (DI)(AX*8), K2, Z9
+	VMULPD        Z2, Z18, Z10
+	VSUBPD        Z10, Z9, Z9
+	VMULPD        128(BX), Z1, Z1
+	VDIVPD        Z20, Z1, Z1
+	VXORPD        Z15, Z1, Z1
+	VMAXPD        Z1, Z21, Z1
+	VMINPD        Z1, Z3, Z1
+	VMULPD.BCST   c3ff71547652b82fe<>+0(SB), Z1, Z3
+	VADDPD        Z3, Z17, Z3
+	VSUBPD        Z17, Z3, Z10
+	VMULPD.BCST   cbfe62e42fee00000<>+0(SB), Z10, Z11
+	VADDPD        Z11, Z1, Z1
+	VMULPD.BCST   cbdea39ef35793c76<>+0(SB), Z10, Z10
+	VADDPD        Z10, Z1, Z1
+	VMULPD        Z1, Z1, Z10
+	VMULPD.BCST   c3fc5555555555557<>+0(SB), Z1, Z11
+	VADDPD.BCST   c3fe0000000000001<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3f811111111100dc<>+0(SB), Z1, Z12
+	VADDPD.BCST   c3fa5555555553d63<>+0(SB), Z12, Z12
+	VMULPD        Z10, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD.BCST   c3f2a01a01abe7b65<>+0(SB), Z1, Z12
+	VADDPD.BCST   c3f56c16c1788b9a4<>+0(SB), Z12, Z12
+	VMULPD.BCST   c3ec71de023288d0b<>+0(SB), Z1, Z13
+	VADDPD.BCST   c3efa019b90e3c799<>+0(SB), Z13, Z13
+	VMULPD        Z10, Z13, Z13
+	VADDPD        Z13, Z12, Z12
+	VMULPD        Z10, Z10, Z13
+	VMULPD        Z13, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD.BCST   c3e5af4de76a90952<>+0(SB), Z1, Z12
+	VADDPD.BCST   c3e9289184013c6bb<>+0(SB), Z12, Z12
+	VMULPD        Z13, Z13, Z13
+	VMULPD        Z13, Z12, Z12
+	VADDPD        Z12, Z11, Z11
+	VMULPD        Z10, Z11, Z10
+	VADDPD        Z10, Z1, Z1
+	VADDPD.BCST   c3ff0000000000000<>+0(SB), Z1, Z1
+	VPSRLQ        $0x01, Z3, Z10
+	VPSLLQ        $0x34, Z10, Z11
+	VMULPD        Z11, Z1, Z1
+	VPSUBQ        Z10, Z3, Z3
+	VPSLLQ        $0x34, Z3, Z3
+	VMULPD        Z3, Z1, Z1
+	VMULPD        Z1, Z19, Z3
+	VSUBPD        Z3, Z9, Z3
+	VMULPD        Z3, Z16, Z3
+	VMULPD        Z5, Z3, Z9
+	VSUBPD        Z9, Z8, Z8
+	VXORPD        Z15, Z8, Z8
+	VANDPD        Z8, Z0, Z8
+	VEXTRACTF64X4 $0x01, Z8, Y9
+	VADDPD        Y23, Y8, Y23
+	VADDPD        Y23, Y9, Y23
+	VMULPD        Z1, Z16, Z8
+	VMULPD        Z8, Z2, Z9
+	VANDPD        Z9, Z0, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VADDPD        Y24, Y9, Y24
+	VADDPD        Y24, Y10, Y24
+	VMULPD        Z4, Z1, Z9
+	VMULPD        Z9, Z19, Z10
+	VMULPD        Z10, Z16, Z11
+	VMULPD        Z11, Z2, Z2
+	VXORPD        Z15, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y12
+	VADDPD        Y25, Y2, Y25
+	VADDPD        Y25, Y12, Y25
+	VMULPD        Z7, Z6, Z2
+	VMULPD        Z5, Z4, Z5
+	VMULPD        Z5, Z18, Z5
+	VMULPD        Z5, Z3, Z5
+	VSUBPD        Z5, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y26, Y2, Y26
+	VADDPD        Y26, Y5, Y26
+	VMULPD        Z8, Z6, Z2
+	VXORPD        Z15, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y27, Y2, Y27
+	VADDPD        Y27, Y5, Y27
+	VMULPD        Z11, Z6, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y5, Y28
+	VMULPD        Z8, Z1, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y5, Y29
+	VMULPD        Z11, Z1, Z1
+	VMULPD        Z9, Z3, Z2
+	VSUBPD        Z2, Z1, Z1
+	VXORPD        Z15, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y2, Y30
+	VMULPD        Z11, Z10, Z1
+	VMULPD        Z9, Z4, Z2
+	VMULPD        Z2, Z19, Z2
+	VMULPD        Z2, Z3, Z2
+	VSUBPD        Z2, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+
+done:
+	VEXTRACTF64X2 $0x01, Y22, X1
+	VADDPD        X1, X22, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+64(FP)
+	VEXTRACTF64X2 $0x01, Y23, X1
+	VADDPD        X1, X23, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+72(FP)
+	VEXTRACTF64X2 $0x01, Y24, X1
+	VADDPD        X1, X24, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+80(FP)
+	VEXTRACTF64X2 $0x01, Y25, X1
+	VADDPD        X1, X25, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+88(FP)
+	VEXTRACTF64X2 $0x01, Y26, X1
+	VADDPD        X1, X26, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+96(FP)
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r5+104(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r6+112(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r7+120(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r8+128(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r9+136(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX, AVX2
 TEXT ·twoDecaysResidualsRAVX2(SB), $192-72
 	LEAQ         24(SP), BX
@@ -17769,6 +32332,151 @@ tail:
 	ADDQ       $+4, AX
 	TESTQ      $+7, AX
 	JNZ        tail
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·twoDecaysResidualsRAVX512(SB), $192-72
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z10
+	VBROADCASTSD c4024000000000000<>+0(SB), Z11
+	VBROADCASTSD c8000000000000000<>+0(SB), Z12
+	VBROADCASTSD cc087500000000000<>+0(SB), Z13
+	VBROADCASTSD c4086300000000000<>+0(SB), Z14
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z15
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z16
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z17
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z18
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z19
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z20
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z21
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z22
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z23
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z24
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z25
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z26
+	VBROADCASTSD c3e9289184013c6bb<>+0(SB), Z27
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD s2+48(FP), Z29
+	VBROADCASTSD s1+40(FP), Z30
+	VBROADCASTSD s0+32(FP), Z31
+	VBROADCASTSD s4+64(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+56(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VADDPD    Z2, Z29, Z2
+	VMULPD    Z2, Z30, Z3
+	VDIVPD    Z11, Z3, Z3
+	VXORPD    Z12, Z3, Z3
+	VMAXPD    Z3, Z13, Z3
+	VMINPD    Z3, Z14, Z3
+	VMULPD    Z15, Z3, Z4
+	VADDPD    Z4, Z10, Z4
+	VSUBPD    Z10, Z4, Z5
+	VMULPD    Z16, Z5, Z6
+	VADDPD    Z6, Z3, Z3
+	VMULPD    Z17, Z5, Z5
+	VADDPD    Z5, Z3, Z3
+	VMULPD    Z3, Z3, Z5
+	VMULPD    Z3, Z18, Z6
+	VADDPD    Z6, Z19, Z6
+	VMULPD    Z3, Z20, Z7
+	VADDPD    Z7, Z21, Z7
+	VMULPD    Z5, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z3, Z22, Z7
+	VADDPD    Z7, Z23, Z7
+	VMULPD    Z3, Z24, Z8
+	VADDPD    Z8, Z25, Z8
+	VMULPD    Z5, Z8, Z8
+	VADDPD    Z8, Z7, Z7
+	VMULPD    Z5, Z5, Z8
+	VMULPD    Z8, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z3, Z26, Z7
+	VADDPD    Z7, Z27, Z7
+	VMULPD    Z8, Z8, Z8
+	VMULPD    Z8, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z5, Z6, Z5
+	VADDPD    Z5, Z3, Z3
+	VADDPD    Z28, Z3, Z3
+	VPSRLQ    $0x01, Z4, Z5
+	VPSLLQ    $0x34, Z5, Z6
+	VMULPD    Z6, Z3, Z3
+	VPSUBQ    Z5, Z4, Z4
+	VPSLLQ    $0x34, Z4, Z4
+	VMULPD    Z4, Z3, Z3
+	VMULPD    Z3, Z31, Z3
+	VSUBPD    Z3, Z1, Z1
+	VMULPD    (BX), Z2, Z2
+	VDIVPD    Z11, Z2, Z2
+	VXORPD    Z12, Z2, Z2
+	VMAXPD    Z2, Z13, Z2
+	VMINPD    Z2, Z14, Z2
+	VMULPD    Z15, Z2, Z3
+	VADDPD    Z3, Z10, Z3
+	VSUBPD    Z10, Z3, Z4
+	VMULPD    Z16, Z4, Z5
+	VADDPD    Z5, Z2, Z2
+	VMULPD    Z17, Z4, Z4
+	VADDPD    Z4, Z2, Z2
+	VMULPD    Z2, Z2, Z4
+	VMULPD    Z2, Z18, Z5
+	VADDPD    Z5, Z19, Z5
+	VMULPD    Z2, Z20, Z6
+	VADDPD    Z6, Z21, Z6
+	VMULPD    Z4, Z6, Z6
+	VADDPD    Z6, Z5, Z5
+	VMULPD    Z2, Z22, Z6
+	VADDPD    Z6, Z23, Z6
+	VMULPD    Z2, Z24, Z7
+	VADDPD    Z7, Z25, Z7
+	VMULPD    Z4, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z4, Z4, Z7
+	VMULPD    Z7, Z6, Z6
+	VADDPD    Z6, Z5, Z5
+	VMULPD    Z2, Z26, Z6
+	VADDPD    Z6, Z27, Z6
+	VMULPD    Z7, Z7, Z7
+	VMULPD    Z7, Z6, Z6
+	VADDPD    Z6, Z5, Z5
+	VMULPD    Z4, Z5, Z4
+	VADDPD    Z4, Z2, Z2
+	VADDPD    Z28, Z2, Z2
+	VPSRLQ    $0x01, Z3, Z4
+	VPSLLQ    $0x34, Z4, Z5
+	VMULPD    Z5, Z2, Z2
+	VPSUBQ    Z4, Z3, Z3
+	VPSLLQ    $0x34, Z3, Z3
+	VMULPD    Z3, Z2, Z2
+	VMULPD    64(BX), Z2, Z2
+	VSUBPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R8)(AX*8)
+	ADDQ      $+8, AX
+	JMP       tail
 
 done:
 	VZEROUPPER
@@ -18136,6 +32844,166 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·twoDecaysJacobianColumns0AVX512(SB), $256-88
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c43380000000007fe<>+0(SB), Z10
+	VBROADCASTSD c4024000000000000<>+0(SB), Z11
+	VBROADCASTSD c8000000000000000<>+0(SB), Z12
+	VBROADCASTSD cc087500000000000<>+0(SB), Z13
+	VBROADCASTSD c4086300000000000<>+0(SB), Z14
+	VBROADCASTSD c3ff71547652b82fe<>+0(SB), Z15
+	VBROADCASTSD cbfe62e42fee00000<>+0(SB), Z16
+	VBROADCASTSD cbdea39ef35793c76<>+0(SB), Z17
+	VBROADCASTSD c3fc5555555555557<>+0(SB), Z18
+	VBROADCASTSD c3fe0000000000001<>+0(SB), Z19
+	VBROADCASTSD c3f811111111100dc<>+0(SB), Z20
+	VBROADCASTSD c3fa5555555553d63<>+0(SB), Z21
+	VBROADCASTSD c3f2a01a01abe7b65<>+0(SB), Z22
+	VBROADCASTSD c3f56c16c1788b9a4<>+0(SB), Z23
+	VBROADCASTSD c3ec71de023288d0b<>+0(SB), Z24
+	VBROADCASTSD c3efa019b90e3c799<>+0(SB), Z25
+	VBROADCASTSD c3e5af4de76a90952<>+0(SB), Z26
+	VBROADCASTSD c3e9289184013c6bb<>+0(SB), Z27
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z28
+	VBROADCASTSD s1+56(FP), Z29
+	VBROADCASTSD s0+48(FP), Z30
+	VBROADCASTSD c3fb999999999999a<>+0(SB), Z31
+	VBROADCASTSD s2+64(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+72(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s4+80(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+
+tail:
+	MOVQ      n0+0(FP), CX
+	SUBQ      AX, CX
+	CMPQ      CX, $+0
+	JLE       done
+	MOVQ      $+255, DX
+	CMPQ      CX, DX
+	CMOVQGT   DX, CX
+	BZHIQ     CX, DX, DX
+	KMOVB     DX, K2
+	VPMOVM2Q  K2, Z0
+	VMOVUPD.Z (SI)(AX*8), K2, Z1
+	VMOVUPD.Z (DI)(AX*8), K2, Z2
+	VADDPD    Z2, Z29, Z2
+	VMULPD    Z2, Z30, Z3
+	VDIVPD    Z11, Z3, Z3
+	VXORPD    Z12, Z3, Z3
+	VMAXPD    Z3, Z13, Z3
+	VMINPD    Z3, Z14, Z3
+	VMULPD    Z15, Z3, Z4
+	VADDPD    Z4, Z10, Z4
+	VSUBPD    Z10, Z4, Z5
+	VMULPD    Z16, Z5, Z6
+	VADDPD    Z6, Z3, Z3
+	VMULPD    Z17, Z5, Z5
+	VADDPD    Z5, Z3, Z3
+	VMULPD    Z3, Z3, Z5
+	VMULPD    Z3, Z18, Z6
+	VADDPD    Z6, Z19, Z6
+	VMULPD    Z3, Z20, Z7
+	VADDPD    Z7, Z21, Z7
+	VMULPD    Z5, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z3, Z22, Z7
+	VADDPD    Z7, Z23, Z7
+	VMULPD    Z3, Z24, Z8
+	VADDPD    Z8, Z25, Z8
+	VMULPD    Z5, Z8, Z8
+	VADDPD    Z8, Z7, Z7
+	VMULPD    Z5, Z5, Z8
+	VMULPD    Z8, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z3, Z26, Z7
+	VADDPD    Z7, Z27, Z7
+	VMULPD    Z8, Z8, Z8
+	VMULPD    Z8, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z5, Z6, Z5
+	VADDPD    Z5, Z3, Z3
+	VADDPD    Z28, Z3, Z3
+	VPSRLQ    $0x01, Z4, Z5
+	VPSLLQ    $0x34, Z5, Z6
+	VMULPD    Z6, Z3, Z3
+	VPSUBQ    Z5, Z4, Z4
+	VPSLLQ    $0x34, Z4, Z4
+	VMULPD    Z4, Z3, Z3
+	VSUBPD    Z3, Z1, Z1
+	VMOVUPD   Z1, K2, (SI)(AX*8)
+	VMOVUPD.Z (R8)(AX*8), K2, Z1
+	VMULPD    Z2, Z31, Z4
+	VMULPD    Z4, Z3, Z3
+	VMULPD    (BX), Z3, Z3
+	VADDPD    Z3, Z1, Z1
+	VMOVUPD   Z1, K2, (R8)(AX*8)
+	VMOVUPD.Z (R9)(AX*8), K2, Z1
+	VMULPD    64(BX), Z2, Z2
+	VDIVPD    Z11, Z2, Z2
+	VXORPD    Z12, Z2, Z2
+	VMAXPD    Z2, Z13, Z2
+	VMINPD    Z2, Z14, Z2
+	VMULPD    Z15, Z2, Z3
+	VADDPD    Z3, Z10, Z3
+	VSUBPD    Z10, Z3, Z5
+	VMULPD    Z16, Z5, Z6
+	VADDPD    Z6, Z2, Z2
+	VMULPD    Z17, Z5, Z5
+	VADDPD    Z5, Z2, Z2
+	VMULPD    Z2, Z2, Z5
+	VMULPD    Z2, Z18, Z6
+	VADDPD    Z6, Z19, Z6
+	VMULPD    Z2, Z20, Z7
+	VADDPD    Z7, Z21, Z7
+	VMULPD    Z5, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z2, Z22, Z7
+	VADDPD    Z7, Z23, Z7
+	VMULPD    Z2, Z24, Z8
+	VADDPD    Z8, Z25, Z8
+	VMULPD    Z5, Z8, Z8
+	VADDPD    Z8, Z7, Z7
+	VMULPD    Z5, Z5, Z8
+	VMULPD    Z8, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z2, Z26, Z7
+	VADDPD    Z7, Z27, Z7
+	VMULPD    Z8, Z8, Z8
+	VMULPD    Z8, Z7, Z7
+	VADDPD    Z7, Z6, Z6
+	VMULPD    Z5, Z6, Z5
+	VADDPD    Z5, Z2, Z2
+	VADDPD    Z28, Z2, Z2
+	VPSRLQ    $0x01, Z3, Z5
+	VPSLLQ    $0x34, Z5, Z6
+	VMULPD    Z6, Z2, Z2
+	VPSUBQ    Z5, Z3, Z3
+	VPSLLQ    $0x34, Z3, Z3
+	VMULPD    Z3, Z2, Z2
+	VSUBPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R9)(AX*8)
+	VMOVUPD.Z (R10)(AX*8), K2, Z1
+	VMULPD    Z4, Z2, Z2
+	VMULPD    128(BX), Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVUPD   Z1, K2, (R10)(AX*8)
+	ADDQ      $+8, AX
+	JMP       tail
+
+done:
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·waveValuePartAVX2(SB), $160-64
 	LEAQ         24(SP), BX
@@ -18326,6 +33194,284 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r0+56(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·waveValuePartAVX512(SB), $192-64
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z20
+	VBROADCASTSD c4338000000000000<>+0(SB), Z21
+	VBROADCASTSD c4358000000000000<>+0(SB), Z22
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z23
+	VBROADCASTSD c44b8000000000000<>+0(SB), Z24
+	VBROADCASTSD c3ff921fb54000000<>+0(SB), Z25
+	VBROADCASTSD c3e110b4610000000<>+0(SB), Z26
+	VBROADCASTSD s1+32(FP), Z27
+	VBROADCASTSD s2+40(FP), Z28
+	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z29
+	VBROADCASTSD c42d6bcc41e900000<>+0(SB), Z30
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMULPD        (DI)(AX*8), Z27, Z0
+	VMULPD        64(DI)(AX*8), Z27, Z1
+	VADDPD        Z28, Z0, Z0
+	VADDPD        Z28, Z1, Z1
+	VMULPD        Z29, Z0, Z2
+	VMULPD        Z29, Z1, Z3
+	VADDPD        Z21, Z2, Z2
+	VADDPD        Z21, Z3, Z3
+	VSUBPD        Z21, Z2, Z2
+	VSUBPD        Z21, Z3, Z3
+	VADDPD        Z22, Z2, Z4
+	VADDPD        Z22, Z3, Z5
+	VSUBPD        Z22, Z4, Z4
+	VSUBPD        Z22, Z5, Z5
+	VSUBPD        Z4, Z2, Z4
+	VSUBPD        Z5, Z3, Z5
+	VANDPD        Z23, Z4, Z6
+	VANDPD        Z23, Z5, Z7
+	VSUBPD        Z6, Z20, Z6
+	VSUBPD        Z7, Z20, Z7
+	VANDPD        Z23, Z0, Z8
+	VANDPD        Z23, Z1, Z9
+	VCMPPD        $0x12, Z30, Z8, K1
+	VPMOVM2Q      K1, Z8
+	VCMPPD        $0x12, Z30, Z9, K1
+	VPMOVM2Q      K1, Z9
+	VADDPD        Z24, Z2, Z10
+	VADDPD        Z24, Z3, Z11
+	VSUBPD        Z24, Z10, Z10
+	VSUBPD        Z24, Z11, Z11
+	VMULPD        Z25, Z10, Z12
+	VMULPD        Z25, Z11, Z13
+	VSUBPD        Z12, Z0, Z0
+	VSUBPD        Z13, Z1, Z1
+	VSUBPD        Z10, Z2, Z12
+	VSUBPD        Z11, Z3, Z13
+	VMULPD        Z25, Z12, Z14
+	VMULPD        Z25, Z13, Z15
+	VSUBPD        Z14, Z0, Z0
+	VSUBPD        Z15, Z1, Z1
+	VMULPD        Z26, Z10, Z10
+	VMULPD        Z26, Z11, Z11
+	VSUBPD        Z10, Z0, Z0
+	VSUBPD        Z11, Z1, Z1
+	VMULPD        Z26, Z12, Z10
+	VMULPD        Z26, Z13, Z11
+	VSUBPD        Z10, Z0, Z0
+	VSUBPD        Z11, Z1, Z1
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z3, Z11
+	VSUBPD        Z10, Z0, Z0
+	VSUBPD        Z11, Z1, Z1
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z2, Z2
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z3, Z3
+	VSUBPD        Z2, Z0, Z0
+	VSUBPD        Z3, Z1, Z1
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z2
+	VPTERNLOGQ    $0xe2, Z2, Z8, Z0
+	VPTERNLOGQ    $0xe2, Z2, Z9, Z1
+	VMULPD        Z0, Z0, Z2
+	VMULPD        Z1, Z1, Z3
+	VMULPD        Z2, Z0, Z8
+	VMULPD        Z3, Z1, Z9
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z2, Z10
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z3, Z11
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z10, Z10
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z11, Z11
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z3, Z13
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z12, Z12
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z13, Z13
+	VMULPD        Z2, Z2, Z14
+	VMULPD        Z3, Z3, Z15
+	VMULPD        Z14, Z12, Z12
+	VMULPD        Z15, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z2, Z12
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z3, Z13
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z12, Z12
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z13, Z13
+	VMULPD        Z14, Z14, Z16
+	VMULPD        Z15, Z15, Z17
+	VMULPD        Z16, Z12, Z12
+	VMULPD        Z17, Z13, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z10, Z8, Z8
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z8, Z0, Z0
+	VADDPD        Z9, Z1, Z1
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z1, Z7, Z1
+	VADDPD        Z6, Z20, Z6
+	VADDPD        Z7, Z20, Z7
+	VMULPD        Z6, Z4, Z4
+	VMULPD        Z7, Z5, Z5
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z2, Z6
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z3, Z7
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z6, Z6
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z7, Z7
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z2, Z8
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD        Z14, Z8, Z8
+	VMULPD        Z15, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z2, Z8
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z8, Z8
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD        Z16, Z8, Z8
+	VMULPD        Z17, Z9, Z9
+	VADDPD        Z8, Z6, Z6
+	VADDPD        Z9, Z7, Z7
+	VMULPD        Z6, Z14, Z6
+	VMULPD        Z7, Z15, Z7
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z2, Z2
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z3, Z3
+	VSUBPD        Z2, Z6, Z2
+	VSUBPD        Z3, Z7, Z3
+	VADDPD        Z2, Z20, Z2
+	VADDPD        Z3, Z20, Z3
+	VMULPD        Z2, Z4, Z2
+	VMULPD        Z3, Z5, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z1, Z1
+	VMOVUPD       (SI)(AX*8), Z2
+	VSUBPD        Z0, Z2, Z0
+	VMOVUPD       64(SI)(AX*8), Z2
+	VSUBPD        Z1, Z2, Z1
+	VSUBPD        64(BX), Z0, Z0
+	VSUBPD        64(BX), Z1, Z1
+	VMULPD        Z0, Z0, Z0
+	VMULPD        Z1, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        Z2, Z27, Z2
+	VADDPD        Z28, Z2, Z2
+	VMULPD        Z29, Z2, Z3
+	VADDPD        Z21, Z3, Z3
+	VSUBPD        Z21, Z3, Z3
+	VADDPD        Z22, Z3, Z4
+	VSUBPD        Z22, Z4, Z4
+	VSUBPD        Z4, Z3, Z4
+	VANDPD        Z23, Z4, Z5
+	VSUBPD        Z5, Z20, Z5
+	VANDPD        Z23, Z2, Z6
+	VCMPPD        $0x12, Z30, Z6, K1
+	VPMOVM2Q      K1, Z6
+	VADDPD        Z24, Z3, Z7
+	VSUBPD        Z24, Z7, Z7
+	VMULPD        Z25, Z7, Z8
+	VSUBPD        Z8, Z2, Z2
+	VSUBPD        Z7, Z3, Z8
+	VMULPD        Z25, Z8, Z9
+	VSUBPD        Z9, Z2, Z2
+	VMULPD        Z26, Z7, Z7
+	VSUBPD        Z7, Z2, Z2
+	VMULPD        Z26, Z8, Z7
+	VSUBPD        Z7, Z2, Z2
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z3, Z7
+	VSUBPD        Z7, Z2, Z2
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z3, Z3
+	VSUBPD        Z3, Z2, Z2
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z3
+	VPTERNLOGQ    $0xe2, Z3, Z6, Z2
+	VMULPD        Z2, Z2, Z3
+	VMULPD        Z3, Z2, Z6
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z3, Z7
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z7, Z7
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z3, Z8
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z8, Z8
+	VMULPD        Z3, Z3, Z9
+	VMULPD        Z9, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z3, Z8
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z8, Z8
+	VMULPD        Z9, Z9, Z10
+	VMULPD        Z10, Z8, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z7, Z6, Z6
+	VADDPD        Z6, Z2, Z2
+	VMULPD        Z2, Z5, Z2
+	VADDPD        Z5, Z20, Z5
+	VMULPD        Z5, Z4, Z4
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z3, Z5
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z5, Z5
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z3, Z6
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z6, Z6
+	VMULPD        Z9, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z3, Z6
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z6, Z6
+	VMULPD        Z10, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VMULPD        Z5, Z9, Z5
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z3, Z3
+	VSUBPD        Z3, Z5, Z3
+	VADDPD        Z3, Z20, Z3
+	VMULPD        Z3, Z4, Z3
+	VADDPD        Z3, Z2, Z2
+	VMULPD        (BX), Z2, Z2
+	VSUBPD        Z2, Z1, Z1
+	VSUBPD        64(BX), Z1, Z1
+	VMULPD        Z1, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
 	VZEROUPPER
 	RET
 
@@ -18582,6 +33728,387 @@ done:
 	VUNPCKHPD    X0, X0, X1
 	VADDPD       X1, X0, X0
 	VMOVSD       X0, r4+88(FP)
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·waveEvalPartAVX512(SB), $256-96
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z23
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z24
+	VBROADCASTSD s0+24(FP), Z25
+	VBROADCASTSD c4338000000000000<>+0(SB), Z26
+	VBROADCASTSD s1+32(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s2+40(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (DI)(AX*8), Z0
+	VMULPD        (BX), Z0, Z1
+	VMOVUPD       64(DI)(AX*8), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z1, Z1
+	VADDPD        64(BX), Z3, Z3
+	VMULPD.BCST   c3fe45f306dc9c883<>+0(SB), Z1, Z4
+	VMULPD.BCST   c3fe45f306dc9c883<>+0(SB), Z3, Z5
+	VADDPD        Z26, Z4, Z4
+	VADDPD        Z26, Z5, Z5
+	VSUBPD        Z26, Z4, Z4
+	VSUBPD        Z26, Z5, Z5
+	VADDPD.BCST   c4358000000000000<>+0(SB), Z4, Z6
+	VADDPD.BCST   c4358000000000000<>+0(SB), Z5, Z7
+	VSUBPD.BCST   c4358000000000000<>+0(SB), Z6, Z6
+	VSUBPD.BCST   c4358000000000000<>+0(SB), Z7, Z7
+	VSUBPD        Z6, Z4, Z6
+	VSUBPD        Z7, Z5, Z7
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z6, Z8
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z7, Z9
+	VSUBPD        Z8, Z24, Z8
+	VSUBPD        Z9, Z24, Z9
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z1, Z10
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z3, Z11
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z10, K1
+	VPMOVM2Q      K1, Z10
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z11, K1
+	VPMOVM2Q      K1, Z11
+	VADDPD.BCST   c44b8000000000000<>+0(SB), Z4, Z12
+	VADDPD.BCST   c44b8000000000000<>+0(SB), Z5, Z13
+	VSUBPD.BCST   c44b8000000000000<>+0(SB), Z12, Z12
+	VSUBPD.BCST   c44b8000000000000<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z12, Z14
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z13, Z15
+	VSUBPD        Z14, Z1, Z1
+	VSUBPD        Z15, Z3, Z3
+	VSUBPD        Z12, Z4, Z14
+	VSUBPD        Z13, Z5, Z15
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z14, Z16
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z15, Z17
+	VSUBPD        Z16, Z1, Z1
+	VSUBPD        Z17, Z3, Z3
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z12, Z12
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z13, Z13
+	VSUBPD        Z12, Z1, Z1
+	VSUBPD        Z13, Z3, Z3
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z14, Z12
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z15, Z13
+	VSUBPD        Z12, Z1, Z1
+	VSUBPD        Z13, Z3, Z3
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z4, Z12
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z5, Z13
+	VSUBPD        Z12, Z1, Z1
+	VSUBPD        Z13, Z3, Z3
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z4, Z4
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z5, Z5
+	VSUBPD        Z4, Z1, Z1
+	VSUBPD        Z5, Z3, Z3
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z4
+	VPTERNLOGQ    $0xe2, Z4, Z10, Z1
+	VPTERNLOGQ    $0xe2, Z4, Z11, Z3
+	VMULPD        Z1, Z1, Z4
+	VMULPD        Z3, Z3, Z5
+	VMULPD        Z4, Z1, Z10
+	VMULPD        Z5, Z3, Z11
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z4, Z12
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z5, Z13
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z12, Z12
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z4, Z14
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z5, Z15
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z14, Z14
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z15, Z15
+	VMULPD        Z4, Z4, Z16
+	VMULPD        Z5, Z5, Z17
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z4, Z14
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z5, Z15
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z14, Z14
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z15, Z15
+	VMULPD        Z16, Z16, Z18
+	VMULPD        Z17, Z17, Z19
+	VMULPD        Z18, Z14, Z14
+	VMULPD        Z19, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z12, Z10, Z10
+	VMULPD        Z13, Z11, Z11
+	VADDPD        Z10, Z1, Z1
+	VADDPD        Z11, Z3, Z3
+	VMULPD        Z1, Z8, Z10
+	VMULPD        Z3, Z9, Z11
+	VADDPD        Z8, Z24, Z12
+	VADDPD        Z9, Z24, Z13
+	VMULPD        Z12, Z6, Z6
+	VMULPD        Z13, Z7, Z7
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z4, Z12
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z5, Z13
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z12, Z12
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z13, Z13
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z4, Z14
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z5, Z15
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z15, Z15
+	VMULPD        Z16, Z14, Z14
+	VMULPD        Z17, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z4, Z14
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z5, Z15
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z14, Z14
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z15, Z15
+	VMULPD        Z18, Z14, Z14
+	VMULPD        Z19, Z15, Z15
+	VADDPD        Z14, Z12, Z12
+	VADDPD        Z15, Z13, Z13
+	VMULPD        Z12, Z16, Z12
+	VMULPD        Z13, Z17, Z13
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z4, Z4
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z5, Z5
+	VSUBPD        Z4, Z12, Z4
+	VSUBPD        Z5, Z13, Z5
+	VADDPD        Z4, Z24, Z4
+	VADDPD        Z5, Z24, Z5
+	VMULPD        Z4, Z6, Z12
+	VMULPD        Z5, Z7, Z13
+	VADDPD        Z12, Z10, Z10
+	VADDPD        Z13, Z11, Z11
+	VMULPD        Z10, Z25, Z12
+	VMULPD        Z11, Z25, Z13
+	VMOVUPD       (SI)(AX*8), Z14
+	VSUBPD        Z12, Z14, Z12
+	VMOVUPD       64(SI)(AX*8), Z14
+	VSUBPD        Z13, Z14, Z13
+	VSUBPD        128(BX), Z12, Z12
+	VSUBPD        128(BX), Z13, Z13
+	VMULPD        Z12, Z12, Z14
+	VMULPD        Z13, Z13, Z15
+	VEXTRACTF64X4 $0x01, Z14, Y16
+	VEXTRACTF64X4 $0x01, Z15, Y17
+	VADDPD        Y27, Y14, Y27
+	VADDPD        Y27, Y16, Y27
+	VADDPD        Y27, Y15, Y27
+	VADDPD        Y27, Y17, Y27
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z12, Z12
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z13, Z13
+	VMULPD        Z10, Z12, Z10
+	VMULPD        Z11, Z13, Z11
+	VXORPD        Z23, Z10, Z10
+	VXORPD        Z23, Z11, Z11
+	VEXTRACTF64X4 $0x01, Z10, Y14
+	VEXTRACTF64X4 $0x01, Z11, Y15
+	VADDPD        Y28, Y10, Y28
+	VADDPD        Y28, Y14, Y28
+	VADDPD        Y28, Y11, Y28
+	VADDPD        Y28, Y15, Y28
+	VMULPD        Z4, Z8, Z4
+	VMULPD        Z5, Z9, Z5
+	VMULPD        Z1, Z6, Z1
+	VMULPD        Z3, Z7, Z3
+	VSUBPD        Z1, Z4, Z1
+	VSUBPD        Z3, Z5, Z3
+	VMULPD        Z0, Z1, Z0
+	VMULPD        Z2, Z3, Z2
+	VMULPD        Z0, Z25, Z0
+	VMULPD        Z2, Z25, Z2
+	VMULPD        Z0, Z12, Z0
+	VMULPD        Z2, Z13, Z2
+	VXORPD        Z23, Z0, Z0
+	VXORPD        Z23, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y5, Y29
+	VMULPD        Z1, Z25, Z0
+	VMULPD        Z3, Z25, Z1
+	VMULPD        Z0, Z12, Z0
+	VMULPD        Z1, Z13, Z1
+	VXORPD        Z23, Z0, Z0
+	VXORPD        Z23, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y3, Y30
+	VXORPD        Z23, Z12, Z0
+	VXORPD        Z23, Z13, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y3, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMOVUPD.Z     (DI)(AX*8), K2, Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z3
+	VMULPD.BCST   c3fe45f306dc9c883<>+0(SB), Z3, Z4
+	VADDPD        Z26, Z4, Z4
+	VSUBPD        Z26, Z4, Z4
+	VADDPD.BCST   c4358000000000000<>+0(SB), Z4, Z5
+	VSUBPD.BCST   c4358000000000000<>+0(SB), Z5, Z5
+	VSUBPD        Z5, Z4, Z5
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z5, Z6
+	VSUBPD        Z6, Z24, Z6
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z3, Z7
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z7, K1
+	VPMOVM2Q      K1, Z7
+	VADDPD.BCST   c44b8000000000000<>+0(SB), Z4, Z8
+	VSUBPD.BCST   c44b8000000000000<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z8, Z9
+	VSUBPD        Z9, Z3, Z3
+	VSUBPD        Z8, Z4, Z9
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z9, Z10
+	VSUBPD        Z10, Z3, Z3
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z8, Z8
+	VSUBPD        Z8, Z3, Z3
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z9, Z8
+	VSUBPD        Z8, Z3, Z3
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z4, Z8
+	VSUBPD        Z8, Z3, Z3
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z4, Z4
+	VSUBPD        Z4, Z3, Z3
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z4
+	VPTERNLOGQ    $0xe2, Z4, Z7, Z3
+	VMULPD        Z3, Z3, Z4
+	VMULPD        Z4, Z3, Z7
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z4, Z8
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z4, Z9
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z9, Z9
+	VMULPD        Z4, Z4, Z10
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z4, Z9
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z11
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z3, Z3
+	VMULPD        Z3, Z6, Z7
+	VADDPD        Z6, Z24, Z8
+	VMULPD        Z8, Z5, Z5
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z4, Z8
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z8, Z8
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z4, Z9
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z8, Z10, Z8
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z4, Z4
+	VSUBPD        Z4, Z8, Z4
+	VADDPD        Z4, Z24, Z4
+	VMULPD        Z4, Z5, Z8
+	VADDPD        Z8, Z7, Z7
+	VMULPD        Z7, Z25, Z8
+	VSUBPD        Z8, Z1, Z1
+	VSUBPD        128(BX), Z1, Z1
+	VMULPD        Z1, Z1, Z8
+	VANDPD        Z8, Z0, Z8
+	VEXTRACTF64X4 $0x01, Z8, Y9
+	VADDPD        Y27, Y8, Y27
+	VADDPD        Y27, Y9, Y27
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z1
+	VMULPD        Z7, Z1, Z7
+	VXORPD        Z23, Z7, Z7
+	VANDPD        Z7, Z0, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VADDPD        Y28, Y7, Y28
+	VADDPD        Y28, Y8, Y28
+	VMULPD        Z4, Z6, Z4
+	VMULPD        Z3, Z5, Z3
+	VSUBPD        Z3, Z4, Z3
+	VMULPD        Z2, Z3, Z2
+	VMULPD        Z2, Z25, Z2
+	VMULPD        Z2, Z1, Z2
+	VXORPD        Z23, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y4, Y29
+	VMULPD        Z3, Z25, Z2
+	VMULPD        Z2, Z1, Z2
+	VXORPD        Z23, Z2, Z2
+	VANDPD        Z2, Z0, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y3, Y30
+	VXORPD        Z23, Z1, Z1
+	VANDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+64(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+72(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+80(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+88(FP)
 	VZEROUPPER
 	RET
 
@@ -18971,6 +34498,556 @@ done:
 	VZEROUPPER
 	RET
 
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·waveHessianPartAVX512(SB), $320-136
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c8000000000000000<>+0(SB), Z21
+	VBROADCASTSD s2+40(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s0+24(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	VBROADCASTSD s1+32(FP), Z0
+	VMOVUPD      Z0, 128(BX)
+	VBROADCASTSD s3+48(FP), Z0
+	VMOVUPD      Z0, 192(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	VBROADCASTSD c0000000000000000<>+0(SB), Z22
+	VBROADCASTSD c0000000000000000<>+0(SB), Z23
+	VBROADCASTSD c0000000000000000<>+0(SB), Z24
+	VBROADCASTSD c0000000000000000<>+0(SB), Z25
+	VBROADCASTSD c0000000000000000<>+0(SB), Z26
+	VBROADCASTSD c0000000000000000<>+0(SB), Z27
+	VBROADCASTSD c0000000000000000<>+0(SB), Z28
+	VBROADCASTSD c0000000000000000<>+0(SB), Z29
+	VBROADCASTSD c0000000000000000<>+0(SB), Z30
+	VBROADCASTSD c0000000000000000<>+0(SB), Z31
+	MOVQ         n0+0(FP), CX
+	SUBQ         $+16, CX
+	CMPQ         AX, CX
+	JGT          tail
+	PCALIGN      $0x40
+
+loop:
+	VMOVUPD       (SI)(AX*8), Z0
+	VMULPD        64(BX), Z0, Z1
+	VMOVUPD       64(SI)(AX*8), Z2
+	VMULPD        64(BX), Z2, Z3
+	VADDPD        128(BX), Z1, Z1
+	VADDPD        128(BX), Z3, Z3
+	VMULPD.BCST   c3fe45f306dc9c883<>+0(SB), Z1, Z4
+	VMULPD.BCST   c3fe45f306dc9c883<>+0(SB), Z3, Z5
+	VADDPD.BCST   c4338000000000000<>+0(SB), Z4, Z4
+	VADDPD.BCST   c4338000000000000<>+0(SB), Z5, Z5
+	VSUBPD.BCST   c4338000000000000<>+0(SB), Z4, Z4
+	VSUBPD.BCST   c4338000000000000<>+0(SB), Z5, Z5
+	VADDPD.BCST   c4358000000000000<>+0(SB), Z4, Z6
+	VADDPD.BCST   c4358000000000000<>+0(SB), Z5, Z7
+	VSUBPD.BCST   c4358000000000000<>+0(SB), Z6, Z6
+	VSUBPD.BCST   c4358000000000000<>+0(SB), Z7, Z7
+	VSUBPD        Z6, Z4, Z6
+	VSUBPD        Z7, Z5, Z7
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z6, Z8
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z7, Z9
+	VBROADCASTSD  c3ff0000000000000<>+0(SB), Z10
+	VSUBPD        Z8, Z10, Z8
+	VSUBPD        Z9, Z10, Z9
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z1, Z11
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z3, Z12
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z11, K1
+	VPMOVM2Q      K1, Z11
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z12, K1
+	VPMOVM2Q      K1, Z12
+	VADDPD.BCST   c44b8000000000000<>+0(SB), Z4, Z13
+	VADDPD.BCST   c44b8000000000000<>+0(SB), Z5, Z14
+	VSUBPD.BCST   c44b8000000000000<>+0(SB), Z13, Z13
+	VSUBPD.BCST   c44b8000000000000<>+0(SB), Z14, Z14
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z13, Z15
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z14, Z16
+	VSUBPD        Z15, Z1, Z1
+	VSUBPD        Z16, Z3, Z3
+	VSUBPD        Z13, Z4, Z15
+	VSUBPD        Z14, Z5, Z16
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z15, Z17
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z16, Z18
+	VSUBPD        Z17, Z1, Z1
+	VSUBPD        Z18, Z3, Z3
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z13, Z13
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z14, Z14
+	VSUBPD        Z13, Z1, Z1
+	VSUBPD        Z14, Z3, Z3
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z15, Z13
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z16, Z14
+	VSUBPD        Z13, Z1, Z1
+	VSUBPD        Z14, Z3, Z3
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z4, Z13
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z5, Z14
+	VSUBPD        Z13, Z1, Z1
+	VSUBPD        Z14, Z3, Z3
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z4, Z4
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z5, Z5
+	VSUBPD        Z4, Z1, Z1
+	VSUBPD        Z5, Z3, Z3
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z4
+	VPTERNLOGQ    $0xe2, Z4, Z11, Z1
+	VPTERNLOGQ    $0xe2, Z4, Z12, Z3
+	VMULPD        Z1, Z1, Z4
+	VMULPD        Z3, Z3, Z5
+	VMULPD        Z4, Z1, Z11
+	VMULPD        Z5, Z3, Z12
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z4, Z13
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z5, Z14
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z13, Z13
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z14, Z14
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z4, Z15
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z5, Z16
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z15, Z15
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z16, Z16
+	VMULPD        Z4, Z4, Z17
+	VMULPD        Z5, Z5, Z18
+	VMULPD        Z17, Z15, Z15
+	VMULPD        Z18, Z16, Z16
+	VADDPD        Z15, Z13, Z13
+	VADDPD        Z16, Z14, Z14
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z4, Z15
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z5, Z16
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z15, Z15
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z16, Z16
+	VMULPD        Z17, Z17, Z19
+	VMULPD        Z18, Z18, Z20
+	VMULPD        Z19, Z15, Z15
+	VMULPD        Z20, Z16, Z16
+	VADDPD        Z15, Z13, Z13
+	VADDPD        Z16, Z14, Z14
+	VMULPD        Z13, Z11, Z11
+	VMULPD        Z14, Z12, Z12
+	VADDPD        Z11, Z1, Z1
+	VADDPD        Z12, Z3, Z3
+	VMULPD        Z1, Z8, Z11
+	VMULPD        Z3, Z9, Z12
+	VADDPD        Z8, Z10, Z13
+	VADDPD        Z9, Z10, Z14
+	VMULPD        Z13, Z6, Z6
+	VMULPD        Z14, Z7, Z7
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z4, Z13
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z5, Z14
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z13, Z13
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z14, Z14
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z4, Z15
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z5, Z16
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z15, Z15
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z16, Z16
+	VMULPD        Z17, Z15, Z15
+	VMULPD        Z18, Z16, Z16
+	VADDPD        Z15, Z13, Z13
+	VADDPD        Z16, Z14, Z14
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z4, Z15
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z5, Z16
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z15, Z15
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z16, Z16
+	VMULPD        Z19, Z15, Z15
+	VMULPD        Z20, Z16, Z16
+	VADDPD        Z15, Z13, Z13
+	VADDPD        Z16, Z14, Z14
+	VMULPD        Z13, Z17, Z13
+	VMULPD        Z14, Z18, Z14
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z4, Z4
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z5, Z5
+	VSUBPD        Z4, Z13, Z4
+	VSUBPD        Z5, Z14, Z5
+	VADDPD        Z4, Z10, Z4
+	VADDPD        Z5, Z10, Z5
+	VMULPD        Z4, Z6, Z10
+	VMULPD        Z5, Z7, Z13
+	VADDPD        Z10, Z11, Z10
+	VADDPD        Z13, Z12, Z11
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z10, Z12
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z11, Z13
+	VMULPD        Z12, Z10, Z12
+	VMULPD        Z13, Z11, Z13
+	VEXTRACTF64X4 $0x01, Z12, Y14
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y22, Y12, Y22
+	VADDPD        Y22, Y14, Y22
+	VADDPD        Y22, Y13, Y22
+	VADDPD        Y22, Y15, Y22
+	VMULPD        (BX), Z10, Z12
+	VMULPD        (BX), Z11, Z13
+	VMOVUPD       (DI)(AX*8), Z14
+	VSUBPD        Z12, Z14, Z14
+	VMOVUPD       64(DI)(AX*8), Z15
+	VSUBPD        Z13, Z15, Z15
+	VSUBPD        192(BX), Z14, Z14
+	VSUBPD        192(BX), Z15, Z15
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z14, Z14
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z15, Z15
+	VMULPD        Z4, Z8, Z4
+	VMULPD        Z5, Z9, Z5
+	VMULPD        Z1, Z6, Z1
+	VMULPD        Z3, Z7, Z3
+	VSUBPD        Z1, Z4, Z1
+	VSUBPD        Z3, Z5, Z3
+	VMULPD        Z0, Z1, Z4
+	VMULPD        Z2, Z3, Z5
+	VMULPD        Z4, Z14, Z6
+	VMULPD        Z5, Z15, Z7
+	VMULPD        (BX), Z4, Z4
+	VMULPD        (BX), Z5, Z5
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z4, Z8
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z5, Z9
+	VMULPD        Z8, Z10, Z16
+	VMULPD        Z9, Z11, Z17
+	VSUBPD        Z16, Z6, Z6
+	VSUBPD        Z17, Z7, Z7
+	VXORPD        Z21, Z6, Z6
+	VXORPD        Z21, Z7, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y16
+	VEXTRACTF64X4 $0x01, Z7, Y17
+	VADDPD        Y23, Y6, Y23
+	VADDPD        Y23, Y16, Y23
+	VADDPD        Y23, Y7, Y23
+	VADDPD        Y23, Y17, Y23
+	VMULPD        Z1, Z14, Z6
+	VMULPD        Z3, Z15, Z7
+	VMULPD        (BX), Z1, Z1
+	VMULPD        (BX), Z3, Z3
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z1, Z16
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z17
+	VMULPD        Z16, Z10, Z18
+	VMULPD        Z17, Z11, Z19
+	VSUBPD        Z18, Z6, Z6
+	VSUBPD        Z19, Z7, Z7
+	VXORPD        Z21, Z6, Z6
+	VXORPD        Z21, Z7, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y18
+	VEXTRACTF64X4 $0x01, Z7, Y19
+	VADDPD        Y24, Y6, Y24
+	VADDPD        Y24, Y18, Y24
+	VADDPD        Y24, Y7, Y24
+	VADDPD        Y24, Y19, Y24
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z10, Z6
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z11, Z7
+	VXORPD        Z21, Z6, Z6
+	VXORPD        Z21, Z7, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y18
+	VEXTRACTF64X4 $0x01, Z7, Y19
+	VADDPD        Y25, Y6, Y25
+	VADDPD        Y25, Y18, Y25
+	VADDPD        Y25, Y7, Y25
+	VADDPD        Y25, Y19, Y25
+	VMULPD        Z8, Z4, Z6
+	VMULPD        Z9, Z5, Z7
+	VXORPD        Z21, Z6, Z6
+	VXORPD        Z21, Z7, Z7
+	VMULPD        Z0, Z10, Z8
+	VMULPD        Z2, Z11, Z9
+	VMULPD        Z8, Z0, Z0
+	VMULPD        Z9, Z2, Z2
+	VMULPD        (BX), Z0, Z0
+	VMULPD        (BX), Z2, Z2
+	VMULPD        Z0, Z14, Z0
+	VMULPD        Z2, Z15, Z2
+	VSUBPD        Z0, Z6, Z0
+	VSUBPD        Z2, Z7, Z2
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y6
+	VEXTRACTF64X4 $0x01, Z2, Y7
+	VADDPD        Y26, Y0, Y26
+	VADDPD        Y26, Y6, Y26
+	VADDPD        Y26, Y2, Y26
+	VADDPD        Y26, Y7, Y26
+	VMULPD        Z16, Z4, Z0
+	VMULPD        Z17, Z5, Z2
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z2, Z2
+	VMULPD        (BX), Z8, Z6
+	VMULPD        (BX), Z9, Z7
+	VMULPD        Z6, Z14, Z6
+	VMULPD        Z7, Z15, Z7
+	VSUBPD        Z6, Z0, Z0
+	VSUBPD        Z7, Z2, Z2
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y6
+	VEXTRACTF64X4 $0x01, Z2, Y7
+	VADDPD        Y27, Y0, Y27
+	VADDPD        Y27, Y6, Y27
+	VADDPD        Y27, Y2, Y27
+	VADDPD        Y27, Y7, Y27
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z4, Z0
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z5, Z2
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y28, Y0, Y28
+	VADDPD        Y28, Y4, Y28
+	VADDPD        Y28, Y2, Y28
+	VADDPD        Y28, Y5, Y28
+	VMULPD        Z16, Z1, Z0
+	VMULPD        Z17, Z3, Z2
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z2, Z2
+	VMULPD        Z12, Z14, Z4
+	VMULPD        Z13, Z15, Z5
+	VSUBPD        Z4, Z0, Z0
+	VSUBPD        Z5, Z2, Z2
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPD        Y29, Y0, Y29
+	VADDPD        Y29, Y4, Y29
+	VADDPD        Y29, Y2, Y29
+	VADDPD        Y29, Y5, Y29
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z1, Z0
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z3, Z1
+	VXORPD        Z21, Z0, Z0
+	VXORPD        Z21, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y30, Y0, Y30
+	VADDPD        Y30, Y2, Y30
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y3, Y30
+	VBROADCASTSD  c4000000000000000<>+0(SB), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y2, Y31
+	ADDQ          $+16, AX
+	CMPQ          AX, CX
+	JLE           loop
+
+tail:
+	MOVQ          n0+0(FP), CX
+	SUBQ          AX, CX
+	CMPQ          CX, $+0
+	JLE           done
+	MOVQ          $+255, DX
+	CMPQ          CX, DX
+	CMOVQGT       DX, CX
+	BZHIQ         CX, DX, DX
+	KMOVB         DX, K2
+	VPMOVM2Q      K2, Z0
+	VMOVUPD.Z     (SI)(AX*8), K2, Z1
+	VMULPD        64(BX), Z1, Z2
+	VADDPD        128(BX), Z2, Z2
+	VMULPD.BCST   c3fe45f306dc9c883<>+0(SB), Z2, Z3
+	VADDPD.BCST   c4338000000000000<>+0(SB), Z3, Z3
+	VSUBPD.BCST   c4338000000000000<>+0(SB), Z3, Z3
+	VADDPD.BCST   c4358000000000000<>+0(SB), Z3, Z4
+	VSUBPD.BCST   c4358000000000000<>+0(SB), Z4, Z4
+	VSUBPD        Z4, Z3, Z4
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z4, Z5
+	VBROADCASTSD  c3ff0000000000000<>+0(SB), Z6
+	VSUBPD        Z5, Z6, Z5
+	VANDPD.BCST   c7fffffffffffffff<>+0(SB), Z2, Z7
+	VCMPPD.BCST   $0x12, c42d6bcc41e900000<>+0(SB), Z7, K1
+	VPMOVM2Q      K1, Z7
+	VADDPD.BCST   c44b8000000000000<>+0(SB), Z3, Z8
+	VSUBPD.BCST   c44b8000000000000<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z8, Z9
+	VSUBPD        Z9, Z2, Z2
+	VSUBPD        Z8, Z3, Z9
+	VMULPD.BCST   c3ff921fb54000000<>+0(SB), Z9, Z10
+	VSUBPD        Z10, Z2, Z2
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z8, Z8
+	VSUBPD        Z8, Z2, Z2
+	VMULPD.BCST   c3e110b4610000000<>+0(SB), Z9, Z8
+	VSUBPD        Z8, Z2, Z2
+	VMULPD.BCST   c3c5a626330000000<>+0(SB), Z3, Z8
+	VSUBPD        Z8, Z2, Z2
+	VMULPD.BCST   c3a945c06e0e68948<>+0(SB), Z3, Z3
+	VSUBPD        Z3, Z2, Z2
+	VBROADCASTSD  cfff8000000000000<>+0(SB), Z3
+	VPTERNLOGQ    $0xe2, Z3, Z7, Z2
+	VMULPD        Z2, Z2, Z3
+	VMULPD        Z3, Z2, Z7
+	VMULPD.BCST   c3f8111111110ef9a<>+0(SB), Z3, Z8
+	VADDPD.BCST   cbfc5555555555543<>+0(SB), Z8, Z8
+	VMULPD.BCST   c3ec71de347b51978<>+0(SB), Z3, Z9
+	VADDPD.BCST   cbf2a01a019af1524<>+0(SB), Z9, Z9
+	VMULPD        Z3, Z3, Z10
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   c3de5d59425d98d2a<>+0(SB), Z3, Z9
+	VADDPD.BCST   cbe5ae5d9f83c2654<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z10, Z11
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z8, Z7, Z7
+	VADDPD        Z7, Z2, Z2
+	VMULPD        Z2, Z5, Z7
+	VADDPD        Z5, Z6, Z8
+	VMULPD        Z8, Z4, Z4
+	VMULPD.BCST   cbf56c16c16c147dc<>+0(SB), Z3, Z8
+	VADDPD.BCST   c3fa5555555555547<>+0(SB), Z8, Z8
+	VMULPD.BCST   cbe927e4f757a5556<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD        Z10, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD.BCST   cbda8f6f33f370107<>+0(SB), Z3, Z9
+	VADDPD.BCST   c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD        Z11, Z9, Z9
+	VADDPD        Z9, Z8, Z8
+	VMULPD        Z8, Z10, Z8
+	VMULPD.BCST   c3fe0000000000000<>+0(SB), Z3, Z3
+	VSUBPD        Z3, Z8, Z3
+	VADDPD        Z3, Z6, Z3
+	VMULPD        Z3, Z4, Z6
+	VADDPD        Z6, Z7, Z6
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z6, Z7
+	VMULPD        Z7, Z6, Z7
+	VANDPD        Z7, Z0, Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VADDPD        Y22, Y7, Y22
+	VADDPD        Y22, Y8, Y22
+	VMOVUPD.Z     (DI)(AX*8), K2, Z7
+	VMULPD        (BX), Z6, Z8
+	VSUBPD        Z8, Z7, Z7
+	VSUBPD        192(BX), Z7, Z7
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z7, Z7
+	VMULPD        Z3, Z5, Z3
+	VMULPD        Z2, Z4, Z2
+	VSUBPD        Z2, Z3, Z2
+	VMULPD        Z1, Z2, Z3
+	VMULPD        Z3, Z7, Z4
+	VMULPD        (BX), Z3, Z3
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z3, Z5
+	VMULPD        Z5, Z6, Z9
+	VSUBPD        Z9, Z4, Z4
+	VXORPD        Z21, Z4, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y9
+	VADDPD        Y23, Y4, Y23
+	VADDPD        Y23, Y9, Y23
+	VMULPD        Z2, Z7, Z4
+	VMULPD        (BX), Z2, Z2
+	VMULPD.BCST   c4000000000000000<>+0(SB), Z2, Z9
+	VMULPD        Z9, Z6, Z10
+	VSUBPD        Z10, Z4, Z4
+	VXORPD        Z21, Z4, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y10
+	VADDPD        Y24, Y4, Y24
+	VADDPD        Y24, Y10, Y24
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z6, Z4
+	VXORPD        Z21, Z4, Z4
+	VANDPD        Z4, Z0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y10
+	VADDPD        Y25, Y4, Y25
+	VADDPD        Y25, Y10, Y25
+	VMULPD        Z5, Z3, Z4
+	VXORPD        Z21, Z4, Z4
+	VMULPD        Z1, Z6, Z5
+	VMULPD        Z5, Z1, Z1
+	VMULPD        (BX), Z1, Z1
+	VMULPD        Z1, Z7, Z1
+	VSUBPD        Z1, Z4, Z1
+	VXORPD        Z21, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y26, Y1, Y26
+	VADDPD        Y26, Y4, Y26
+	VMULPD        Z9, Z3, Z1
+	VXORPD        Z21, Z1, Z1
+	VMULPD        (BX), Z5, Z4
+	VMULPD        Z4, Z7, Z4
+	VSUBPD        Z4, Z1, Z1
+	VXORPD        Z21, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y27, Y1, Y27
+	VADDPD        Y27, Y4, Y27
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z3, Z1
+	VXORPD        Z21, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y28, Y1, Y28
+	VADDPD        Y28, Y3, Y28
+	VMULPD        Z9, Z2, Z1
+	VXORPD        Z21, Z1, Z1
+	VMULPD        Z8, Z7, Z3
+	VSUBPD        Z3, Z1, Z1
+	VXORPD        Z21, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y29, Y1, Y29
+	VADDPD        Y29, Y3, Y29
+	VMULPD.BCST   cc000000000000000<>+0(SB), Z2, Z1
+	VXORPD        Z21, Z1, Z1
+	VANDPD        Z1, Z0, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y30, Y1, Y30
+	VADDPD        Y30, Y2, Y30
+	VANDPD.BCST   c4000000000000000<>+0(SB), Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y31, Y0, Y31
+	VADDPD        Y31, Y1, Y31
+	ADDQ          $+8, AX
+	TESTQ         $+15, AX
+	JNZ           tail
+
+done:
+	VEXTRACTF64X2 $0x01, Y22, X1
+	VADDPD        X1, X22, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r0+56(FP)
+	VEXTRACTF64X2 $0x01, Y23, X1
+	VADDPD        X1, X23, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r1+64(FP)
+	VEXTRACTF64X2 $0x01, Y24, X1
+	VADDPD        X1, X24, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r2+72(FP)
+	VEXTRACTF64X2 $0x01, Y25, X1
+	VADDPD        X1, X25, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r3+80(FP)
+	VEXTRACTF64X2 $0x01, Y26, X1
+	VADDPD        X1, X26, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r4+88(FP)
+	VEXTRACTF64X2 $0x01, Y27, X1
+	VADDPD        X1, X27, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r5+96(FP)
+	VEXTRACTF64X2 $0x01, Y28, X1
+	VADDPD        X1, X28, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r6+104(FP)
+	VEXTRACTF64X2 $0x01, Y29, X1
+	VADDPD        X1, X29, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r7+112(FP)
+	VEXTRACTF64X2 $0x01, Y30, X1
+	VADDPD        X1, X30, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r8+120(FP)
+	VEXTRACTF64X2 $0x01, Y31, X1
+	VADDPD        X1, X31, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, r9+128(FP)
+	VZEROUPPER
+	RET
+
 // Requires: AVX
 TEXT ·waveResidualsRAVX2(SB), $160-64
 	LEAQ         24(SP), BX
@@ -19152,6 +35229,128 @@ tail:
 	VSUBPD     96(BX), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R8)(AX*8)
 	ADDQ       $+4, AX
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·waveResidualsRAVX512(SB), $192-64
+	LEAQ         56(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z11
+	VBROADCASTSD c4338000000000000<>+0(SB), Z12
+	VBROADCASTSD c4358000000000000<>+0(SB), Z13
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z14
+	VBROADCASTSD c44b8000000000000<>+0(SB), Z15
+	VBROADCASTSD c3ff921fb54000000<>+0(SB), Z16
+	VBROADCASTSD c3e110b4610000000<>+0(SB), Z17
+	VBROADCASTSD s1+40(FP), Z18
+	VBROADCASTSD s2+48(FP), Z19
+	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z20
+	VBROADCASTSD c42d6bcc41e900000<>+0(SB), Z21
+	VBROADCASTSD c3c5a626330000000<>+0(SB), Z22
+	VBROADCASTSD c3a945c06e0e68948<>+0(SB), Z23
+	VBROADCASTSD cfff8000000000000<>+0(SB), Z24
+	VBROADCASTSD c3f8111111110ef9a<>+0(SB), Z25
+	VBROADCASTSD cbfc5555555555543<>+0(SB), Z26
+	VBROADCASTSD c3ec71de347b51978<>+0(SB), Z27
+	VBROADCASTSD cbf2a01a019af1524<>+0(SB), Z28
+	VBROADCASTSD c3de5d59425d98d2a<>+0(SB), Z29
+	VBROADCASTSD cbe5ae5d9f83c2654<>+0(SB), Z30
+	VBROADCASTSD cbf56c16c16c147dc<>+0(SB), Z31
+	VBROADCASTSD s0+32(FP), Z0
+	VMOVUPD      Z0, (BX)
+	VBROADCASTSD s3+56(FP), Z0
+	VMOVUPD      Z0, 64(BX)
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VMULPD      Z2, Z18, Z2
+	VADDPD      Z19, Z2, Z2
+	VMULPD      Z20, Z2, Z3
+	VADDPD      Z12, Z3, Z3
+	VSUBPD      Z12, Z3, Z3
+	VADDPD      Z13, Z3, Z4
+	VSUBPD      Z13, Z4, Z4
+	VSUBPD      Z4, Z3, Z4
+	VANDPD      Z14, Z4, Z5
+	VSUBPD      Z5, Z11, Z5
+	VANDPD      Z14, Z2, Z6
+	VCMPPD      $0x12, Z21, Z6, K1
+	VPMOVM2Q    K1, Z6
+	VADDPD      Z15, Z3, Z7
+	VSUBPD      Z15, Z7, Z7
+	VMULPD      Z16, Z7, Z8
+	VSUBPD      Z8, Z2, Z2
+	VSUBPD      Z7, Z3, Z8
+	VMULPD      Z16, Z8, Z9
+	VSUBPD      Z9, Z2, Z2
+	VMULPD      Z17, Z7, Z7
+	VSUBPD      Z7, Z2, Z2
+	VMULPD      Z17, Z8, Z7
+	VSUBPD      Z7, Z2, Z2
+	VMULPD      Z22, Z3, Z7
+	VSUBPD      Z7, Z2, Z2
+	VMULPD      Z23, Z3, Z3
+	VSUBPD      Z3, Z2, Z2
+	VPTERNLOGQ  $0xe2, Z24, Z6, Z2
+	VMULPD      Z2, Z2, Z3
+	VMULPD      Z3, Z2, Z6
+	VMULPD      Z3, Z25, Z7
+	VADDPD      Z7, Z26, Z7
+	VMULPD      Z3, Z27, Z8
+	VADDPD      Z8, Z28, Z8
+	VMULPD      Z3, Z3, Z9
+	VMULPD      Z9, Z8, Z8
+	VADDPD      Z8, Z7, Z7
+	VMULPD      Z3, Z29, Z8
+	VADDPD      Z8, Z30, Z8
+	VMULPD      Z9, Z9, Z10
+	VMULPD      Z10, Z8, Z8
+	VADDPD      Z8, Z7, Z7
+	VMULPD      Z7, Z6, Z6
+	VADDPD      Z6, Z2, Z2
+	VMULPD      Z2, Z5, Z2
+	VADDPD      Z5, Z11, Z5
+	VMULPD      Z5, Z4, Z4
+	VMULPD      Z3, Z31, Z5
+	VADDPD.BCST c3fa5555555555547<>+0(SB), Z5, Z5
+	VMULPD.BCST cbe927e4f757a5556<>+0(SB), Z3, Z6
+	VADDPD.BCST c3efa01a019bbd724<>+0(SB), Z6, Z6
+	VMULPD      Z9, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD.BCST cbda8f6f33f370107<>+0(SB), Z3, Z6
+	VADDPD.BCST c3e21ee971e8a8bef<>+0(SB), Z6, Z6
+	VMULPD      Z10, Z6, Z6
+	VADDPD      Z6, Z5, Z5
+	VMULPD      Z5, Z9, Z5
+	VMULPD.BCST c3fe0000000000000<>+0(SB), Z3, Z3
+	VSUBPD      Z3, Z5, Z3
+	VADDPD      Z3, Z11, Z3
+	VMULPD      Z3, Z4, Z3
+	VADDPD      Z3, Z2, Z2
+	VMULPD      (BX), Z2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VSUBPD      64(BX), Z1, Z1
+	VMOVUPD     Z1, K2, (R8)(AX*8)
+	ADDQ        $+8, AX
+	JMP         tail
 
 done:
 	VZEROUPPER
@@ -19362,6 +35561,135 @@ tail:
 	VADDPD     cbff0000000000000<>+0(SB), Y1, Y1
 	VMASKMOVPD Y1, Y0, (R10)(AX*8)
 	ADDQ       $+4, AX
+
+done:
+	VZEROUPPER
+	RET
+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·waveJacobianColumns0AVX512(SB), $0-72
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z13
+	VBROADCASTSD c4338000000000000<>+0(SB), Z14
+	VBROADCASTSD c4358000000000000<>+0(SB), Z15
+	VBROADCASTSD c7fffffffffffffff<>+0(SB), Z16
+	VBROADCASTSD c44b8000000000000<>+0(SB), Z17
+	VBROADCASTSD c3ff921fb54000000<>+0(SB), Z18
+	VBROADCASTSD c3e110b4610000000<>+0(SB), Z19
+	VBROADCASTSD s2+64(FP), Z20
+	VBROADCASTSD s0+48(FP), Z21
+	VBROADCASTSD s1+56(FP), Z22
+	VBROADCASTSD c3fe45f306dc9c883<>+0(SB), Z23
+	VBROADCASTSD c42d6bcc41e900000<>+0(SB), Z24
+	VBROADCASTSD c3c5a626330000000<>+0(SB), Z25
+	VBROADCASTSD c3a945c06e0e68948<>+0(SB), Z26
+	VBROADCASTSD cfff8000000000000<>+0(SB), Z27
+	VBROADCASTSD c3f8111111110ef9a<>+0(SB), Z28
+	VBROADCASTSD cbfc5555555555543<>+0(SB), Z29
+	VBROADCASTSD c3ec71de347b51978<>+0(SB), Z30
+	VBROADCASTSD cbf2a01a019af1524<>+0(SB), Z31
+	MOVQ         $+0, AX
+	MOVQ         a0+8(FP), SI
+	MOVQ         a1+16(FP), DI
+	MOVQ         a2+24(FP), R8
+	MOVQ         a3+32(FP), R9
+	MOVQ         a4+40(FP), R10
+
+tail:
+	MOVQ        n0+0(FP), CX
+	SUBQ        AX, CX
+	CMPQ        CX, $+0
+	JLE         done
+	MOVQ        $+255, DX
+	CMPQ        CX, DX
+	CMOVQGT     DX, CX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K2
+	VPMOVM2Q    K2, Z0
+	VMOVUPD.Z   (SI)(AX*8), K2, Z1
+	VMOVUPD.Z   (DI)(AX*8), K2, Z2
+	VMULPD      Z2, Z21, Z3
+	VADDPD      Z22, Z3, Z3
+	VMULPD      Z23, Z3, Z4
+	VADDPD      Z14, Z4, Z4
+	VSUBPD      Z14, Z4, Z4
+	VADDPD      Z15, Z4, Z5
+	VSUBPD      Z15, Z5, Z5
+	VSUBPD      Z5, Z4, Z5
+	VANDPD      Z16, Z5, Z6
+	VSUBPD      Z6, Z13, Z6
+	VANDPD      Z16, Z3, Z7
+	VCMPPD      $0x12, Z24, Z7, K1
+	VPMOVM2Q    K1, Z7
+	VADDPD      Z17, Z4, Z8
+	VSUBPD      Z17, Z8, Z8
+	VMULPD      Z18, Z8, Z9
+	VSUBPD      Z9, Z3, Z3
+	VSUBPD      Z8, Z4, Z9
+	VMULPD      Z18, Z9, Z10
+	VSUBPD      Z10, Z3, Z3
+	VMULPD      Z19, Z8, Z8
+	VSUBPD      Z8, Z3, Z3
+	VMULPD      Z19, Z9, Z8
+	VSUBPD      Z8, Z3, Z3
+	VMULPD      Z25, Z4, Z8
+	VSUBPD      Z8, Z3, Z3
+	VMULPD      Z26, Z4, Z4
+	VSUBPD      Z4, Z3, Z3
+	VPTERNLOGQ  $0xe2, Z27, Z7, Z3
+	VMULPD      Z3, Z3, Z4
+	VMULPD      Z4, Z3, Z7
+	VMULPD      Z4, Z28, Z8
+	VADDPD      Z8, Z29, Z8
+	VMULPD      Z4, Z30, Z9
+	VADDPD      Z9, Z31, Z9
+	VMULPD      Z4, Z4, Z10
+	VMULPD      Z10, Z9, Z9
+	VADDPD      Z9, Z8, Z8
+	VMULPD.BCST c3de5d59425d98d2a<>+0(SB), Z4, Z9
+	VADDPD.BCST cbe5ae5d9f83c2654<>+0(SB), Z9, Z9
+	VMULPD      Z10, Z10, Z11
+	VMULPD      Z11, Z9, Z9
+	VADDPD      Z9, Z8, Z8
+	VMULPD      Z8, Z7, Z7
+	VADDPD      Z7, Z3, Z3
+	VMULPD      Z3, Z6, Z7
+	VADDPD      Z6, Z13, Z8
+	VMULPD      Z8, Z5, Z5
+	VMULPD.BCST cbf56c16c16c147dc<>+0(SB), Z4, Z8
+	VADDPD.BCST c3fa5555555555547<>+0(SB), Z8, Z8
+	VMULPD.BCST cbe927e4f757a5556<>+0(SB), Z4, Z9
+	VADDPD.BCST c3efa01a019bbd724<>+0(SB), Z9, Z9
+	VMULPD      Z10, Z9, Z9
+	VADDPD      Z9, Z8, Z8
+	VMULPD.BCST cbda8f6f33f370107<>+0(SB), Z4, Z9
+	VADDPD.BCST c3e21ee971e8a8bef<>+0(SB), Z9, Z9
+	VMULPD      Z11, Z9, Z9
+	VADDPD      Z9, Z8, Z8
+	VMULPD      Z8, Z10, Z8
+	VMULPD.BCST c3fe0000000000000<>+0(SB), Z4, Z4
+	VSUBPD      Z4, Z8, Z4
+	VADDPD      Z4, Z13, Z4
+	VMULPD      Z4, Z5, Z8
+	VADDPD      Z8, Z7, Z7
+	VSUBPD      Z7, Z1, Z1
+	VMOVUPD     Z1, K2, (SI)(AX*8)
+	VMOVUPD.Z   (R8)(AX*8), K2, Z1
+	VMULPD      Z4, Z6, Z4
+	VMULPD      Z3, Z5, Z3
+	VSUBPD      Z3, Z4, Z3
+	VMULPD      Z2, Z3, Z2
+	VMULPD      Z2, Z20, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R8)(AX*8)
+	VMOVUPD.Z   (R9)(AX*8), K2, Z1
+	VMULPD      Z3, Z20, Z2
+	VSUBPD      Z2, Z1, Z1
+	VMOVUPD     Z1, K2, (R9)(AX*8)
+	VMOVUPD.Z   (R10)(AX*8), K2, Z1
+	VADDPD.BCST cbff0000000000000<>+0(SB), Z1, Z1
+	VMOVUPD     Z1, K2, (R10)(AX*8)
+	ADDQ        $+8, AX
+	JMP         tail
 
 done:
 	VZEROUPPER

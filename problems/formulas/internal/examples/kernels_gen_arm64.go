@@ -38,11 +38,19 @@ func blocksValuePart5AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func blocksValuePart5AVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksValueScratchNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
 func blocksValueScratchAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksValueScratchAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -52,11 +60,19 @@ func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func blocksValuePart6AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksValuePart7NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0 float64) (r0 float64)
 
 func blocksValuePart7AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksValuePart7AVX512(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -66,11 +82,19 @@ func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 floa
 	panic("no AVX2 in this build")
 }
 
+func blocksEvalPartAVX512(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksEvalScratchNEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 *float64, s0, s1, s2, s3 float64)
 
 func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksEvalScratchAVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -82,11 +106,20 @@ func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, 
 	panic("no AVX2 in this build")
 }
 
+func blocksEvalPart2AVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksEvalPart3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64) (r0 float64)
 
 func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart3AVX512(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -117,6 +150,10 @@ func blocksEvalPart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func blocksEvalPart6AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksEvalG2NEON(n0 int, a0 *float64, s0 float64)
 
@@ -131,11 +168,19 @@ func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func blocksHessianProductScratchAVX512(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksHessianProductScratch2NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7 *float64, s0, s1, s2, s3 float64)
 
 func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratch2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -147,11 +192,20 @@ func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, 
 	panic("no AVX2 in this build")
 }
 
+func blocksHessianProductPartAVX512(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func blocksHessianProductScratch3NEON(n0 int, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 *float64)
 
 func blocksHessianProductScratch3AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratch3AVX512(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -184,11 +238,19 @@ func decayValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func decayValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func decayEvalPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func decayEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func decayEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -198,6 +260,10 @@ func decayHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float6
 	panic("no AVX2 in this build")
 }
 
+func decayHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func decayResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64)
 
@@ -205,11 +271,19 @@ func decayResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func decayResidualsRAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func decayLineariseRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1 float64)
 
 func decayLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func decayLineariseRAVX512(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -226,11 +300,19 @@ func growthEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float
 	panic("no AVX2 in this build")
 }
 
+func growthEvalPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func growthHessianPartNEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0, r1, r2 float64)
 
 func growthHessianPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func growthHessianPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -252,6 +334,10 @@ func guardsValuePartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
 
 func guardsValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func guardsValuePartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -296,6 +382,10 @@ func funcValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func funcValuePartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedValuePartNEON(n0 int, a0 *float64, s0 float64) (r0 float64)
 
@@ -303,11 +393,19 @@ func nestedValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedValuePartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedValuePart2NEON(n0 int, a0 *float64, s0, s1 float64) (r0 float64)
 
 func nestedValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedValuePart2AVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -324,11 +422,19 @@ func nestedEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedEvalGNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func nestedEvalGAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedEvalGAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -345,11 +451,19 @@ func nestedEvalPart2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalPart2AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedEvalG3NEON(n0 int, a0, a1 *float64, s0, s1 float64)
 
 func nestedEvalG3AVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedEvalG3AVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -366,11 +480,19 @@ func nestedEvalG4AVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalG4AVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedEvalPart4NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
 
 func nestedEvalPart4AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedEvalPart4AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -380,6 +502,10 @@ func nestedEvalPart5AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalPart5AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
@@ -387,11 +513,19 @@ func nestedHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductPartNEON(n0 int, a0, a1 *float64, s0, s1 float64) (r0 float64)
 
 func nestedHessianProductPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -408,11 +542,19 @@ func nestedHessianProductPart3AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 fl
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart3AVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductPart4NEON(n0 int, a0, a1, a2 *float64, s0, s1 float64) (r0 float64)
 
 func nestedHessianProductPart4AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart4AVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -422,11 +564,19 @@ func nestedHessianProductPart5AVX2(_ int, _, _ *float64, _, _ float64) (r0 float
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart5AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductProductNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func nestedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProductAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -441,6 +591,10 @@ func nestedHessianProductProduct3NEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s
 
 func nestedHessianProductProduct3AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct3AVX512(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -471,11 +625,19 @@ func nestedHessianProductPart7AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart7AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductPart8NEON(n0 int, a0, a1 *float64) (r0 float64)
 
 func nestedHessianProductPart8AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart8AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -485,11 +647,19 @@ func nestedHessianProductPart9AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart9AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductPart10NEON(n0 int, a0, a1 *float64) (r0 float64)
 
 func nestedHessianProductPart10AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart10AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -499,11 +669,19 @@ func nestedHessianProductPart11AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart11AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductProduct6NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func nestedHessianProductProduct6AVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct6AVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -513,11 +691,19 @@ func nestedHessianProductProduct7AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductProduct7AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductProduct8NEON(n0 int, a0, a1, a2 *float64, s0 float64)
 
 func nestedHessianProductProduct8AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct8AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -532,6 +718,10 @@ func nestedHessianProductProduct10NEON(n0 int, a0, a1 *float64, s0 float64)
 
 func nestedHessianProductProduct10AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct10AVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -569,11 +759,19 @@ func nestedHessianProductPart16AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart16AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductProduct11NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64)
 
 func nestedHessianProductProduct11AVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct11AVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -611,11 +809,19 @@ func nestedHessianProductPart18AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart18AVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductPart19NEON(n0 int, a0, a1 *float64, s0, s1, s2 float64) (r0 float64)
 
 func nestedHessianProductPart19AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart19AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -625,11 +831,19 @@ func nestedHessianProductPart20AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart20AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func nestedHessianProductPart21NEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1 float64)
 
 func nestedHessianProductPart21AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart21AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -646,11 +860,19 @@ func chainValuePart2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func chainValuePart2AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chainEvalPartNEON(n0 int, a0, a1 *float64, s0 float64) (r0 float64)
 
 func chainEvalPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chainEvalPartAVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -667,6 +889,10 @@ func chainHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func chainHessianProductProductAVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func chainHessianProductProduct2NEON(n0 int, a0, a1, a2, a3 *float64, s0 float64)
 
@@ -681,11 +907,19 @@ func oddUnitsValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func oddUnitsValuePartAVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func oddUnitsEvalGNEON(n0 int, a0, a1 *float64, s0, s1 float64)
 
 func oddUnitsEvalGAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func oddUnitsEvalGAVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -695,11 +929,19 @@ func oddUnitsHessianProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func oddUnitsHessianProductPartAVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func powerValueScratchNEON(n0 int, a0, a1 *float64)
 
 func powerValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func powerValueScratchAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -709,11 +951,19 @@ func powerValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r
 	panic("no AVX2 in this build")
 }
 
+func powerValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func powerEvalPartNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4, s5, s6 float64) (r0, r1, r2, r3 float64)
 
 func powerEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func powerEvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -724,11 +974,19 @@ func powerHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func powerHessianPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func powerResidualsRNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4, s5, s6 float64)
 
 func powerResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func powerResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -738,11 +996,19 @@ func powerJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func powerJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func redundantValuePartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
 func redundantValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func redundantValuePartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -751,6 +1017,10 @@ func redundantEvalPartNEON(n0 int, a0, a1, a2, a3 *float64, s0, s1, s2, s3, s4 f
 
 func redundantEvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func redundantEvalPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -762,11 +1032,20 @@ func redundantHessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func redundantHessianPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func redundantResidualsRNEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2, s3, s4 float64)
 
 func redundantResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func redundantResidualsRAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -776,6 +1055,10 @@ func redundantJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _,
 	panic("no AVX2 in this build")
 }
 
+func redundantJacobianColumns0AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func twoDecaysValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0 float64)
 
@@ -783,11 +1066,19 @@ func twoDecaysValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 flo
 	panic("no AVX2 in this build")
 }
 
+func twoDecaysValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func twoDecaysEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3, s4 float64) (r0, r1, r2, r3, r4 float64)
 
 func twoDecaysEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func twoDecaysEvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -799,11 +1090,20 @@ func twoDecaysHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func twoDecaysHessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func twoDecaysResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3, s4 float64)
 
 func twoDecaysResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func twoDecaysResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -813,6 +1113,10 @@ func twoDecaysJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ 
 	panic("no AVX2 in this build")
 }
 
+func twoDecaysJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func waveValuePartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0 float64)
 
@@ -820,11 +1124,19 @@ func waveValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func waveValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func waveEvalPartNEON(n0 int, a0, a1 *float64, s0, s1, s2, s3 float64) (r0, r1, r2, r3, r4 float64)
 
 func waveEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func waveEvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 //go:noescape
@@ -835,6 +1147,10 @@ func waveHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, 
 	panic("no AVX2 in this build")
 }
 
+func waveHessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func waveResidualsRNEON(n0 int, a0, a1, a2 *float64, s0, s1, s2, s3 float64)
 
@@ -842,9 +1158,17 @@ func waveResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func waveResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 //go:noescape
 func waveJacobianColumns0NEON(n0 int, a0, a1, a2, a3, a4 *float64, s0, s1, s2 float64)
 
 func waveJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func waveJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }

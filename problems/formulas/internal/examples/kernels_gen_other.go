@@ -43,12 +43,20 @@ func blocksValuePart5AVX2(_ int, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func blocksValuePart5AVX512(_ int, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksValueScratchNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func blocksValueScratchAVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksValueScratchAVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func blocksValuePart6NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
@@ -59,12 +67,20 @@ func blocksValuePart6AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _,
 	panic("no AVX2 in this build")
 }
 
+func blocksValuePart6AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksValuePart7NEON(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func blocksValuePart7AVX2(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksValuePart7AVX512(_ int, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func blocksEvalPartNEON(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
@@ -75,12 +91,20 @@ func blocksEvalPartAVX2(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 floa
 	panic("no AVX2 in this build")
 }
 
+func blocksEvalPartAVX512(_ int, _, _, _, _, _, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksEvalScratchNEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func blocksEvalScratchAVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksEvalScratchAVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func blocksEvalPart2NEON(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
@@ -93,12 +117,21 @@ func blocksEvalPart2AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, 
 	panic("no AVX2 in this build")
 }
 
+func blocksEvalPart2AVX512(_ int, _, _, _, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksEvalPart3NEON(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func blocksEvalPart3AVX2(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksEvalPart3AVX512(_ int, _, _, _, _, _, _, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func blocksEvalPart4NEON(_ int, _, _, _, _, _, _ *float64, _, _, _ float64) (r0 float64) {
@@ -133,6 +166,10 @@ func blocksEvalPart6AVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ floa
 	panic("no AVX2 in this build")
 }
 
+func blocksEvalPart6AVX512(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksEvalG2NEON(_ int, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -149,12 +186,20 @@ func blocksHessianProductScratchAVX2(_ int, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
 }
 
+func blocksHessianProductScratchAVX512(_ int, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksHessianProductScratch2NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func blocksHessianProductScratch2AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratch2AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func blocksHessianProductPartNEON(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _, _,
@@ -167,12 +212,21 @@ func blocksHessianProductPartAVX2(_ int, _, _, _, _, _, _, _, _, _, _ *float64, 
 	panic("no AVX2 in this build")
 }
 
+func blocksHessianProductPartAVX512(_ int, _, _, _, _, _, _, _, _, _, _ *float64, _, _, _, _, _, _,
+	_, _, _, _, _, _, _, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func blocksHessianProductScratch3NEON(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func blocksHessianProductScratch3AVX2(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func blocksHessianProductScratch3AVX512(_ int, _, _, _, _, _, _, _, _, _, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func blocksHessianProductProductNEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _ float64) {
@@ -209,12 +263,20 @@ func decayValuePartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func decayValuePartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func decayEvalPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func decayEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func decayEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func decayHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
@@ -225,6 +287,10 @@ func decayHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float6
 	panic("no AVX2 in this build")
 }
 
+func decayHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func decayResidualsRNEON(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
@@ -233,12 +299,20 @@ func decayResidualsRAVX2(_ int, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func decayResidualsRAVX512(_ int, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func decayLineariseRNEON(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func decayLineariseRAVX2(_ int, _, _, _, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func decayLineariseRAVX512(_ int, _, _, _, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func growthValuePartNEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
@@ -257,12 +331,20 @@ func growthEvalPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float
 	panic("no AVX2 in this build")
 }
 
+func growthEvalPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func growthHessianPartNEON(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no NEON in this build")
 }
 
 func growthHessianPartAVX2(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
 	panic("no AVX2 in this build")
+}
+
+func growthHessianPartAVX512(_ int, _, _, _ *float64, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
 }
 
 func growthResidualsRNEON(_ int, _, _, _, _ *float64, _, _ float64) {
@@ -287,6 +369,10 @@ func guardsValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 
 func guardsValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func guardsValuePartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func guardsValuePart2NEON(_ int, _, _ *float64) (r0 float64) {
@@ -337,6 +423,10 @@ func funcValuePartAVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func funcValuePartAVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedValuePartNEON(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -345,12 +435,20 @@ func nestedValuePartAVX2(_ int, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedValuePartAVX512(_ int, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedValuePart2NEON(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedValuePart2AVX2(_ int, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedValuePart2AVX512(_ int, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedValuePart3NEON(_ int, _ *float64) (r0 float64) {
@@ -369,12 +467,20 @@ func nestedEvalPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalPartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedEvalGNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nestedEvalGAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedEvalGAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedEvalG2NEON(_ int, _, _ *float64, _ float64) {
@@ -393,12 +499,20 @@ func nestedEvalPart2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalPart2AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedEvalG3NEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nestedEvalG3AVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedEvalG3AVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedEvalPart3NEON(_ int, _ *float64) (r0 float64) {
@@ -417,12 +531,20 @@ func nestedEvalG4AVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalG4AVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedEvalPart4NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedEvalPart4AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedEvalPart4AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedEvalPart5NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
@@ -433,6 +555,10 @@ func nestedEvalPart5AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedEvalPart5AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -441,12 +567,20 @@ func nestedHessianPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianPartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductPartNEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductPartAVX2(_ int, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPartAVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductPart2NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
@@ -465,12 +599,20 @@ func nestedHessianProductPart3AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 fl
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart3AVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductPart4NEON(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductPart4AVX2(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart4AVX512(_ int, _, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductPart5NEON(_ int, _, _ *float64, _, _ float64) (r0 float64) {
@@ -481,12 +623,20 @@ func nestedHessianProductPart5AVX2(_ int, _, _ *float64, _, _ float64) (r0 float
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart5AVX512(_ int, _, _ *float64, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductProductNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductProductAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProductAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _, _, _ float64) {
@@ -503,6 +653,10 @@ func nestedHessianProductProduct3NEON(_ int, _, _, _, _ *float64, _, _, _ float6
 
 func nestedHessianProductProduct3AVX2(_ int, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct3AVX512(_ int, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductProduct4NEON(_ int, _, _, _ *float64, _, _, _ float64) {
@@ -537,12 +691,20 @@ func nestedHessianProductPart7AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart7AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductPart8NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductPart8AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart8AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductPart9NEON(_ int, _, _ *float64) (r0 float64) {
@@ -553,12 +715,20 @@ func nestedHessianProductPart9AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart9AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductPart10NEON(_ int, _, _ *float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductPart10AVX2(_ int, _, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart10AVX512(_ int, _, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductPart11NEON(_ int, _ *float64) (r0 float64) {
@@ -569,12 +739,20 @@ func nestedHessianProductPart11AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart11AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductProduct6NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductProduct6AVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct6AVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductProduct7NEON(_ int, _, _, _ *float64, _ float64) {
@@ -585,12 +763,20 @@ func nestedHessianProductProduct7AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductProduct7AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductProduct8NEON(_ int, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductProduct8AVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct8AVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductProduct9NEON(_ int, _, _, _ *float64, _ float64) {
@@ -607,6 +793,10 @@ func nestedHessianProductProduct10NEON(_ int, _, _ *float64, _ float64) {
 
 func nestedHessianProductProduct10AVX2(_ int, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct10AVX512(_ int, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductPart12NEON(_ int, _ *float64) (r0 float64) {
@@ -649,12 +839,20 @@ func nestedHessianProductPart16AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart16AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductProduct11NEON(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductProduct11AVX2(_ int, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductProduct11AVX512(_ int, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductProduct12NEON(_ int, _, _, _ *float64, _ float64) {
@@ -697,12 +895,20 @@ func nestedHessianProductPart18AVX2(_ int, _, _, _ *float64, _, _, _, _, _, _ fl
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart18AVX512(_ int, _, _, _ *float64, _, _, _, _, _, _ float64) (r0, r1, r2 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductPart19NEON(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductPart19AVX2(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart19AVX512(_ int, _, _ *float64, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func nestedHessianProductPart20NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
@@ -713,12 +919,20 @@ func nestedHessianProductPart20AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r
 	panic("no AVX2 in this build")
 }
 
+func nestedHessianProductPart20AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func nestedHessianProductPart21NEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no NEON in this build")
 }
 
 func nestedHessianProductPart21AVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
 	panic("no AVX2 in this build")
+}
+
+func nestedHessianProductPart21AVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chainValuePartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
@@ -737,12 +951,20 @@ func chainValuePart2AVX2(_ int, _ *float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func chainValuePart2AVX512(_ int, _ *float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func chainEvalPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func chainEvalPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func chainEvalPartAVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func chainEvalPart2NEON(_ int, _, _, _, _ *float64, _ float64) (r0 float64) {
@@ -761,6 +983,10 @@ func chainHessianProductProductAVX2(_ int, _, _, _ *float64, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func chainHessianProductProductAVX512(_ int, _, _, _ *float64, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func chainHessianProductProduct2NEON(_ int, _, _, _, _ *float64, _ float64) {
 	panic("no NEON in this build")
 }
@@ -777,12 +1003,20 @@ func oddUnitsValuePartAVX2(_ int, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
+func oddUnitsValuePartAVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func oddUnitsEvalGNEON(_ int, _, _ *float64, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func oddUnitsEvalGAVX2(_ int, _, _ *float64, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func oddUnitsEvalGAVX512(_ int, _, _ *float64, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func oddUnitsHessianProductPartNEON(_ int, _, _ *float64, _ float64) (r0 float64) {
@@ -793,12 +1027,20 @@ func oddUnitsHessianProductPartAVX2(_ int, _, _ *float64, _ float64) (r0 float64
 	panic("no AVX2 in this build")
 }
 
+func oddUnitsHessianProductPartAVX512(_ int, _, _ *float64, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func powerValueScratchNEON(_ int, _, _ *float64) {
 	panic("no NEON in this build")
 }
 
 func powerValueScratchAVX2(_ int, _, _ *float64) {
 	panic("no AVX2 in this build")
+}
+
+func powerValueScratchAVX512(_ int, _, _ *float64) {
+	panic("no AVX512 in this build")
 }
 
 func powerValuePartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
@@ -809,12 +1051,20 @@ func powerValuePartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r
 	panic("no AVX2 in this build")
 }
 
+func powerValuePartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func powerEvalPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no NEON in this build")
 }
 
 func powerEvalPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
 	panic("no AVX2 in this build")
+}
+
+func powerEvalPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3 float64) {
+	panic("no AVX512 in this build")
 }
 
 func powerHessianPartNEON(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
@@ -825,12 +1075,20 @@ func powerHessianPartAVX2(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) 
 	panic("no AVX2 in this build")
 }
 
+func powerHessianPartAVX512(_ int, _, _, _ *float64, _, _, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
+}
+
 func powerResidualsRNEON(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func powerResidualsRAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func powerResidualsRAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func powerJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
@@ -841,6 +1099,10 @@ func powerJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ f
 	panic("no AVX2 in this build")
 }
 
+func powerJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func redundantValuePartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -849,12 +1111,20 @@ func redundantValuePartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (
 	panic("no AVX2 in this build")
 }
 
+func redundantValuePartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func redundantEvalPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no NEON in this build")
 }
 
 func redundantEvalPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
 	panic("no AVX2 in this build")
+}
+
+func redundantEvalPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5 float64) {
+	panic("no AVX512 in this build")
 }
 
 func redundantHessianPartNEON(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4,
@@ -867,12 +1137,21 @@ func redundantHessianPartAVX2(_ int, _, _, _, _ *float64, _, _, _, _, _ float64)
 	panic("no AVX2 in this build")
 }
 
+func redundantHessianPartAVX512(_ int, _, _, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3,
+	r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14 float64) {
+	panic("no AVX512 in this build")
+}
+
 func redundantResidualsRNEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func redundantResidualsRAVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func redundantResidualsRAVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func redundantJacobianColumns0NEON(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
@@ -883,6 +1162,10 @@ func redundantJacobianColumns0AVX2(_ int, _, _, _, _, _, _, _, _ *float64, _, _,
 	panic("no AVX2 in this build")
 }
 
+func redundantJacobianColumns0AVX512(_ int, _, _, _, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func twoDecaysValuePartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
@@ -891,12 +1174,20 @@ func twoDecaysValuePartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 flo
 	panic("no AVX2 in this build")
 }
 
+func twoDecaysValuePartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
+}
+
 func twoDecaysEvalPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no NEON in this build")
 }
 
 func twoDecaysEvalPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
 	panic("no AVX2 in this build")
+}
+
+func twoDecaysEvalPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
 }
 
 func twoDecaysHessianPartNEON(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
@@ -909,12 +1200,21 @@ func twoDecaysHessianPartAVX2(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, 
 	panic("no AVX2 in this build")
 }
 
+func twoDecaysHessianPartAVX512(_ int, _, _ *float64, _, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5,
+	r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
+}
+
 func twoDecaysResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func twoDecaysResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func twoDecaysResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
 
 func twoDecaysJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
@@ -925,12 +1225,20 @@ func twoDecaysJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _, _, _ 
 	panic("no AVX2 in this build")
 }
 
+func twoDecaysJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func waveValuePartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no NEON in this build")
 }
 
 func waveValuePartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
+}
+
+func waveValuePartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0 float64) {
+	panic("no AVX512 in this build")
 }
 
 func waveEvalPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
@@ -941,12 +1249,20 @@ func waveEvalPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3,
 	panic("no AVX2 in this build")
 }
 
+func waveEvalPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4 float64) {
+	panic("no AVX512 in this build")
+}
+
 func waveHessianPartNEON(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no NEON in this build")
 }
 
 func waveHessianPartAVX2(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
 	panic("no AVX2 in this build")
+}
+
+func waveHessianPartAVX512(_ int, _, _ *float64, _, _, _, _ float64) (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9 float64) {
+	panic("no AVX512 in this build")
 }
 
 func waveResidualsRNEON(_ int, _, _, _ *float64, _, _, _, _ float64) {
@@ -957,10 +1273,18 @@ func waveResidualsRAVX2(_ int, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 
+func waveResidualsRAVX512(_ int, _, _, _ *float64, _, _, _, _ float64) {
+	panic("no AVX512 in this build")
+}
+
 func waveJacobianColumns0NEON(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 func waveJacobianColumns0AVX2(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
 	panic("no AVX2 in this build")
+}
+
+func waveJacobianColumns0AVX512(_ int, _, _, _, _, _ *float64, _, _, _ float64) {
+	panic("no AVX512 in this build")
 }
