@@ -26,7 +26,9 @@ func (s *stall) stuck(o *objective) bool {
 		*s = stall{f: f, residual: math.Inf(1)}
 		return size < minute && vanished()
 	}
-	if o.residual() < s.residual {
+	// A gradient that falls more slowly than this would not gain two digits within the iteration limit.
+	const creep = 1e-3
+	if o.residual() < (1-creep)*s.residual {
 		*s = stall{f: f, residual: o.residual()}
 	}
 	s.steps++
