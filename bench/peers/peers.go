@@ -32,6 +32,8 @@ func Lookup(name string, declared []suites.Peer) (bench.Contestant, bool) {
 type peer struct {
 	suites.Peer
 	adaptor *Adaptor
+	// pool is nil unless processes are reused.
+	pool *Pool
 }
 
 // absence is the reason why a peer is not installed.
@@ -110,14 +112,24 @@ func (p *peer) Prepare(ctx context.Context, task *bench.Task) (bench.Session, er
 }
 
 func (p *peer) open(ctx context.Context, task *bench.Task) (*session, error) {
-	running, hello, err := p.launch(ctx, max(task.Threads, 1))
-	if err != nil {
-		return nil, err
+	var running greeted
+	pooled, found := p.pool != nil && task.Threads <= 1, false
+	if pooled {
+		running, found = p.pool.take(p.adaptor)
 	}
-	s := &session{process: running, task: task, observed: hello.Control == bench.Observed}
-	if err := s.offer(ctx, hello); err != nil {
+	if !found {
+		var err error
+		if running.process, running.hello, err = p.launch(ctx, max(task.Threads, 1)); err != nil {
+			return nil, err
+		}
+	}
+	s := &session{process: running.process, task: task, observed: running.hello.Control == bench.Observed}
+	if err := s.offer(ctx, running.hello); err != nil {
 		_ = s.Close() // The first error is the one to report, and keeps its type.
 		return nil, err
+	}
+	if pooled && running.hello.Reusable {
+		s.release = func() error { return p.pool.keep(p.adaptor, running) }
 	}
 	return s, nil
 }

@@ -24,6 +24,15 @@ type session struct {
 	// then the seconds that one evaluation takes.
 	borrowed bool
 	price    float64
+	// release, when set, takes the place of stopping the peer.
+	release func() error
+}
+
+func (s *session) Close() error {
+	if s.release != nil {
+		return s.release()
+	}
+	return s.process.Close()
 }
 
 // Setup returns the peer's own account of its set-up, or nil. The time to start
@@ -42,6 +51,7 @@ func (s *session) Solve(ctx context.Context, stop bench.Stop) (bench.Answer, err
 	_ = os.Remove(filepath.Join(string(s.arrays), "x"))
 	done, err := s.exchange(ctx, message, s.evaluate, "done")
 	if err != nil {
+		s.release = nil // It may be in mid-solve.
 		return bench.Answer{}, err
 	}
 	if err := s.validate(done, message); err != nil {

@@ -50,6 +50,7 @@ var Shipped = []Adaptor{
 	{Name: "sklearn-lars", Doc: "scikit-learn's least-angle regression, for the lasso", source: "models.py", args: []string{"lars"}},
 	{Name: "sklearn-cholesky", Doc: "scikit-learn's ridge regression by Cholesky's factorisation", source: "models.py", args: []string{"cholesky"}},
 	{Name: "sklearn-lsqr", Doc: "the same, by LSQR", source: "models.py", args: []string{"lsqr"}},
+	{Name: "sklearn-sparse-cg", Doc: "the same, by conjugate gradients", source: "models.py", args: []string{"sparse_cg"}},
 	{Name: "sklearn-lbfgs", Doc: "scikit-learn's logistic, multinomial and Poisson regression by L-BFGS", source: "models.py", args: []string{"lbfgs"}},
 	{Name: "sklearn-newton-cg", Doc: "the same, by truncated Newton", source: "models.py", args: []string{"newton-cg"}},
 	{Name: "sklearn-newton-cholesky", Doc: "the same, by Newton's method", source: "models.py", args: []string{"newton-cholesky"}},

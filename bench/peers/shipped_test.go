@@ -37,6 +37,14 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 	ridge := model("squares", solvers.RowSum{A: signs, B: []float64{5, 1}, L2: 1}, 0)
 	elastic := model("squares", solvers.RowSum{A: signs, B: []float64{5, 1}, L2: 1, Intercept: true}, 2)
 	sparsifying := model("squares", solvers.RowSum{A: &solvers.Matrix{Rows: 3, Cols: 2, Dense: []float64{1, 0, -1, 0, 0, 1}}, B: []float64{5, 1, 1}}, 2)
+	// Adding 2 to that column takes twice the weight from the intercept.
+	shifted := model("squares", solvers.RowSum{A: &solvers.Matrix{Rows: 2, Cols: 1, Dense: []float64{3, 1}}, B: []float64{5, 1}, Intercept: true}, 2)
+	// With A = I, each weight is b − l1.
+	identity := &solvers.Matrix{Rows: 30, Cols: 30, Start: []int{0}}
+	for i := range identity.Rows {
+		identity.Start, identity.Index = append(identity.Start, i+1), append(identity.Index, int32(i))
+	}
+	rare := model("squares", solvers.RowSum{A: identity, B: slices.Repeat([]float64{3}, 30)}, 1)
 	// The same four rows, twice over and in columns of their own.
 	pair := &solvers.Matrix{Rows: 8, Cols: 2, Start: []int{0, 1, 2, 3, 4, 5, 6, 7, 8}, Index: []int32{0, 0, 0, 0, 1, 1, 1, 1}}
 	lassos := model("logistic", solvers.RowSum{A: pair, B: slices.Repeat(labels, 2)}, 0.5)
@@ -76,6 +84,12 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 		{"glum", logistic, 1e-6, []float64{math.Ln2}},
 		{"sklearn-cd", sparsifying, 1e-6, []float64{1, 0}},
 		{"sklearn-gram", ridge, 1e-6, []float64{1}},
+		{"sklearn-gram", elastic, 1e-6, []float64{0.5, 3}},
+		{"sklearn-gram", shifted, 1e-6, []float64{1, 1}},
+		{"sklearn-gram", rare, 1e-6, slices.Repeat([]float64{2}, 30)},
+		{"sklearn-lars", shifted, 1e-6, []float64{1, 1}},
+		{"sklearn-lars", sparsifying, 1e-6, []float64{1, 0}},
+		{"sklearn-sparse-cg", ridge, 1e-6, []float64{1}},
 		{"sklearn-newton-cholesky", logistic, 1e-6, []float64{math.Ln2}},
 		{"scipy-bfgs", bowl(), 1e-6, []float64{3}},
 		{"scipy-lbfgsb", bowl(), 1e-6, []float64{3}},
@@ -109,6 +123,41 @@ func TestShippedAdaptorsSolveOurObjectives(t *testing.T) {
 			}
 			if answer.Iterations < 1 || info.Control == bench.Observed && len(answer.Progress) != answer.Iterations {
 				t.Errorf("%d iterations, and %d points of progress", answer.Iterations, len(answer.Progress))
+			}
+		})
+	}
+}
+
+func TestAPoolReusesAProcessForAnotherProblem(t *testing.T) {
+	if os.Getenv("OPTBENCH_SLOW") == "" {
+		t.Skip("it is slow to start; set OPTBENCH_SLOW=1")
+	}
+	// The second has shorter arrays, of which the first must leave nothing behind.
+	tasks := []*bench.Task{
+		model("squares", solvers.RowSum{A: &solvers.Matrix{Rows: 4, Cols: 2, Dense: []float64{1, 0, -1, 0, 0, 1, 0, 1}}, B: []float64{5, 1, 4, 4}}, 2),
+		model("squares", solvers.RowSum{A: &solvers.Matrix{Rows: 3, Cols: 2, Dense: []float64{1, 0, -1, 0, 0, 1}}, B: []float64{5, 1, 1}}, 2),
+	}
+	for _, name := range []string{"sklearn-cd", "glmnet"} {
+		t.Run(name, func(t *testing.T) {
+			var pool Pool
+			defer pool.Close()
+			contestant, _ := pool.Lookup(name)
+			if _, err := contestant.Describe(t.Context()); err != nil {
+				t.Skip(err)
+			}
+			var used []*process
+			for i, want := range [][]float64{{1, 3}, {1, 0}} {
+				answer, err := solveOnce(t.Context(), contestant, tasks[i], bench.Stop{Iterations: 5000, Tolerance: 1e-9})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if diff := cmp.Diff(want, answer.X, cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+					t.Errorf("x (-want +got):\n%s", diff)
+				}
+				used = append(used, pool.idle[contestant.(*peer).adaptor].process)
+			}
+			if used[0] == nil || used[0] != used[1] {
+				t.Error("the process was not kept")
 			}
 		})
 	}

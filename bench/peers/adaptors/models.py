@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 import sklearn
-from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge, enet_path, lars_path
+from scipy.linalg import blas
+from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge, enet_path, lars_path, lars_path_gram
 
 import peer
 
@@ -18,6 +19,8 @@ Fit = Callable[[float | None], tuple[peer.Vector, int]]
 MAX_ITERATIONS = 100_000
 # A dense copy of the data, and a matrix of its columns' products, are each held to 1 GiB.
 MAX_CELLS = 1 << 27
+# With a greater share of non-zeros, AᵀA is formed faster from a dense copy.
+DENSE_SHARE = 0.05
 
 
 @dataclass
@@ -69,6 +72,24 @@ class Model:
         roots = np.sqrt(self.weights * len(b) / self.total)
         return np.multiply(a, roots[:, None], order="F"), b * roots
 
+    def lay_out_for_gram(self) -> None:
+        rows, cols = self.a.shape
+        if cols**2 > MAX_CELLS:
+            peer.refuse("its matrices would pass the limit of 1 GiB")
+        if not self.problem["sparse"] or self.weights is not None or self.a.nnz > DENSE_SHARE * rows * cols:
+            self.densify()
+
+    def products(self, b: peer.Vector, means: peer.Vector) -> tuple[peer.Vector, peer.Vector, peer.Vector]:
+        """Return AᵀA, Aᵀb and b of plain least squares, for a centred b. Without weights, A is not copied."""
+        if self.weights is not None:
+            a, b = self.centred(b, means)
+            return a.T @ a, a.T @ b, b
+        gram = self.a.T @ self.a
+        gram = gram if isinstance(gram, np.ndarray) else gram.toarray(order="C")
+        if self.intercept:
+            gram = blas.dger(-len(b), means, means, a=gram.T, overwrite_a=True).T
+        return gram, self.a.T @ b, b
+
     def with_intercepts(self, x: peer.Vector, means: peer.Vector, mean: float) -> peer.Vector:
         """Take a column of coefficients for each penalty, and return their answers end to end."""
         return (np.vstack([x, mean - means @ x]) if self.intercept else x).T.ravel()
@@ -89,17 +110,20 @@ def coordinate_descent(m: Model, gram: bool) -> Fit:
     if m.alphas[0] == 0:
         peer.refuse("it needs a penalty")
     if gram:
-        m.densify()
-    m.a = m.a.tocsc() if sparse else np.asfortranarray(m.a)
+        m.lay_out_for_gram()
+    else:
+        m.a = m.a.tocsc() if sparse else np.asfortranarray(m.a)
     # Under an L2 term each penalty has a ratio of its own.
     stages = [slice(k, k + 1) for k in range(len(m.l1))] if m.problem["l2"] else [slice(None)]
 
     def fit(tol: float | None) -> tuple[peer.Vector, int]:
         means, mean = m.means(targets)
         options: dict[str, Any] = {"precompute": False, "max_iter": MAX_ITERATIONS, **tolerance("tol", tol)}
-        a, b = (m.a, targets - mean) if sparse else m.centred(targets - mean, means)
         if gram:
-            options |= {"precompute": a.T @ a, "Xy": a.T @ b}
+            options["precompute"], options["Xy"], b = m.products(targets - mean, means)
+            a = np.empty(m.a.shape, order="F")  # Only its shape is read.
+        else:
+            a, b = (m.a, targets - mean) if sparse else m.centred(targets - mean, means)
         if sparse and m.intercept:
             options |= {"X_offset": means, "X_scale": np.ones(len(means))}
         if sparse and m.weights is not None:
@@ -121,15 +145,23 @@ def least_angle(m: Model) -> Fit:
     targets = m.targets()
     if m.problem["l2"] > 0 or m.l1[0] == 0:
         peer.refuse("it fits only the lasso")
-    if m.problem["sparse"]:
-        peer.refuse("it takes only dense data")
-    m.a = np.asfortranarray(m.a)
+    rows, cols = m.a.shape
+    if rows > cols:
+        m.lay_out_for_gram()
+    elif m.problem["sparse"]:
+        peer.refuse("it takes sparse data only with more rows than columns")
+    else:
+        m.a = np.asfortranarray(m.a)
 
     def fit(_: float | None) -> tuple[peer.Vector, int]:
         means, mean = m.means(targets)
-        a, b = m.centred(targets - mean, means)
-        options = {"Gram": "auto", "alpha_min": m.alphas[-1], "max_iter": 10 * min(a.shape), "return_path": len(m.l1) > 1}
-        knots, _active, x, steps = lars_path(a, b, method="lasso", return_n_iter=True, **options)
+        options = {"method": "lasso", "alpha_min": m.alphas[-1], "max_iter": 10 * min(rows, cols), "return_path": len(m.l1) > 1}
+        if rows > cols:
+            gram, correlations, _b = m.products(targets - mean, means)
+            knots, _active, x, steps = lars_path_gram(correlations, gram, n_samples=rows, copy_Gram=False, return_n_iter=True, **options)
+        else:
+            a, b = m.centred(targets - mean, means)
+            knots, _active, x, steps = lars_path(a, b, copy_X=a is m.a, return_n_iter=True, **options)
         x = np.array([np.interp(-m.alphas, -knots, row) for row in x]) if len(m.l1) > 1 else x[:, None]
         return m.with_intercepts(x, means, mean), steps
 
@@ -208,6 +240,7 @@ METHODS: dict[str, Callable[[Model], Fit]] = {
     "lars": least_angle,
     "cholesky": partial(ridge, solver="cholesky"),
     "lsqr": partial(ridge, solver="lsqr"),
+    "sparse_cg": partial(ridge, solver="sparse_cg"),
     "glum": generalised,
 }
 
@@ -221,7 +254,11 @@ def main(method: str) -> None:
             peer.send("absent", reason=str(error))
             return
         version = f"glum {glum.__version__}"
-    problem = peer.hello(version, control="tolerance", kinds=["linear"], takes=["weights", "offset", "classes", "path"])
+    for problem in peer.problems(version, control="tolerance", kinds=["linear"], takes=["weights", "offset", "classes", "path"]):
+        serve(method, problem)
+
+
+def serve(method: str, problem: peer.Message) -> None:
     if peer.load("start")[: problem["penalised"]].any():
         peer.refuse("it starts only from zero")
     peer.skip_checks(sklearn)

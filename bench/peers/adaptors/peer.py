@@ -17,6 +17,8 @@ Vector = NDArray[np.float64]
 Message = dict[str, Any]
 
 ARRAYS = Path(os.environ["OPTBENCH_ARRAYS"])
+# The next problem, once it has been read.
+WAITING: list[Message] = []
 
 
 def send(kind: str, **fields: Any) -> None:
@@ -71,11 +73,22 @@ def hello(version: str, **fields: Any) -> Message:
     return problem
 
 
+def problems(version: str, **fields: Any) -> Iterator[Message]:
+    """Introduce a reusable peer, and yield each of its problems."""
+    WAITING.append(hello(version, reusable=True, **fields))
+    while WAITING:
+        yield WAITING.pop()
+
+
 def requests(**fields: Any) -> Iterator[Message]:
-    """Say that the peer is ready, and yield each request to solve."""
+    """Say that the peer is ready, and yield each request to solve, up to the next problem."""
     send("ready", **fields)
     while line := sys.stdin.readline():
-        yield json.loads(line)
+        message = json.loads(line)
+        if message["type"] == "problem":
+            WAITING.append(message)
+            return
+        yield message
 
 
 def done(x: Vector, **fields: Any) -> None:
