@@ -15,7 +15,7 @@ def penalty(l1: float, l2: float, total: float) -> dict[str, Any]:
     weight = l1 + 2 * l2
     if weight == 0:
         return {"penalty": None}
-    kind = {0: "l2", 1: "l1"}.get(l1 / weight, "elasticnet")
+    kind = {0.0: "l2", 1.0: "l1"}.get(l1 / weight, "elasticnet")
     return {"penalty": kind, "alpha": weight / total, "l1_ratio": l1 / weight}
 
 
