@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,12 @@ var speeds = []struct {
 	{"bfgs", (*track).bfgs},
 	{"owlqn", (*track).owlqn},
 	{"models", (*track).models},
+	{"shapes", (*track).shapes},
+	{"other-shapes", (*track).otherShapes},
+	{"paths", (*track).paths},
+	{"classes", (*track).classes},
+	{"choice", (*track).choice},
+	{"growth", (*track).growth},
 	{"process", (*track).process},
 	{"sgd", (*track).sgd},
 	{"saga", (*track).saga},
@@ -62,7 +69,11 @@ func speedNames() (names []string) {
 type publisher struct {
 	dir             string
 	quick, noRender bool
-	jobs            int
+	jobs, rounds    int
+	// These are for the races of linear models.
+	seed            int
+	only, heatsFile string
+	heatsOnly       bool
 	// scratch is a temporary folder.
 	scratch string
 }
@@ -81,6 +92,11 @@ func main() {
 	measure.Flags().BoolVar(&p.quick, "quick", false, "a rough trial with few samples and smaller sizes; needs --dir")
 	measure.Flags().IntVar(&p.jobs, "jobs", 1, "problems of a suite to run side by side")
 	measure.Flags().BoolVar(&p.noRender, "no-render", false, "write only the raw results")
+	measure.Flags().IntVar(&p.rounds, "rounds", 0, "the rounds of a race, in the place of its part's own number")
+	measure.Flags().IntVar(&p.seed, "seed", 3, "the seed of the shapes' data; 1 and 2 are for tuning")
+	measure.Flags().StringVar(&p.only, "only", "", "race only the linear models whose case matches this `regexp`; needs --dir")
+	measure.Flags().StringVar(&p.heatsFile, "heats", "", "keep each linear model's optimum and fastest rivals in this `file`, and reuse them")
+	measure.Flags().BoolVar(&p.heatsOnly, "heats-only", false, "fill the file of --heats, and neither time optbench nor write results")
 	render := &cobra.Command{
 		Use: "render", Short: "Make every report from the raw results", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return p.render(check) },
@@ -95,14 +111,33 @@ func main() {
 	}
 }
 
-// measure goes on after a part fails, so that a long run loses only that part.
-func (p *publisher) measure(ctx context.Context, parts []string) (err error) {
-	if p.quick && p.dir == "results" {
+func (p *publisher) validate(parts []string) error {
+	raced := []string{"models", "shapes", "other-shapes", "paths", "classes", "growth"}
+	switch {
+	case p.quick && p.dir == "results":
 		return errors.New("--quick is too rough to publish; give it another --dir")
+	case p.only != "" && p.dir == "results" && !p.heatsOnly:
+		return errors.New("--only leaves out too much to publish; give it another --dir")
+	case p.rounds < 0 || p.seed < 0:
+		return errors.New("--rounds and --seed cannot be negative")
+	case p.heatsOnly && (p.heatsFile == "" || len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool { return !slices.Contains(raced, part) })):
+		return fmt.Errorf("--heats-only needs --heats, and parts among %s", strings.Join(raced, ", "))
+	}
+	if _, err := regexp.Compile(p.only); err != nil {
+		return fmt.Errorf("--only: %w", err)
 	}
 	if _, err := os.Stat(realSuite); err != nil {
 		return errors.New("run this from the root of a checkout")
 	}
+	return nil
+}
+
+// measure goes on after a part fails, so that a long run loses only that part.
+func (p *publisher) measure(ctx context.Context, parts []string) (err error) {
+	if err := p.validate(parts); err != nil {
+		return err
+	}
+	p.noRender = p.noRender || p.heatsOnly
 	for _, name := range peers.BLASOverrides { // Rivals run at their best.
 		err = errors.Join(err, os.Unsetenv(name))
 	}
@@ -129,7 +164,7 @@ func (p *publisher) measure(ctx context.Context, parts []string) (err error) {
 		if failure := work(); failure != nil {
 			fmt.Fprintf(os.Stderr, "%s failed: %v\n", name, failure)
 			err = errors.Join(err, fmt.Errorf("%s was not measured, and keeps any earlier results", name))
-		} else if !p.noRender {
+		} else if !p.noRender || p.heatsOnly {
 			fmt.Fprintf(os.Stderr, "%s took %s\n", name, time.Since(began).Round(time.Second))
 		}
 	}

@@ -98,6 +98,9 @@ func (t *track) threads() error {
 			return err
 		}
 	}
+	if err := t.solveThreads(); err != nil {
+		return err
+	}
 	return t.onSets([]string{"a9a", "farm-ads"}, "l1", func(set string, task *bench.Task, _ float64) error {
 		return t.raceThreads("Threads", "loss-"+set, task.Request)
 	})

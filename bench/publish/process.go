@@ -48,7 +48,7 @@ func (t *track) process() error {
 			_, err := run(exec.CommandContext(t.ctx, "liblinear-train", "-q", "-s", "6", "-c", "1", "-e", fmt.Sprint(e), file, model))
 			return err
 		}
-		e, err := loosest(func(e float64) (bool, error) {
+		e, err := loosest(8, func(e float64) (bool, error) {
 			if err := train(e); err != nil {
 				return false, err
 			}
@@ -66,20 +66,21 @@ func (t *track) process() error {
 }
 
 // loosest finds the greatest tolerance that suffices, to within a factor of 2^¼.
-func loosest(suffices func(tolerance float64) (bool, error)) (float64, error) {
+// It goes down by stride such rungs at a time, and then bisects.
+func loosest(stride int, suffices func(tolerance float64) (bool, error)) (float64, error) {
 	tolerance := func(rung int) float64 { return math.Exp2(-float64(rung) / 4) }
 	low, high := 0, 0
 	for high == 0 || high-low > 1 {
 		rung := (low + high) / 2
 		if high == 0 {
-			rung = low + 8
+			rung = low + stride
 		}
 		switch ok, err := suffices(tolerance(rung)); {
 		case err != nil:
 			return 0, err
 		case ok:
 			high = rung
-		case rung > 160:
+		case rung > 240:
 			return 0, errors.New("no tolerance suffices")
 		default:
 			low = rung

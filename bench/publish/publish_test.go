@@ -48,7 +48,7 @@ func TestTargetsAreJudgedByPairedRounds(t *testing.T) {
 		"| fast | 3.50 s | 14.0 s | 4.00× ±0% | 0.8× | met |",
 		"| 0.250× ±300% | 0.8× | level |",
 		"| 0.400× ±0% | 0.8× | **missed** |",
-		"| 0.737× ±59% | 2× | **missed** |", // the cube root of 4 × 0.25 × 0.4
+		"| 0.737× ±59% | 2.5× | **missed** |", // the cube root of 4 × 0.25 × 0.4
 		"| 8× | not measured |",
 	} {
 		if !strings.Contains(string(text), want) {
@@ -77,12 +77,12 @@ func TestRawResultsHoldNoLocalPath(t *testing.T) {
 
 func TestLIBLINEARGetsTheLoosestTolerance(t *testing.T) {
 	for _, enough := range []float64{0.5, 3e-3, 1e-9} {
-		got, err := loosest(func(e float64) (bool, error) { return e <= enough, nil })
+		got, err := loosest(8, func(e float64) (bool, error) { return e <= enough, nil })
 		if err != nil || got > enough || got*math.Exp2(0.25) <= enough {
 			t.Errorf("got %v, %v; want just under %v", got, err, enough)
 		}
 	}
-	if _, err := loosest(func(float64) (bool, error) { return false, nil }); err == nil {
+	if _, err := loosest(16, func(float64) (bool, error) { return false, nil }); err == nil {
 		t.Error("a tolerance was found where none suffices")
 	}
 }

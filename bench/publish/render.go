@@ -134,7 +134,9 @@ func speedPlot(series []*results.Series) *chart.Chart {
 	for _, t := range targets {
 		if outcomes := t.outcomes(series); t.plot != "" && len(outcomes) > 0 {
 			for _, o := range outcomes {
-				measured.Points = append(measured.Points, plotter.XY{X: results.Summarise(o.ratios).Center, Y: float64(len(c.Rows))})
+				if o.ratios != nil {
+					measured.Points = append(measured.Points, plotter.XY{X: results.Summarise(o.ratios).Center, Y: float64(len(c.Rows))})
+				}
 			}
 			c.Rows = append(c.Rows, t.plot)
 		}

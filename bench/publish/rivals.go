@@ -1,32 +1,61 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
+	"regexp"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems"
-	"github.com/optbench/optbench/solvers"
-	"github.com/optbench/optbench/solvers/registry"
 )
 
-// oursWhole is the entrant that also pays for its set-up and its proof.
-const oursWhole = ours + "-whole"
-
-// patience is the most seconds that a rival has for a solve.
-const patience = 20.0
-
-// rivals lists those for each kind of model, the likeliest winners first.
-var rivals = map[string][]string{
-	"logistic-l1": {"glum", "liblinear", "glmnet", "liblbfgs"},
-	"squares-l1":  {"sklearn-cd", "sklearn-gram", "glmnet", "glum", "liblbfgs"},
-	"logistic-l2": {"liblinear-dual", "liblinear", "lbfgspp", "sklearn-lbfgs", "sklearn-newton-cholesky", "sklearn-newton-cg", "glum", "glmnet"},
+// rivalsFor lists the peers that fit a task's model, the likeliest winners first.
+func rivalsFor(task *bench.Task) []string {
+	m, loss := task.Instance.Model, task.Request.Loss
+	sparse, tall := m.A.Sparse(), m.A.Rows > m.A.Cols
+	narrow := tall && m.A.Cols <= 500
+	var names []string
+	add := func(suits bool, more ...string) {
+		for _, name := range more {
+			if suits && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	liblinear := !m.Intercept && (loss == "logistic" || loss == "squares" && m.L1 == 0)
+	switch {
+	case task.Request.Path > 0:
+		add(true, "glmnet")
+	case loss == "squares" && m.L1 > 0:
+		add(tall && (narrow || !sparse), "sklearn-gram")
+		add(true, "glmnet-warm")
+		add(m.L2 == 0 && (tall || !sparse), "sklearn-lars")
+		add(true, "glmnet", "sklearn-cd", "sklearn-gram", "glum")
+	case loss == "squares":
+		add(narrow || !sparse, "sklearn-cholesky")
+		add(true, "sklearn-lsqr", "sklearn-sparse-cg")
+		add(liblinear, "liblinear-dual", "liblinear")
+		add(true, "sklearn-cholesky", "sklearn-gram", "glum", "glmnet")
+	case loss == "multinomial" && m.L1 > 0:
+		add(true, "glmnet-warm", "glmnet", "sklearn-saga")
+	case loss == "multinomial":
+		add(true, "sklearn-newton-cg", "sklearn-lbfgs", "sklearn-newton-cholesky", "glmnet", "sklearn-saga")
+	case m.L1 > 0:
+		add(narrow, "glum")
+		add(liblinear, "liblinear")
+		add(true, "glmnet-warm", "glmnet", "glum")
+	default:
+		add(narrow, "glum", "sklearn-newton-cholesky")
+		add(loss == "logistic", "sklearn-newton-cg")
+		add(true, "sklearn-lbfgs")
+		add(liblinear, "liblinear-dual", "liblinear")
+		add(true, "glmnet", "glum", "sklearn-newton-cholesky")
+	}
+	return names
 }
 
 // models races the default solver against every rival, on three kinds of linear model and five sets.
@@ -34,11 +63,15 @@ func (t *track) models() error {
 	race := func(set string, request problems.Request) error {
 		for _, kind := range []string{"logistic-l1", "squares-l1", "logistic-l2"} {
 			task, err := modelTask(request, kind)
-			if err == nil {
-				err = t.raceModel(set+"-"+kind, task, rivals[kind])
-			}
 			if err != nil {
 				return fmt.Errorf("%s, %s: %w", set, kind, err)
+			}
+			general := "liblbfgs"
+			if task.Request.L1 == 0 {
+				general = "lbfgspp"
+			}
+			if err := t.raceModel("Models", set+"-"+kind, task, append(rivalsFor(task), general), t.iterationsAlone); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -47,6 +80,31 @@ func (t *track) models() error {
 		return err
 	}
 	return race("dense", problems.Request{Synthetic: &problems.Synthetic{Rows: 1000, Cols: 2000, Seed: 1, Correlation: 0.9}})
+}
+
+// growth races a lasso and a logistic model on a dense and a sparse set, and on each with ten times the rows or the columns.
+func (t *track) growth() error {
+	for _, base := range []struct {
+		name string
+		problems.Synthetic
+	}{{"dense", problems.Synthetic{Rows: 2000, Cols: 100}}, {"sparse", problems.Synthetic{Rows: 5000, Cols: 2000, PerRow: 20}}} {
+		for _, size := range []struct {
+			name       string
+			rows, cols int
+		}{{"base", 1, 1}, {"rows", 10, 1}, {"columns", 1, 10}} {
+			set := problems.Synthetic{Rows: size.rows * base.Rows, Cols: size.cols * base.Cols, PerRow: base.PerRow, Seed: uint64(t.seed)}
+			for _, kind := range []string{"squares-l1", "logistic-l1"} {
+				task, err := modelTask(problems.Request{Synthetic: &set, Intercept: true}, kind)
+				if err == nil {
+					err = t.raceModel("Grown", size.name+"-"+base.name+"-"+kind, task, rivalsFor(task))
+				}
+				if err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // modelTask opens data as one kind of model. For squares, and for synthetic data, l1 is a hundredth of the least that makes x = 0.
@@ -65,200 +123,97 @@ func modelTask(request problems.Request, kind string) (*bench.Task, error) {
 	}
 	g := make([]float64, len(task.Start))
 	task.Instance.Model.Evaluate(task.Start, g)
+	g = g[:task.Instance.Model.A.Cols]
 	request.L1 = max(slices.Max(g), -slices.Min(g)) / 100
 	return newTask(request)
 }
 
-// renew gives an instance a new Problem, and returns a new solver for it.
-func renew(in *problems.Instance) (_ solvers.Solver, err error) {
-	if in.Problem, err = in.Model.Problem(); err != nil {
-		return nil, err
-	}
-	algorithm, err := registry.Solver(in.DefaultSolver())
-	if err != nil {
-		return nil, err
-	}
-	return algorithm.New(nil)
-}
+func (t *track) wants(instance string) bool { return regexp.MustCompile(t.only).MatchString(instance) }
 
-// untilTarget times a solve on a new Problem, which lays the data out as it begins.
-func untilTarget(ctx context.Context, in problems.Instance, target float64) (float64, error) {
-	solver, err := renew(&in)
-	if err != nil {
-		return 0, err
-	}
-	began := time.Now()
-	result, err := solver.Solve(ctx, in.Problem, in.Start, solvers.Settings{MaxIter: -1, Target: &target})
-	seconds := time.Since(began).Seconds()
-	if err == nil && !(in.Model.Evaluate(result.X, nil) <= target) {
-		err = errShort
-	}
-	return seconds, err
-}
+// An entry makes one of our entrants, for a task with those optima.
+type entry func(task *bench.Task, optima []float64) entrant
 
-// solveAfresh does all that "optbench solve" does once it has read the rows.
-func solveAfresh(ctx context.Context, in problems.Instance, settings solvers.Settings) (result solvers.Result, err error) {
-	solver, err := renew(&in)
-	if err != nil {
-		return result, err
+// raceModel races our whole default solve, and any more of our entries, against the fastest of some rivals.
+// A case that cannot be timed is recorded as such, and is no error.
+func (t *track) raceModel(work, instance string, task *bench.Task, names []string, more ...entry) error {
+	if !t.wants(instance) {
+		return nil
 	}
-	if result, err = solver.Solve(ctx, in.Problem, in.Start, settings); err == nil && result.Status != solvers.Converged {
-		err = fmt.Errorf("the default solver ended as %s", result.Status)
-	}
-	return result, err
-}
-
-func (t *track) raceModel(instance string, task *bench.Task, names []string) error {
-	const tight = accuracy / 1000
-	model, exact := task.Instance.Model, solvers.Defaults()
-	exact.Tol = tight / 2
-	optimum, err := solveAfresh(t.ctx, *task.Instance, exact)
-	if err != nil || !(model.Gap(optimum.X, tight) <= tight) {
-		return errors.Join(errors.New("the optimum is not proven"), err)
-	}
-	target := model.Evaluate(optimum.X, nil) * (1 + accuracy)
-
-	r, err := t.prepare(task.Instance.DefaultSolver(), task)
-	if err != nil {
-		return err
-	}
-	iterating, err := reaching(target)(r)
-	if err != nil {
-		return err
-	}
-	if model.Loss.Quadratic && model.A.Rows > model.A.Cols {
-		// A rival that works from AᵀA pays for it in every solve, so we do too.
-		iterating.run = func() (float64, error) { return untilTarget(t.ctx, *task.Instance, target) }
-	}
-	entrants := []entrant{iterating, {oursWhole, func() (float64, error) {
-		began := time.Now()
-		result, err := solveAfresh(t.ctx, *task.Instance, solvers.Defaults())
-		seconds := time.Since(began).Seconds()
-		if err == nil && !(model.Evaluate(result.X, nil) <= target) {
-			err = errShort
+	defer t.clear()
+	fingerprint, narrow := fingerprintOf(task), withoutEmptyColumns(task)
+	t.notes.Problem(&results.Problem{Name: work + ", " + instance, N: len(task.Start), Threads: 1, Hash: fingerprint})
+	key := instance + " " + fingerprint
+	d := t.draws[key]
+	if d.Optima == nil {
+		var err error
+		if d.Optima, err = prove(t.ctx, task); err != nil {
+			return t.forfeit(work, instance, failed, err)
 		}
-		return seconds, err
-	}}}
-	var heats []entrant
-	limit, err := iterating.run()
-	for limit *= 8; err == nil && heats == nil; limit *= 4 {
-		heats, err = t.heats(instance, withoutEmptyColumns(task), target, names, limit)
 	}
-	if err != nil {
-		return err
+	for kept := slices.Equal(d.Rivals, names); ; kept = false {
+		if !kept {
+			if err := t.holdHeats(&d, instance, narrow, names); err != nil {
+				return err
+			}
+			if err := t.draws.put(t.heatsFile, key, d); err != nil {
+				return err
+			}
+		}
+		t.notes.Solver(&results.Solver{Name: "heats of " + work + ", " + instance, Version: strings.Join(d.Verdicts, "; ")})
+		if len(d.Finalists) == 0 {
+			return t.forfeit(work, instance, unrivalled, errors.New("no rival reaches the optimum in time"))
+		}
+		if t.heatsOnly {
+			return nil
+		}
+		entrants, err := t.finalists(d, narrow)
+		if err != nil {
+			return err
+		}
+		for _, enter := range more {
+			entrants = append(entrants, enter(task, d.Optima))
+		}
+		err = t.race(work, instance, append(entrants, t.whole(oursWhole, "", task, d.Optima, d.allowance()))...)
+		switch l, lapsed := errors.AsType[lapse](err); {
+		case !lapsed:
+			return err
+		case strings.HasPrefix(l.by, ours):
+			return t.forfeit(work, instance, failed, err)
+		case !kept:
+			return t.forfeit(work, instance, unrivalled, err)
+		}
 	}
-	return t.race("Models", instance, append(entrants, heats...)...)
+}
+
+// forfeit records why a case has no ratio, under the unit failed or unrivalled.
+func (t *track) forfeit(work, instance, unit string, why error) error {
+	fmt.Fprintf(os.Stderr, "  %s, %s: %s: %v\n", work, instance, unit, why)
+	t.notes.Solver(&results.Solver{Name: unit + ": " + work + ", " + instance, Version: strings.ReplaceAll(why.Error(), "\n", ": ")})
+	t.record(work, instance, ours, 1, unit)
+	t.record(work, instance, oursWhole, 1, unit)
+	return t.ctx.Err()
 }
 
 // withoutEmptyColumns returns the same objective in a form that spares a rival those columns.
 func withoutEmptyColumns(task *bench.Task) *bench.Task {
-	if !task.Instance.Model.A.Sparse() {
+	narrow, model, a := *task, *task.Instance.Model, *task.Instance.Model.A
+	places, used := make([]int32, a.Cols), int32(0)
+	for _, i := range a.Index {
+		places[i] = 1
+	}
+	for i, filled := range places {
+		places[i], used = used, used+filled
+	}
+	if !a.Sparse() || int(used) == a.Cols {
 		return task
 	}
-	narrow, model, a := *task, *task.Instance.Model, *task.Instance.Model.A
-	used := slices.Compact(slices.Sorted(slices.Values(a.Index)))
-	a.Cols, a.Index = len(used), slices.Clone(a.Index)
+	a.Cols, a.Index = int(used), slices.Clone(a.Index)
 	for k, i := range a.Index {
-		place, _ := slices.BinarySearch(used, i)
-		a.Index[k] = int32(place)
+		a.Index[k] = places[i]
 	}
-	model.A, narrow.Start = &a, make([]float64, a.Cols)
-	narrow.Instance = &problems.Instance{Model: &model, Start: narrow.Start}
+	model.A = &a
+	narrow.Start = make([]float64, model.Unknowns())
+	narrow.Instance = &problems.Instance{Model: &model, Start: narrow.Start, Path: task.Instance.Path}
 	narrow.Instance.Problem, _ = model.Problem() // It has been made before, with more columns.
 	return &narrow
-}
-
-// heats finds each rival's shortest solve that reaches the target, and returns those that are near the fastest.
-// One that is far behind, or over limit, before it gets there is given up.
-func (t *track) heats(instance string, task *bench.Task, target float64, names []string, limit float64) (finalists []entrant, err error) {
-	const near, far = 1.6, 2
-	var times []float64
-	fastest := math.Inf(1)
-	for _, name := range names {
-		r, err := t.prepare(name, task)
-		if refusal, ok := errors.AsType[bench.Unsuited](err); ok {
-			t.notes.Solver(&results.Solver{Name: name + " on " + instance, Version: "refused: " + string(refusal)})
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		stop, seconds, err := r.shortest(target, min(far*fastest, limit))
-		verdict := fmt.Sprintf("%.3g s in its heat", seconds)
-		if err != nil {
-			verdict = err.Error()
-		} else {
-			fastest, times = min(fastest, seconds), append(times, seconds)
-			finalists = append(finalists, entrant{name, func() (float64, error) { return r.reach(stop, target) }})
-		}
-		fmt.Fprintf(os.Stderr, "    %s: %s\n", name, verdict)
-		t.notes.Solver(&results.Solver{Name: name + " on " + instance, Version: verdict})
-	}
-	if finalists == nil && limit > patience {
-		return nil, errors.New("no rival reaches the optimum")
-	}
-	for i, seconds := range slices.Backward(times) {
-		if seconds > near*fastest {
-			finalists = slices.Delete(finalists, i, i+1)
-		}
-	}
-	return finalists, t.ctx.Err()
-}
-
-// reach times a solve that must reach the target.
-func (r *runner) reach(stop bench.Stop, target float64) (float64, error) {
-	answer, err := r.Solve(r.ctx, stop)
-	if err != nil {
-		return 0, err
-	}
-	if f, err := r.score(answer.X); err != nil || !(f <= target) {
-		return answer.Seconds, errors.Join(errShort, err)
-	}
-	return answer.Seconds, nil
-}
-
-var errShort = errors.New("its answer misses the optimum")
-
-// shortest returns the loosest stop that reaches the target, with its time. It gives up after a solve that takes over limit and does not.
-func (r *runner) shortest(target, limit float64) (best bench.Stop, seconds float64, err error) {
-	const warmUp = 0.5
-	limited := *r
-	limited.track = new(track)
-	_, err = loosest(func(looseness float64) (bool, error) {
-		stop := bench.Stop{Iterations: int(math.Ceil(1 / looseness))}
-		if r.control == bench.Tolerant {
-			stop = bench.Stop{Iterations: 100_000, Tolerance: looseness}
-		}
-		var cancel func()
-		limited.ctx, cancel = context.WithTimeout(r.ctx, time.Duration(min(warmUp+limit, patience)*float64(time.Second)))
-		defer cancel()
-		took, err := limited.reach(stop, target)
-		if took > limit && took < warmUp {
-			// The first solve may load code.
-			took, err = limited.reach(stop, target)
-		}
-		switch {
-		case err == nil:
-			best, seconds = stop, took
-			return true, nil
-		case limited.ctx.Err() != nil || errors.Is(err, errShort) && took > limit:
-			return false, fmt.Errorf("over %.3g s, and given up", min(limit, patience))
-		case errors.Is(err, errShort):
-			return false, nil
-		}
-		return false, err
-	})
-	if err == nil && r.control != bench.Tolerant {
-		// The rungs are 19% apart.
-		for fewer := best; fewer.Iterations > 1 && seconds < limit/2; best = fewer {
-			fewer.Iterations -= 1 + fewer.Iterations/50
-			if _, err := r.reach(fewer, target); err != nil {
-				break
-			}
-		}
-	}
-	if err == nil {
-		again, _ := r.reach(best, target)
-		seconds = min(seconds, again)
-	}
-	return best, seconds, err
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/optbench/optbench/bench"
 	"github.com/optbench/optbench/bench/internal/gonum"
-	"github.com/optbench/optbench/bench/peers"
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/problems"
 	"github.com/optbench/optbench/solvers"
@@ -28,7 +27,7 @@ type runner struct {
 // prepare readies a solver, and records its version. A generated one runs as ours.
 func (t *track) prepare(solver string, task *bench.Task) (*runner, error) {
 	r := &runner{track: t, name: solver}
-	contestant, found := peers.Lookup(solver, nil)
+	contestant, found := t.pool.Lookup(solver)
 	if !found {
 		contestant, found = gonum.Methods[solver]
 	}
@@ -39,12 +38,11 @@ func (t *track) prepare(solver string, task *bench.Task) (*runner, error) {
 		}
 		contestant, r.name = bench.Algorithm(algorithm), ours
 	}
-	info, err := contestant.Describe(t.ctx)
+	info, err := t.describe(solver, contestant)
 	if err != nil {
 		return nil, err
 	}
 	r.control = info.Control
-	t.notes.Solver(&results.Solver{Name: solver, Hash: info.Hash, Version: info.Version, BLAS: info.BLAS})
 	if r.score, err = scorer(task); err != nil {
 		return nil, err
 	}
@@ -56,6 +54,18 @@ func (t *track) prepare(solver string, task *bench.Task) (*runner, error) {
 	}
 	t.open = append(t.open, r.Session)
 	return r, nil
+}
+
+func (t *track) describe(solver string, contestant bench.Contestant) (bench.Info, error) {
+	if info, known := t.described[solver]; known {
+		return info, nil
+	}
+	info, err := contestant.Describe(t.ctx)
+	if err == nil {
+		t.described[solver] = info
+		t.notes.Solver(&results.Solver{Name: solver, Hash: info.Hash, Version: info.Version, BLAS: info.BLAS})
+	}
+	return info, err
 }
 
 func scorer(task *bench.Task) (func([]float64) (float64, error), error) {

@@ -20,6 +20,10 @@ type target struct {
 	// cases limits the instances. With mean set, it bounds their geometric mean.
 	cases []string
 	mean  bool
+	// byShape takes a mean for each shape, which is a case's name up to its first hyphen.
+	byShape bool
+	// over names the shape by whose ratio, on the same model, each other shape's is divided.
+	over string
 	// least is 0 for a figure that is only shown.
 	least float64
 	// plot labels the target in the plot, which shows those against other libraries.
@@ -34,8 +38,19 @@ var (
 var targets = []target{
 	{title: "Linear model to 1e-6, iterations alone", work: "Models", mean: true, least: 3},
 	{title: "Linear model to 1e-6, iterations alone", work: "Models", least: 1, plot: "Linear models, iterations alone"},
-	{title: "The same, with set-up and proof", work: "Models", own: oursWhole, mean: true, least: 2},
+	{title: "The same, with set-up and proof", work: "Models", own: oursWhole, mean: true, least: 2.5},
 	{title: "The same, with set-up and proof", work: "Models", own: oursWhole, least: 0.8, plot: "The same, with set-up and proof"},
+	{title: "72 models of six shapes, whole solve", work: "Shapes", own: oursWhole, mean: true, least: 2},
+	{title: "72 models of six shapes, whole solve", work: "Shapes", own: oursWhole, mean: true, byShape: true, least: 1.3},
+	{title: "72 models of six shapes, whole solve", work: "Shapes", own: oursWhole, least: 0.7, plot: "72 models of six shapes"},
+	{title: "36 models of three other shapes", work: "OtherShapes", own: oursWhole, mean: true, least: 2},
+	{title: "36 models of three other shapes", work: "OtherShapes", own: oursWhole, mean: true, byShape: true},
+	{title: "36 models of three other shapes", work: "OtherShapes", own: oursWhole, plot: "36 models of three other shapes"},
+	{title: "A path of 100 penalties", work: "Paths", own: oursWhole, rival: "glmnet", mean: true, least: 2},
+	{title: "A path of 100 penalties", work: "Paths", own: oursWhole, rival: "glmnet", plot: "A path of 100 penalties"},
+	{title: "Multinomial, 10 classes", work: "Classes", own: oursWhole, least: 2, plot: "Multinomial, 10 classes"},
+	{title: "The default solver against our best", work: "Choice", own: oursWhole, least: 1 / 1.5},
+	{title: "A solve's growth with ten times the rows or columns", work: "Grown", own: oursWhole, over: "base", least: 1},
 	{title: "L1 logistic, whole process", work: "Process", least: 2, plot: "L1 logistic, whole process"},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "lbfgspp", plot: "L-BFGS iteration"},
 	{title: "L-BFGS iteration, own time", work: "LBFGS", rival: "gonum-lbfgs", cases: inCache, least: 3},
@@ -62,6 +77,7 @@ var targets = []target{
 	{title: "A formula's value and gradient", work: "Formula", rival: "c", least: 1},
 	{title: "A tall fit, with its test", work: "Fit", least: 5},
 	{title: "Two threads", work: "Threads", rival: "one-thread", least: 1.6},
+	{title: "Two threads, whole solve", work: "SolveThreads", own: oursWhole, rival: "one-thread", least: 1.6},
 	{title: "Two threads, small problem", work: "SmallThreads", rival: "one-thread", least: 1},
 	{title: "Portable L-BFGS iteration", work: "PortableLBFGS", rival: "gonum-lbfgs", least: 1},
 	{title: "Portable BFGS iteration", work: "PortableBFGS", rival: "gonum-bfgs", least: 1},
@@ -71,6 +87,12 @@ var targets = []target{
 	{title: "Growth with ten times the data", work: "Growth", rival: "work", cases: []string{"time"}},
 	{title: "Growth with ten times the data", work: "Growth", rival: "plain-loop", least: 1},
 }
+
+// The units that stand in the place of our time, in a case that gave no ratio.
+const (
+	failed     = "failed"
+	unrivalled = "unrivalled"
+)
 
 // outcome is a target on one instance, with a ratio for each round.
 type outcome struct {
@@ -83,30 +105,81 @@ func (t target) outcomes(series []*results.Series) (all []outcome) {
 	for _, own := range series {
 		rest, ofWork := strings.CutPrefix(own.Name, t.work+"/case=")
 		instance, isOurs := strings.CutSuffix(rest, "/by="+cmp.Or(t.own, ours))
-		rival, name := t.rivalOn(instance, series)
-		if !ofWork || !isOurs || rival == nil || t.cases != nil && !slices.Contains(t.cases, instance) {
+		if !ofWork || !isOurs || t.cases != nil && !slices.Contains(t.cases, instance) {
 			continue
 		}
+		rival, name := t.rivalOn(instance, series)
 		for unit, values := range own.Samples { // There is one.
-			o := outcome{instance: instance, unit: unit, against: name, own: values, rival: rival.Samples[unit]}
-			for round := range min(len(o.own), len(o.rival)) {
-				o.ratios = append(o.ratios, o.rival[round]/o.own[round])
+			if unit == failed || unit == unrivalled {
+				all = append(all, outcome{instance: instance, unit: unit})
+			} else if rival != nil {
+				all = append(all, outcome{instance, unit, name, values, rival.Samples[unit], quotients(rival.Samples[unit], values)})
 			}
-			all = append(all, o)
 		}
 	}
-	if !t.mean || len(all) == 0 {
+	switch {
+	case t.over != "":
+		return t.growths(all)
+	case !t.mean || len(all) == 0:
 		return all
+	case !t.byShape:
+		return []outcome{t.meanOf("geometric mean", all)}
 	}
-	mean := outcome{instance: "geometric mean", against: cmp.Or(t.rival, "the fastest")}
-	for round := range all[0].ratios {
+	var means []outcome
+	for len(all) > 0 {
+		shape, _, _ := strings.Cut(all[0].instance, "-")
+		alike := func(o outcome) bool { return strings.HasPrefix(o.instance+"-", shape+"-") }
+		means = append(means, t.meanOf(shape+", geometric mean", slices.DeleteFunc(slices.Clone(all), func(o outcome) bool { return !alike(o) })))
+		all = slices.DeleteFunc(all, alike)
+	}
+	return means
+}
+
+func quotients(above, below []float64) (ratios []float64) {
+	for round := range min(len(above), len(below)) {
+		ratios = append(ratios, above[round]/below[round])
+	}
+	return ratios
+}
+
+// meanOf leaves out the cases that have no ratio, and says so. It fails if one of them did.
+func (t target) meanOf(name string, all []outcome) outcome {
+	mean := outcome{instance: name, against: cmp.Or(t.rival, "the fastest")}
+	if slices.ContainsFunc(all, func(o outcome) bool { return o.unit == failed }) {
+		mean.unit = failed
+	}
+	timed := slices.DeleteFunc(slices.Clone(all), func(o outcome) bool { return o.ratios == nil })
+	if len(timed) < len(all) {
+		mean.instance += fmt.Sprintf(" of %d out of %d", len(timed), len(all))
+	}
+	if len(timed) == 0 {
+		mean.unit = cmp.Or(mean.unit, unrivalled)
+		return mean
+	}
+	for round := range timed[0].ratios {
 		sum := 0.0
-		for _, o := range all {
+		for _, o := range timed {
 			sum += fmath.Log(o.ratios[round])
 		}
-		mean.ratios = append(mean.ratios, fmath.Exp(sum/float64(len(all))))
+		mean.ratios = append(mean.ratios, fmath.Exp(sum/float64(len(timed))))
 	}
-	return []outcome{mean}
+	return mean
+}
+
+// growths gives the factors by which each side's time grows from the shape t.over.
+func (t target) growths(all []outcome) (grown []outcome) {
+	for _, o := range all {
+		shape, model, _ := strings.Cut(o.instance, "-")
+		i := slices.IndexFunc(all, func(base outcome) bool { return base.instance == t.over+"-"+model })
+		switch {
+		case o.ratios == nil:
+			grown = append(grown, o)
+		case shape != t.over && i >= 0 && all[i].ratios != nil:
+			own, rival := quotients(o.own, all[i].own), quotients(o.rival, all[i].rival)
+			grown = append(grown, outcome{o.instance, "factor", o.against, own, rival, quotients(rival, own)})
+		}
+	}
+	return grown
 }
 
 // rivalOn returns the samples of the target's rival on an instance, with its name.
@@ -129,9 +202,13 @@ const (
 )
 
 func (t target) verdict(o outcome) string {
-	switch s := results.Summarise(o.ratios); {
-	case t.least == 0:
+	switch {
+	case o.unit == failed:
+		return missed
+	case t.least == 0 || o.ratios == nil:
 		return ""
+	}
+	switch s := results.Summarise(o.ratios); {
 	case s.Center >= t.least:
 		return met
 	case s.Hi >= t.least && !math.IsInf(s.Hi, 0):
@@ -156,8 +233,10 @@ func targetTable(series []*results.Series) (report.Table, map[string]int) {
 			table.Rows = append(table.Rows, []report.Cell{{Text: t.title}, {}, {Text: t.rival}, {}, {}, {}, bound, {Text: "not measured"}})
 		}
 		for _, o := range outcomes {
-			s, verdict := results.Summarise(o.ratios), t.verdict(o)
-			ratio := report.Number(s.Center, report.Ratio)
+			ratio, verdict := report.Cell{Text: o.unit}, t.verdict(o)
+			if o.ratios != nil {
+				ratio = report.Number(results.Summarise(o.ratios).Center, report.Ratio)
+			}
 			if len(o.ratios) > 1 {
 				ratio.Spread = report.Interval(o.ratios)
 			}

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/optbench/optbench/bench"
+	"github.com/optbench/optbench/bench/peers"
 	"github.com/optbench/optbench/bench/results"
 	"github.com/optbench/optbench/internal/host"
 	"github.com/optbench/optbench/internal/report"
@@ -27,10 +29,16 @@ type track struct {
 	*publisher
 	ctx    context.Context
 	rounds int
-	text   bytes.Buffer
-	notes  *results.Writer
+	// sampleTime is the least time for which an entrant repeats its work in one sample.
+	sampleTime time.Duration
+	text       bytes.Buffer
+	notes      *results.Writer
 	// open is closed at the end of each race.
 	open []io.Closer
+	pool peers.Pool
+	// described holds the solvers that have been introduced.
+	described map[string]bench.Info
+	draws     draws
 }
 
 // entrant does its work once, and says how many seconds that took.
@@ -39,11 +47,20 @@ type entrant struct {
 	run  func() (float64, error)
 }
 
+// fewRounds lists the parts that have many cases or slow ones. They also take shorter samples.
+var fewRounds = map[string]int{"shapes": 7, "other-shapes": 7, "paths": 5, "classes": 5, "choice": 5, "growth": 5}
+
+// lapse is the error of one entrant in a race.
+type lapse struct {
+	by string
+	error
+}
+
 func (p *publisher) speed(ctx context.Context, part string, races func(*track) error) error {
 	flags, err := p.buildFlags(part)
 	if err == nil && flags != nil {
 		again := exec.CommandContext(ctx, "go", slices.Concat([]string{"run"}, flags,
-			[]string{"./bench/publish", "measure", "--no-render", "--dir", p.dir, fmt.Sprint("--quick=", p.quick), part})...)
+			[]string{"./bench/publish", "measure", "--no-render", "--dir", p.dir, fmt.Sprint("--quick=", p.quick), fmt.Sprint("--rounds=", p.rounds), part})...)
 		again.Stderr = os.Stderr
 		return again.Run()
 	} else if err != nil {
@@ -51,11 +68,21 @@ func (p *publisher) speed(ctx context.Context, part string, races func(*track) e
 	}
 	// Not even the garbage collector gets a second thread.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	t := &track{publisher: p, ctx: ctx, rounds: 15}
+	t := &track{publisher: p, ctx: ctx, rounds: 15, sampleTime: 100 * time.Millisecond, described: map[string]bench.Info{}}
+	if rounds, few := fewRounds[part]; few {
+		t.rounds, t.sampleTime = rounds, 30*time.Millisecond
+	}
 	command := []string{"go", "run", "./bench/publish", "measure"}
+	if p.rounds > 0 {
+		t.rounds, command = p.rounds, append(command, fmt.Sprint("--rounds=", p.rounds))
+	}
 	if p.quick {
 		t.rounds, command = 1, append(command, "--quick")
 	}
+	if t.draws, err = loadDraws(p.heatsFile); err != nil {
+		return err
+	}
+	defer t.pool.Close()
 	defer t.clear()
 	t.notes = results.NewWriter(&t.text)
 	cores, memory := host.Size()
@@ -64,7 +91,7 @@ func (p *publisher) speed(ctx context.Context, part string, races func(*track) e
 		Version: revision(ctx), Go: runtime.Version(), OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: host.CPU(), Backend: simd.Backend(),
 		Cores: cores, Memory: memory, Host: host.ID(),
 	})
-	if err := races(t); err != nil {
+	if err := races(t); err != nil || p.heatsOnly {
 		return err
 	}
 	t.notes.End()
@@ -103,34 +130,33 @@ func (t *track) clear() {
 // the samples of a round met the same machine.
 func (t *track) race(work, instance string, entrants ...entrant) error {
 	defer t.clear()
-	last := map[string]float64{}
+	samples := make([][]float64, len(entrants))
 	for range t.rounds {
 		for _, i := range rand.Perm(len(entrants)) {
 			seconds, err := t.sample(entrants[i])
 			if err != nil {
-				return fmt.Errorf("%s, %s, %s: %w", work, instance, entrants[i].name, err)
+				return fmt.Errorf("%s, %s, %s: %w", work, instance, entrants[i].name, lapse{entrants[i].name, err})
 			}
-			t.record(work, instance, entrants[i].name, 1e9*seconds, "ns/op")
-			last[entrants[i].name] = seconds
+			samples[i] = append(samples[i], seconds)
 		}
 	}
 	fmt.Fprintf(os.Stderr, "  %s, %s:", work, instance)
-	for _, e := range entrants {
-		fmt.Fprintf(os.Stderr, "  %s %s", e.name, report.Seconds(last[e.name]))
+	for i, e := range entrants {
+		for _, seconds := range samples[i] {
+			t.record(work, instance, e.name, 1e9*seconds, "ns/op")
+		}
+		fmt.Fprintf(os.Stderr, "  %s %s", e.name, report.Seconds(results.Summarise(samples[i]).Center))
 	}
 	fmt.Fprintln(os.Stderr)
 	return nil
 }
-
-// sampleTime is the least time for which an entrant repeats its work in one sample.
-const sampleTime = 100 * time.Millisecond
 
 // sample returns the median of its runs. A run that is the difference of two
 // timings comes out negative when the first was disturbed, and is then repeated.
 func (t *track) sample(e entrant) (float64, error) {
 	runtime.GC()
 	var times []float64
-	for began := time.Now(); len(times) == 0 || time.Since(began) < sampleTime; {
+	for began := time.Now(); len(times) == 0 || time.Since(began) < t.sampleTime; {
 		seconds, err := e.run()
 		switch err = errors.Join(err, t.ctx.Err()); {
 		case err != nil:
