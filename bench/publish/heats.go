@@ -35,6 +35,8 @@ type finalist struct {
 	Seconds float64
 }
 
+func (d draw) lacks(rival string) bool { return !slices.Contains(d.Rivals, rival) }
+
 // allowance is the most seconds that we have for a solve.
 func (d draw) allowance() float64 { return 3 + 20*d.Finalists[0].Seconds }
 
@@ -75,23 +77,28 @@ func fingerprintOf(task *bench.Task) string {
 func (t *track) holdHeats(d *draw, instance string, task *bench.Task, names []string) error {
 	const short = 2
 	fmt.Fprintf(os.Stderr, "  heats of %s\n", instance)
-	d.Rivals = names
 	if len(names) > 1 {
-		err := t.heats(d, task, short)
+		err := t.heats(d, task, names, short)
 		if err != nil || len(d.Finalists) > 0 && d.Finalists[0].Seconds <= short {
 			return err
 		}
 	}
-	return t.heats(d, task, patience)
+	*d = draw{Optima: d.Optima}
+	return t.heats(d, task, names, patience)
 }
 
-// heats finds each rival's shortest solve that reaches the optimum, and keeps those that are near the fastest,
-// in order. One that is far behind, or over limit, before it gets there is given up.
-func (t *track) heats(d *draw, task *bench.Task, limit float64) error {
+// heats finds the shortest solve that reaches the optimum for each rival that d lacks, and keeps those that are
+// near the fastest, in order. One that is far behind, or over limit, before it gets there is given up.
+func (t *track) heats(d *draw, task *bench.Task, names []string, limit float64) error {
 	const near, far = 1.6, 2
-	d.Finalists, d.Verdicts = nil, nil
 	fastest := math.Inf(1)
-	for _, name := range d.Rivals {
+	if len(d.Finalists) > 0 {
+		fastest = d.Finalists[0].Seconds
+	}
+	for _, name := range names {
+		if !d.lacks(name) {
+			continue
+		}
 		f := finalist{Name: name}
 		r, err := t.rival(name, task, d.Optima)
 		if refusal, ok := errors.AsType[bench.Unsuited](err); ok {
@@ -108,7 +115,7 @@ func (t *track) heats(d *draw, task *bench.Task, limit float64) error {
 			fastest, d.Finalists = min(fastest, f.Seconds), append(d.Finalists, f)
 		}
 		fmt.Fprintf(os.Stderr, "    %s\n", verdict)
-		d.Verdicts = append(d.Verdicts, verdict)
+		d.Rivals, d.Verdicts = append(d.Rivals, name), append(d.Verdicts, verdict)
 	}
 	d.Finalists = slices.DeleteFunc(d.Finalists, func(f finalist) bool { return f.Seconds > near*fastest })
 	slices.SortFunc(d.Finalists, func(a, b finalist) int { return cmp.Compare(a.Seconds, b.Seconds) })

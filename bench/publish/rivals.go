@@ -34,20 +34,21 @@ func rivalsFor(task *bench.Task) []string {
 		add(tall && (narrow || !sparse), "sklearn-gram")
 		add(true, "glmnet-warm")
 		add(m.L2 == 0 && (tall || !sparse), "sklearn-lars")
-		add(true, "glmnet", "sklearn-cd", "sklearn-gram", "glum")
+		add(true, "glmnet", "sklearn-cd", "sklearn-gram", "glum", "glmnet-path")
 	case loss == "squares":
 		add(narrow || !sparse, "sklearn-cholesky")
 		add(true, "sklearn-lsqr", "sklearn-sparse-cg")
 		add(liblinear, "liblinear-dual", "liblinear")
 		add(true, "sklearn-cholesky", "sklearn-gram", "glum", "glmnet")
 	case loss == "multinomial" && m.L1 > 0:
-		add(true, "glmnet-warm", "glmnet", "sklearn-saga")
+		add(true, "glmnet-warm", "glmnet", "glmnet-path", "sklearn-saga")
 	case loss == "multinomial":
 		add(true, "sklearn-newton-cg", "sklearn-lbfgs", "sklearn-newton-cholesky", "glmnet", "sklearn-saga")
 	case m.L1 > 0:
 		add(narrow, "glum")
 		add(liblinear, "liblinear")
-		add(true, "glmnet-warm", "glmnet", "glum")
+		add(true, "glmnet-warm", "glmnet", "glum", "glmnet-path")
+		add(loss == "logistic", "sklearn-saga")
 	default:
 		add(narrow, "glum", "sklearn-newton-cholesky")
 		add(loss == "logistic", "sklearn-newton-cg")
@@ -150,8 +151,8 @@ func (t *track) raceModel(work, instance string, task *bench.Task, names []strin
 			return t.forfeit(work, instance, failed, err)
 		}
 	}
-	for kept := slices.Equal(d.Rivals, names); ; kept = false {
-		if !kept {
+	for kept := d.Rivals != nil; ; kept, d = false, (draw{Optima: d.Optima}) {
+		if slices.ContainsFunc(names, d.lacks) {
 			if err := t.holdHeats(&d, instance, narrow, names); err != nil {
 				return err
 			}

@@ -1,5 +1,5 @@
 # glmnet as a peer. It minimises the weighted mean loss + lambda·(alpha·‖w‖₁ + (1 − alpha)·‖w‖²/2).
-# With the argument "warm" it comes to a single lambda along a short path, as its manual advises.
+# With an argument it comes to a single lambda along a path, as its manual advises. That is the ratio of its steps.
 
 say <- function(...) cat(sprintf(...), "\n", sep = "")
 if (!suppressMessages(require(glmnet, quietly = TRUE))) {
@@ -25,7 +25,8 @@ serve <- function(problem) {
   given <- function(key) !is.na(field(problem, key))
   l1 <- if (given("path")) load("path") else number("l1")
   l2 <- number("l2")
-  warm <- "warm" %in% commandArgs(TRUE)
+  step <- as.numeric(commandArgs(TRUE)[1])
+  warm <- !is.na(step)
   family <- unname(c(logistic = "binomial", squares = "gaussian", poisson = "poisson", multinomial = "multinomial")[field(problem, "loss")])
   if (is.na(family)) refuse("it fits only least-squares, logistic, multinomial and Poisson models")
   if (given("path") && (l2 > 0 || warm)) refuse("along its paths the L2 term falls too, and they need no warm start")
@@ -57,9 +58,9 @@ serve <- function(problem) {
   alpha <- l1[1] / (l1[1] + 2 * l2)
   solve <- function(...) suppressWarnings(glmnet(a, b, family, w, offset, alpha, standardize = FALSE, intercept = intercept, maxit = 1e8, ...))
   if (warm) {
-    # The first of glmnet's own lambdas is extrapolated from the next two, and those that follow halve.
+    # The first of glmnet's own lambdas is extrapolated from the next two.
     first <- solve(nlambda = 3, lambda.min.ratio = 0.9)$lambda[1]
-    lambda <- lambda * 2^(max(0, floor(log2(first / lambda))):0)
+    lambda <- lambda * step^(max(0, floor(log(first / lambda, step))):0)
   }
   say('{"type":"ready","seconds":%.9g}', since())
 
