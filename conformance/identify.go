@@ -53,6 +53,13 @@ func (m Match) Arguments() string {
 	return text
 }
 
+// servesOnlyAPlan reports whether a shipped spec is another one in coordinates that only optbench's own solves have.
+func servesOnlyAPlan(s *spec.Solver) bool {
+	return slices.ContainsFunc(s.Params, func(p solvers.Param) bool {
+		return p.Default == 1 && (p.Name == "precondition" || p.Name == "working_set" && s.Driver == solvers.CoordinatesDriver)
+	})
+}
+
 // Identify finds the shipped specs and settings at which a trace passes. It leaves out a method
 // that the trace cannot tell from a plainer one. set may give "l1", "unpenalised", "lower", "upper" and PenaltyKey.
 func Identify(ctx context.Context, r io.ReaderAt, set map[string]any) (*Identification, error) {
@@ -67,13 +74,15 @@ func Identify(ctx context.Context, r io.ReaderAt, set map[string]any) (*Identifi
 		return nil, err
 	}
 	defer t.stop()
-	for _, err := range t.once {
+	planned := false
+	for rec, err := range t.once {
 		if err != nil {
 			return nil, err
 		}
+		planned = planned || rec.Anew
 	}
 	kinds := t.drivers()
-	fits, err := t.corpus(t.again).Fit(ctx, shipped(func(s *spec.Solver) bool { return slices.Contains(kinds, s.Driver) }))
+	fits, err := t.corpus(t.again).Fit(ctx, shipped(func(s *spec.Solver) bool { return slices.Contains(kinds, s.Driver) && (planned || !servesOnlyAPlan(s)) }))
 	switch {
 	case err != nil:
 		return nil, err

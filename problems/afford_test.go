@@ -3,6 +3,7 @@ package problems_test
 import (
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/optbench/optbench/problems"
@@ -31,8 +32,8 @@ func TestFootprintCoversTheSolve(t *testing.T) {
 			}
 			want, err := a.Footprint(nil, in.Problem, in.Start, 1)
 			solver, _ := a.New(nil)
-			// Only a working set allocates again, once the data has been laid out.
-			pending := fmath.If(a.Name == "owlqn-scaled" || a.Name == "owlqn-box" || a.Name == "prox-newton", in.Pending(), 0)
+			// Only a plan allocates again, once the data has been laid out.
+			pending := fmath.If(slices.Contains([]string{"owlqn-scaled", "owlqn-box", "prox-newton", "cd-screened", "lbfgs-preconditioned"}, a.Name), in.Pending(), 0)
 			if earlier, _ := a.New(nil); in.Model != nil {
 				_, _ = earlier.Solve(t.Context(), in.Problem, in.Start, solvers.Settings{MaxIter: 8, Tol: 0.9, Threads: 1})
 			}

@@ -20,7 +20,7 @@ func affordsJacobian(r *solvers.Residuals, n int) bool {
 
 // DefaultSolver names the shipped solver that suits the instance best.
 func (in *Instance) DefaultSolver() string {
-	switch p, ridge := in.Problem, in.Model.RidgeSolver(in.Problem, newtonLimit); {
+	switch p, planned := in.Problem, in.Model.PlannedSolver(in.Problem, newtonLimit); {
 	case p.Mixture != nil:
 		return "em"
 	case p.Equation:
@@ -35,8 +35,8 @@ func (in *Instance) DefaultSolver() string {
 		return "lm"
 	case p.Term().Bounded():
 		return "lbfgs-box"
-	case ridge != "":
-		return ridge
+	case planned != "":
+		return planned
 	case in.Model != nil && (p.L1 > 0 || len(in.Start) > newtonLimit || !linear.Definite(p, in.Start)):
 		return "owlqn-scaled"
 	case p.L1 > 0:

@@ -128,13 +128,13 @@ func TestNarrowKeepsTheColumnsThatOccur(t *testing.T) {
 func TestTheDefaultSolverOfALinearModel(t *testing.T) {
 	tall, wide, dense := &problems.Synthetic{Rows: 20_000, Cols: 120, PerRow: 20, Ones: true}, &problems.Synthetic{Rows: 2000, Cols: 20_000, PerRow: 100}, &problems.Synthetic{Rows: 500, Cols: 600}
 	for want, requests := range map[string][]problems.Request{
-		"newton":       {{Synthetic: &problems.Synthetic{Rows: 200, Cols: 10}, L2: 1}, {Synthetic: tall, L2: 1e-6}},
-		"trust-cg":     {{Synthetic: tall, L2: 1}, {Synthetic: wide, L2: 1}},
-		"lbfgs":        {{Synthetic: dense, L2: 1}},
-		"owlqn-scaled": {{Synthetic: dense, L1: 1, L2: 1}, {Synthetic: wide, L2: 1e-6}, {Synthetic: wide}},
+		"newton":               {{Synthetic: &problems.Synthetic{Rows: 200, Cols: 10}, L2: 1}, {Synthetic: tall}},
+		"lbfgs-preconditioned": {{Synthetic: tall, L2: 1e-6}, {Synthetic: tall, L2: 1}, {Synthetic: wide, L2: 1}, {Synthetic: wide, L2: 1e-6}, {Synthetic: dense, L2: 1}},
+		"owlqn-scaled":         {{Synthetic: dense, L1: 1, L2: 1}, {Synthetic: wide}},
+		"cd-screened":          {{Synthetic: dense, L1: 1, Loss: "squares"}, {Synthetic: wide, L1: 1, L2: 1, Loss: "squares", Intercept: true}},
 	} {
 		for _, r := range requests {
-			r.Loss = "logistic"
+			r.Loss = cmp.Or(r.Loss, "logistic")
 			if in, err := problems.Open(r); err != nil || in.DefaultSolver() != want {
 				t.Errorf("%+v with l1 = %v and l2 = %v: want %s; got %v", r.Synthetic, r.L1, r.L2, want, cmp.Or[any](err, in.DefaultSolver()))
 			}

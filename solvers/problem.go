@@ -60,7 +60,7 @@ type Problem struct {
 	Quadratic *Quadratic
 
 	// Assumed, when set, is the term for which Certify, NoMinimum, Standardised,
-	// Live, Focus and Screening were made. If the problem's are others, a solve does without those.
+	// Live, Focus and the plans were made. If the problem's are others, a solve does without those.
 	Assumed *Term
 
 	// Focus, when set, returns the problem in some ascending coordinates alone, with the others at 0.
@@ -70,8 +70,8 @@ type Problem struct {
 	// gradient is 0 in the others wherever they are all 0, so a solver that starts them there may leave them out.
 	Live []int
 
-	// Screening, which needs Focus and Certify, serves a solver whose working_set is yes.
-	Screening *Screening
+	// Screening serves a solver whose working_set is yes, and Preconditioning one whose precondition is. Both need Focus and Certify.
+	Screening, Preconditioning Plan
 
 	// Equation marks n equations h(x) = 0. Give them as Residuals, or have Eval write
 	// h(x) to g and return Σh(x)², and Hessian write the Jacobian, an equation to a row.

@@ -1,5 +1,7 @@
 package solvers
 
+import "github.com/optbench/optbench/internal/vector"
+
 // RowSum describes f(x) = Σⱼ loss(aⱼ·x, bⱼ) + L2·Σxᵢ².
 type RowSum struct {
 	A *Matrix
@@ -20,6 +22,10 @@ type RowSum struct {
 	Conjugate func(u, b float64) float64
 	// Slopes, when set, writes the slopes of many rows at once, and returns their total loss.
 	Slopes func(z, b, slopes []float64) float64
+	// Columns and Means are for optbench's own models. The first returns A's, and a last one of ones. In a Stage,
+	// A then has only its shape, and the second may be taken from each column. They are the means under a Quadratic's Bends.
+	Columns func() []vector.Column
+	Means   []float64
 }
 
 // Lambda is the L2 term's share of one row's gradient, as a multiple of x.
@@ -41,4 +47,6 @@ type Quadratic struct {
 	// Bends has one for each row, or one for all.
 	Bends []float64
 	Shift float64
+	// Gram, when set, returns nil or a whole matrix of which a multiple is Aᵀ·diag(Bends)·A.
+	Gram func() (cells []float64, multiple float64)
 }

@@ -25,8 +25,8 @@ type Search struct {
 	C1, C2, Beta float64
 	// MaxTrials is 0 where each kind of search has its own limit.
 	MaxTrials int
-	// WorkingSet asks for a Problem's Screening to be used.
-	WorkingSet bool
+	// WorkingSet asks for a Problem's Screening to be used, and Precondition for its Preconditioning.
+	WorkingSet, Precondition bool
 	// Wolfe says that a Wolfe search may run.
 	Wolfe bool
 }
@@ -43,7 +43,7 @@ func (t Traits) Search(values Values) Search {
 	kind := get("search", OwnSearch)
 	return Search{
 		C1: get("c1", 1e-4), C2: get("c2", 0.9), Beta: get("beta", 0.5), MaxTrials: int(get("max_trials", 0)),
-		WorkingSet: t.L1 && get("working_set", 0) == 1,
-		Wolfe:      get("c2", 0) > 0 && (kind <= WeakWolfe || kind == OwnSearch && t.Wolfe),
+		WorkingSet: t.L1 && get("working_set", 0) == 1, Precondition: get("precondition", 0) == 1,
+		Wolfe: get("c2", 0) > 0 && (kind <= WeakWolfe || kind == OwnSearch && t.Wolfe),
 	}
 }

@@ -25,7 +25,7 @@ type Settings struct {
 	// Observer sees the start and then each accepted iterate. It must copy what
 	// it keeps. Its error ends the solve, and is returned.
 	Observer func(*Iterate) error
-	// NextStage sees the last iterate again whenever the method starts afresh from it, on another working set.
+	// NextStage sees the start of each Stage after the first.
 	NextStage func(*Iterate) error
 	// ValuesOnly says that the Observer does not read G, which a working set then leaves incomplete.
 	ValuesOnly bool

@@ -75,7 +75,33 @@ func (p *Problem) Watched(w Watcher) *Problem {
 			return lastWatched
 		}
 	}
+	for _, plan := range [...]*Plan{&watched.Screening, &watched.Preconditioning} {
+		if *plan != nil {
+			*plan = &watchedPlan{Plan: *plan, watcher: w}
+		}
+	}
 	return &watched
+}
+
+type watchedPlan struct {
+	Plan
+	watcher Watcher
+	stage   Stage
+}
+
+func (p *watchedPlan) First(start []float64, traits Traits) *Stage {
+	return p.watch(p.Plan.First(start, traits))
+}
+
+func (p *watchedPlan) Next(at *Iterate, last bool) *Stage { return p.watch(p.Plan.Next(at, last)) }
+
+func (p *watchedPlan) watch(next *Stage) *Stage {
+	if next == nil {
+		return nil
+	}
+	p.stage = *next
+	p.stage.Problem = next.Problem.Watched(p.watcher)
+	return &p.stage
 }
 
 func (w Watcher) writer(call Calls, inner func(x, out []float64)) func(x, out []float64) {

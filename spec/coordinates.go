@@ -26,7 +26,7 @@ func buildCoordinates(c *checker) {
 	c.reserve(local, scalar, "the coordinate's next value, which update must assign on every path", "x_new")
 	c.Supplied = c.offer(scalar, formula.Layout{}, "supplied by the driver to update", "j", "l1", "lower", "upper")
 	offered := slices.Concat(c.Supplied, c.offerFunction("prox", "update", scalar, scalar, scalar))
-	c.params(file.Get("params").Entries(), []string{"order"}, nil)
+	c.params(file.Get("params").Entries(), []string{"order"}, []string{"working_set"})
 	c.show("n")
 	c.Blocks = []Block{{"start", c.state("per-coordinate")}}
 	c.show(append(offered, "x", "g", "curvature", "k", "epoch")...)

@@ -120,11 +120,12 @@ func (l *lineSearch) searchParams() {
 	supplied, setting := l.file.Get("params").Entries(), l.setting()
 	wanted := map[string]bool{
 		"search": setting != nil, "beta": setting != nil, "c2": len(l.choices) > solvers.Backtracking,
-		"c1":          setting != nil && (len(l.choices) > solvers.Backtracking || !l.accept().Given() || l.uses[solvers.OwnSearch]),
-		"working_set": l.mentionsTerm(),
-		"max_trials":  setting != nil || len(l.uses) > 1 || !l.uses[solvers.NoSearch],
+		"c1":           setting != nil && (len(l.choices) > solvers.Backtracking || !l.accept().Given() || l.uses[solvers.OwnSearch]),
+		"working_set":  l.mentionsTerm(),
+		"precondition": l.declaresParam("precondition"),
+		"max_trials":   setting != nil || len(l.uses) > 1 || !l.uses[solvers.NoSearch],
 	}
-	for _, name := range []string{"search", "c1", "c2", "beta", "max_trials", "working_set"} {
+	for _, name := range []string{"search", "c1", "c2", "beta", "max_trials", "working_set", "precondition"} {
 		switch {
 		case slices.Contains(read, name):
 		case wanted[name] && !l.hidesParam(name):

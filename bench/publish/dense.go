@@ -96,25 +96,27 @@ func shifted(n int, shift float64) []float64 {
 	return q
 }
 
-func (t *track) dense() error {
+var denseSizes = []int{200, 500, 1000, 2000}
+
+func (t *track) dense() error { return t.raceDense(denseSizes, denseCases) }
+
+func denseCases(n int) []denseCase {
 	const rows = 2000
-	return t.raceDense([]int{200, 500, 1000, 2000}, func(n int) []denseCase {
-		var gram definite.Gram
-		a, q, ones := normals(rows*n), shifted(n, 2), slices.Repeat([]float64{1}, n*n)
-		columns, h, spare := mat.DenseCopyOf(mat.NewDense(rows, n, a).T()), make([]float64, n*n), make([]float64, definite.Spare(n))
-		on := func(start []float64, work func()) func() (float64, float64, error) {
-			return func() (float64, float64, error) {
-				copy(h, start)
-				began := threadSeconds()
-				work()
-				return threadSeconds() - began, mat.Trace(mat.NewDense(n, n, h)), nil
-			}
+	var gram definite.Gram
+	a, q, ones := normals(rows*n), shifted(n, 2), slices.Repeat([]float64{1}, n*n)
+	columns, h, spare := mat.DenseCopyOf(mat.NewDense(rows, n, a).T()), make([]float64, n*n), make([]float64, definite.Spare(n))
+	on := func(start []float64, work func()) func() (float64, float64, error) {
+		return func() (float64, float64, error) {
+			copy(h, start)
+			began := threadSeconds()
+			work()
+			return threadSeconds() - began, mat.Trace(mat.NewDense(n, n, h)), nil
 		}
-		return []denseCase{
-			{"Gram", strconv.Itoa(n), "openblas", n, a, 1e-12, on(ones, func() { gram.AddColumns(h, n, n, rows, columns.RawRowView, nil) })},
-			{"Cholesky", strconv.Itoa(n), "openblas", n, q, 1e-12, on(q, func() { definite.Factorise(h, n, spare) })},
-		}
-	})
+	}
+	return []denseCase{
+		{"Gram", strconv.Itoa(n), "openblas", n, a, 1e-12, on(ones, func() { gram.AddColumns(h, n, n, rows, columns.RawRowView, nil) })},
+		{"Cholesky", strconv.Itoa(n), "openblas", n, q, 1e-12, on(q, func() { definite.Factorise(h, n, spare) })},
+	}
 }
 
 // newton's tolerances allow for SciPy's trust region, which solves each step more loosely than ours.

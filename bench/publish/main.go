@@ -48,6 +48,7 @@ var speeds = []struct {
 	{"em", (*track).em},
 	{"dense", (*track).dense},
 	{"newton", (*track).newton},
+	{"avx512", (*track).avx512},
 	{"neon", (*track).neon},
 	{"read", (*track).read},
 	{"tables", (*track).tables},

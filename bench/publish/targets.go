@@ -70,6 +70,7 @@ var targets = []target{
 	{title: "Cholesky's factorisation", work: "Cholesky", rival: "openblas", least: 0.9},
 	{title: "Newton iteration, own time", work: "Newton", rival: "scipy", least: 1},
 	{title: "trust-exact iteration, own time", work: "TrustExact", rival: "scipy", least: 1},
+	{title: "AVX-512", work: "AVX512", rival: "avx2", least: 1.8},
 	{title: "Instructions in an iteration with NEON", work: "NEON", rival: "portable", least: 2},
 	{title: "Reading LIBSVM text", work: "Read", rival: "sklearn-read", least: 5, plot: "Reading LIBSVM"},
 	{title: "Reading 100 MB of CSV", work: "ReadTable", rival: "pandas", least: 2},

@@ -49,6 +49,9 @@ func (c *Cholesky) Allocate(most int) {
 	c.spare = store.Resize(c.spare, Spare(most))
 }
 
+// Cells returns the storage of the rows.
+func (c *Cholesky) Cells() []float64 { return c.cells }
+
 // Row returns row k, up to the diagonal.
 func (c *Cholesky) Row(k int) []float64 { return c.cells[RowStart(k, c.stride):][:k+1] }
 
@@ -110,7 +113,15 @@ func (c *Cholesky) forward(v []float64, first int) {
 
 // Solve overwrites v with H⁻¹v.
 func (c *Cholesky) Solve(v []float64) {
-	c.forward(v, 0)
+	c.Forward(v)
+	c.Backward(v)
+}
+
+// Forward overwrites v with L⁻¹v.
+func (c *Cholesky) Forward(v []float64) { c.forward(v, 0) }
+
+// Backward overwrites v with L⁻ᵀv.
+func (c *Cholesky) Backward(v []float64) {
 	for k := len(v) - 1; k >= 0; k-- {
 		row := c.Row(k)
 		v[k] /= row[k]

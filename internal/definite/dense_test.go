@@ -47,7 +47,7 @@ func TestGramAgreesWithPlainSums(t *testing.T) {
 		}
 		for name, add := range map[string]func(h []float64){
 			"columns": func(h []float64) { g.AddColumns(h, stride, n, rows, columns.RawRowView, weights) },
-			"rows":    func(h []float64) { g.AddRows(h, stride, firstColumns(n), n, a.RawMatrix().Data, weights) },
+			"rows":    func(h []float64) { g.AddRows(h, stride, firstColumns(n), n, a.RawMatrix().Data, nil, weights) },
 		} {
 			got := sameEverywhere(t, func() []float64 { h := slices.Clone(start); add(h); return h })
 			if miss := floats.Distance(got, want, math.Inf(1)); !(miss < 1e-14*float64(rows)) {

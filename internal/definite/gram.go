@@ -32,30 +32,36 @@ func (g *Gram) AddColumns(h []float64, stride, n, rows int, column func(j int) [
 		g.addDots(h, stride, n, rows, column, w)
 		return
 	}
-	g.add(h, stride, n, rows, w, func(strip []float64, first, from int, w []float64) {
-		var v [side][]float64
-		for i := range v {
-			v[i] = column(min(first+i, n-1))[from:]
+	g.Extend(h, stride, 0, n, rows, column, w)
+}
+
+// Known returns how many of so many rows of h Extend can leave alone.
+func Known(rows int) int { return rows / side * side }
+
+// Extend is AddColumns for the rows of h from known on, which Known must have returned.
+func (g *Gram) Extend(h []float64, stride, known, n, rows int, column func(j int) []float64, w []float64) {
+	g.add(h, stride, known, n, rows, w, func(strips []float64, size, from, height int) {
+		for s := range tile.Count(n) {
+			var v [side][]float64
+			for i := range v {
+				v[i] = column(min(s*side+i, n-1))[from:]
+			}
+			tile.Gather(strips[s*size:], &v, ones[:height])
 		}
-		tile.Gather(strip, &v, w)
 	})
 }
 
-// AddRows takes A as some ascending columns of rows that have width cells each, and lie end to end. The column numbered width is all ones.
-func (g *Gram) AddRows(h []float64, stride int, columns []int, width int, cells, w []float64) {
-	n := len(columns)
-	g.spread = store.Resize(g.spread, depth*side)
-	g.add(h, stride, n, len(cells)/width, w, func(strip []float64, first, from int, w []float64) {
-		strip, rows := strip[:len(w)*side], cells[from*width:]
-		if &w[0] == &ones[0] {
-			tile.Pick(strip, columns[first:min(first+side, n)], rows, width)
-			return
+// AddRows takes A as some ascending columns of rows that have width cells each, and lie end to end. The column numbered width is all ones, and the next is extra.
+func (g *Gram) AddRows(h []float64, stride int, columns []int, width int, cells, extra, w []float64) {
+	n, together := len(columns), tile.Together(width)
+	g.add(h, stride, 0, n, len(cells)/width, w, func(strips []float64, size, from, height int) {
+		for k := 0; k < height; k += together {
+			j, rows := from+k, min(together, height-k)
+			tile.Fetch(cells[j*width:][:rows*width], width, n)
+			for s := range tile.Count(n) {
+				tile.Pick(strips[s*size+k*side:][:rows*side], columns[s*side:min(s*side+side, n)], cells[j*width:], width, extra[min(j, len(extra)):])
+			}
 		}
-		// The plain strip has been made, and each weight is spread over its row once for all the strips.
-		for k := 0; first == 0 && k < len(w); k++ {
-			*(*[side]float64)(g.spread[k*side:]) = [side]float64{w[k], w[k], w[k], w[k], w[k], w[k], w[k], w[k]}
-		}
-		vector.Product(g.spread[:len(strip)], g.plain[first/side*(len(g.plain)/tile.Count(n)):], strip)
 	})
 }
 
@@ -76,33 +82,42 @@ func (g *Gram) addDots(h []float64, stride, n, rows int, column func(j int) []fl
 	}
 }
 
-// add takes the rows a block at a time. fill makes a strip of the columns from first on, and of the rows from from on, times w.
-func (g *Gram) add(h []float64, stride, n, rows int, w []float64, fill func(strip []float64, first, from int, w []float64)) {
+// add takes the rows a block at a time. fill makes strips of the given size from so many rows.
+func (g *Gram) add(h []float64, stride, known, n, rows int, w []float64, fill func(strips []float64, size, from, height int)) {
 	for from := 0; from < rows; from += depth {
 		height := min(depth, rows-from)
 		size := side * ((height + tile.Unrolled - 1) / tile.Unrolled * tile.Unrolled)
-		strips := func(space *[]float64, w []float64) []float64 {
-			*space = store.Resize(*space, tile.Count(n)*size)
-			all := *space
-			for s := range tile.Count(n) {
-				fill(all[s*size:], s*side, from, w)
-				clear(all[s*size:][height*side : size])
-			}
-			return all
+		g.plain = store.Resize(g.plain, tile.Count(n)*size)
+		fill(g.plain, size, from, height)
+		for s := range tile.Count(n) {
+			clear(g.plain[s*size:][height*side : size])
 		}
-		plain := strips(&g.plain, ones[:height])
-		weighted := plain
+		weighted := g.plain
 		if w != nil && !slices.Equal(w[from:][:height], ones[:height]) {
-			weighted = strips(&g.weighted, w[from:][:height])
+			weighted = g.weigh(w[from:][:height], size)
 		}
-		addTriangle(h, stride, n, weighted, plain, size)
+		addTriangle(h, stride, known, n, weighted, g.plain, size)
 	}
 }
 
-// addTriangle adds the lower triangle of aᵀb, for strips of the given size.
-func addTriangle(h []float64, stride, n int, a, b []float64, size int) {
+// weigh returns the plain strips with each row times its weight.
+func (g *Gram) weigh(w []float64, size int) []float64 {
+	g.spread, g.weighted = store.Resize(g.spread, size), store.Resize(g.weighted, len(g.plain))
+	for k, weight := range w {
+		row := (*[side]float64)(g.spread[k*side:])
+		row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7] = weight, weight, weight, weight, weight, weight, weight, weight
+	}
+	clear(g.spread[len(w)*side:])
+	for at := 0; at < len(g.plain); at += size {
+		vector.Product(g.spread, g.plain[at:], g.weighted[at:])
+	}
+	return g.weighted
+}
+
+// addTriangle adds the lower triangle of aᵀb from row known on, for strips of the given size.
+func addTriangle(h []float64, stride, known, n int, a, b []float64, size int) {
 	for left := 0; left < tile.Count(n); left += band {
-		for s := left; s < tile.Count(n); s++ {
+		for s := max(left, known/side); s < tile.Count(n); s++ {
 			first, right, strip := s*side, min(left+band, s+1), a[s*size:][:size]
 			// Tiles that lie wholly below the diagonal and above the last row are added in place.
 			t := left

@@ -116,11 +116,11 @@ func parse(text []byte, n int) (*Record, error) {
 	if attempt != nil {
 		n = 0
 	}
-	point, err := fields.point(cmp.Or(len(stage), n))
+	point, err := fields.point(cmp.Or(len(stage.Coordinates), n))
 	if err != nil {
 		return nil, err
 	}
-	rec := &Record{Point: point, Stage: stage, Attempt: attempt, Extra: map[string][]float64{}}
+	rec := &Record{Point: point, Stage: stage.Coordinates, Anew: stage.Anew, Attempt: attempt, Extra: map[string][]float64{}}
 	for name, raw := range fields {
 		switch name {
 		case "x", "f", "g", "format", "trials":

@@ -31,6 +31,8 @@ type Record struct {
 	Restarted bool
 	// Stage, when set, says that the solver starts afresh at X, with only these of the problem's coordinates.
 	Stage []int
+	// Anew says that the stage has coordinates of its own, or starts from another point.
+	Anew bool
 	// Attempt, when set, says that a solve of the problem begins here.
 	Attempt *Attempt
 	// Penalty, on the first record, names the problem's.
@@ -119,10 +121,11 @@ func (r *Recorder) gradientOfSquares(x []float64) []float64 {
 
 // Record copies an iterate, in the coordinates of its steps. Call it from the observer.
 func (r *Recorder) Record(it *solvers.Iterate) *Record {
-	p, coordinates := r.whole, []int(nil)
+	stage := solvers.Stage{Problem: r.whole, At: it}
 	if it.Stage != nil {
-		p, coordinates, it = it.Stage.Problem, it.Stage.Coordinates, it.Stage.At
+		stage = *it.Stage
 	}
+	p, it := stage.Problem, stage.At
 	var reported []float64
 	if it.Own != nil {
 		reported, it = slices.Clone(it.X), withOwnPoint(it)
@@ -137,7 +140,10 @@ func (r *Recorder) Record(it *solvers.Iterate) *Record {
 	}
 	rec.Probes, r.Calls = r.Calls, nil
 	if first {
-		rec.Stage = coordinates
+		rec.Stage, rec.Anew = stage.Coordinates, stage.Anew
+		for i := 0; stage.Anew && stage.Coordinates == nil && i < len(it.X); i++ {
+			rec.Stage = append(rec.Stage, i)
+		}
 	}
 	r.noteInputs(rec, it, p, first, reported)
 	if first && p.L1 > 0 {

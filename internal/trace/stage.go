@@ -9,18 +9,18 @@ import (
 // stage is the field that marks a record's Stage.
 type stage struct {
 	Coordinates []int `json:"coordinates"`
+	Anew        bool  `json:"anew,omitempty"`
 }
 
-// stage returns the coordinates that the line lists, or nil. Any other field of that name is its writer's own business.
-func (o object) stage() ([]int, error) {
-	var s stage
+// stage returns the one that the line begins, if it lists coordinates. Any other field of that name is its writer's own business.
+func (o object) stage() (s stage, err error) {
 	if json.Unmarshal(o["stage"], &s) != nil || len(s.Coordinates) == 0 {
-		return nil, nil
+		return stage{}, nil
 	}
 	if c := s.Coordinates; c[0] < 0 || !slices.IsSorted(c) || len(slices.Compact(slices.Clone(c))) < len(c) {
-		return nil, errors.New(`the "coordinates" of a stage must ascend from 0 or more`)
+		return s, errors.New(`the "coordinates" of a stage must ascend from 0 or more`)
 	}
-	return s.Coordinates, nil
+	return s, nil
 }
 
 // Attempt names the solver of a solve, and its parameters.

@@ -104,7 +104,7 @@ func (r *Record) Append(b []byte) []byte {
 		b = append(b, `,"restarted":true`...)
 	}
 	if r.Stage != nil {
-		stage, _ := json.Marshal(stage{r.Stage}) // whole numbers always have a JSON form
+		stage, _ := json.Marshal(stage{r.Stage, r.Anew}) // whole numbers always have a JSON form
 		b = append(append(b, `,"stage":`...), stage...)
 	}
 	if r.Penalty != nil {

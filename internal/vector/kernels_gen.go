@@ -377,35 +377,31 @@ func axpyDotGo(z, a, v []float64, s float64) float64 {
 //
 //	sums = sums + ((a0 + a1) + (a2 + a3))
 //	squares = squares + ((a0^2 + a1^2) + (a2^2 + a3^2))
-func AddMoments(sums, a0, a1, a2, a3, squares []float64) {
+//	z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))
+func AddMoments(sums, a0, a1, a2, a3, squares, z []float64, s0, s1, s2, s3 float64) {
 	n := len(sums)
-	a0, a1, a2, a3, squares = a0[:n], a1[:n], a2[:n], a3[:n], squares[:n]
+	a0, a1, a2, a3, squares, z = a0[:n], a1[:n], a2[:n], a3[:n], squares[:n], z[:n]
 	switch {
 	case n > simd.Block:
 		half := simd.Half(n)
-		AddMoments(sums[:half], a0[:half], a1[:half], a2[:half], a3[:half], squares[:half])
-		AddMoments(sums[half:], a0[half:], a1[half:], a2[half:], a3[half:], squares[half:])
+		AddMoments(sums[:half], a0[:half], a1[:half], a2[:half], a3[:half], squares[:half], z[:half], s0, s1, s2, s3)
+		AddMoments(sums[half:], a0[half:], a1[half:], a2[half:], a3[half:], squares[half:], z[half:], s0, s1, s2, s3)
 	case simd.AVX2 && n >= simd.Width:
-		addMomentsAVX2(n, &sums[0], &a0[0], &a1[0], &a2[0], &a3[0], &squares[0])
+		addMomentsAVX2(n, &sums[0], &a0[0], &a1[0], &a2[0], &a3[0], &squares[0], &z[0], s0, s1, s2, s3)
 	case simd.NEON && n >= simd.Width:
-		addMomentsNEON(n, &sums[0], &a0[0], &a1[0], &a2[0], &a3[0], &squares[0])
+		addMomentsNEON(n, &sums[0], &a0[0], &a1[0], &a2[0], &a3[0], &squares[0], &z[0], s0, s1, s2, s3)
 	default:
-		addMomentsGo(sums, a0, a1, a2, a3, squares)
+		addMomentsGo(sums, a0, a1, a2, a3, squares, z, s0, s1, s2, s3)
 	}
 }
 
-func addMomentsGo(sums, a0, a1, a2, a3, squares []float64) {
-	a0, a1, a2, a3, squares = a0[:len(sums)], a1[:len(sums)], a2[:len(sums)], a3[:len(sums)], squares[:len(sums)]
-	for i := 0; i < len(sums)-1; i += 2 {
+func addMomentsGo(sums, a0, a1, a2, a3, squares, z []float64, s0, s1, s2, s3 float64) {
+	a0, a1, a2, a3, squares, z = a0[:len(sums)], a1[:len(sums)], a2[:len(sums)], a3[:len(sums)],
+		squares[:len(sums)], z[:len(sums)]
+	for i := range sums {
 		sums[i] += a0[i] + a1[i] + (a2[i] + a3[i])
 		squares[i] += float64(a0[i]*a0[i]) + float64(a1[i]*a1[i]) + (float64(a2[i]*a2[i]) + float64(a3[i]*a3[i]))
-		sums[i+1] += a0[i+1] + a1[i+1] + (a2[i+1] + a3[i+1])
-		squares[i+1] += float64(a0[i+1]*a0[i+1]) + float64(a1[i+1]*a1[i+1]) +
-			(float64(a2[i+1]*a2[i+1]) + float64(a3[i+1]*a3[i+1]))
-	}
-	for i := len(sums) &^ 1; i < len(sums); i++ {
-		sums[i] += a0[i] + a1[i] + (a2[i] + a3[i])
-		squares[i] += float64(a0[i]*a0[i]) + float64(a1[i]*a1[i]) + (float64(a2[i]*a2[i]) + float64(a3[i]*a3[i]))
+		z[i] += float64(a0[i]*s0) + float64(a1[i]*s1) + (float64(a2[i]*s2) + float64(a3[i]*s3))
 	}
 }
 

@@ -38,12 +38,12 @@ func axpyDotNEON(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 //go:noescape
 func axpyDotAVX2(n0 int, a0, a1, a2 *float64, s0 float64) (r0 float64)
 
-func addMomentsNEON(_ int, _, _, _, _, _, _ *float64) {
+func addMomentsNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
 //go:noescape
-func addMomentsAVX2(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+func addMomentsAVX2(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
 
 func axpy4NEON(_ int, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")

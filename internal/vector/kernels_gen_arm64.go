@@ -39,9 +39,9 @@ func axpyDotAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 }
 
 //go:noescape
-func addMomentsNEON(n0 int, a0, a1, a2, a3, a4, a5 *float64)
+func addMomentsNEON(n0 int, a0, a1, a2, a3, a4, a5, a6 *float64, s0, s1, s2, s3 float64)
 
-func addMomentsAVX2(_ int, _, _, _, _, _, _ *float64) {
+func addMomentsAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -542,7 +542,15 @@ done:
 	FMOVD F0, r0+40(FP)
 	RET
 
-TEXT ·addMomentsNEON(SB), NOSPLIT, $0-56
+TEXT ·addMomentsNEON(SB), NOSPLIT, $0-96
+	FMOVD s0+64(FP), F26
+	VDUP V26.D[0], V26.D2
+	FMOVD s1+72(FP), F27
+	VDUP V27.D[0], V27.D2
+	FMOVD s2+80(FP), F28
+	VDUP V28.D[0], V28.D2
+	FMOVD s3+88(FP), F29
+	VDUP V29.D[0], V29.D2
 	MOVD $0, R0
 	MOVD a0+8(FP), R4
 	MOVD a1+16(FP), R5
@@ -550,51 +558,20 @@ TEXT ·addMomentsNEON(SB), NOSPLIT, $0-56
 	MOVD a3+32(FP), R7
 	MOVD a4+40(FP), R8
 	MOVD a5+48(FP), R9
+	MOVD a6+56(FP), R10
 	MOVD n0+0(FP), R1
-	SUB $8, R1
+	SUB $4, R1
 	CMP R1, R0
 	BGT tail
 
 loop:
-	FLDPQ.P 64(R4), (F0, F1)
-	FLDPQ.P 64(R5), (F2, F3)
-	FLDPQ.P 64(R6), (F4, F5)
+	FLDPQ.P 32(R4), (F0, F1)
+	FLDPQ.P 32(R5), (F2, F3)
+	FLDPQ.P 32(R6), (F4, F5)
 	WORD $0x4e64d446 // fadd v6.2d, v2.2d, v4.2d
 	WORD $0x4e65d467 // fadd v7.2d, v3.2d, v5.2d
-	FLDPQ.P 64(R7), (F8, F9)
-	FLDPQ.P 64(R8), (F10, F11)
-	WORD $0x4e6ad50c // fadd v12.2d, v8.2d, v10.2d
-	WORD $0x4e6bd52d // fadd v13.2d, v9.2d, v11.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FSTPQ (F0, F1), -64(R4)
-	FLDPQ.P 64(R9), (F0, F1)
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -64(R9)
-	FLDPQ -32(R4), (F0, F1)
-	FLDPQ -32(R5), (F2, F3)
-	FLDPQ -32(R6), (F4, F5)
-	WORD $0x4e64d446 // fadd v6.2d, v2.2d, v4.2d
-	WORD $0x4e65d467 // fadd v7.2d, v3.2d, v5.2d
-	FLDPQ -32(R7), (F8, F9)
-	FLDPQ -32(R8), (F10, F11)
+	FLDPQ.P 32(R7), (F8, F9)
+	FLDPQ.P 32(R8), (F10, F11)
 	WORD $0x4e6ad50c // fadd v12.2d, v8.2d, v10.2d
 	WORD $0x4e6bd52d // fadd v13.2d, v9.2d, v11.2d
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
@@ -602,25 +579,43 @@ loop:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	FSTPQ (F0, F1), -32(R4)
-	FLDPQ -32(R9), (F0, F1)
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	FLDPQ.P 32(R9), (F0, F1)
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8c // fmul v12.2d, v4.2d, v4.2d
+	WORD $0x6e65dcad // fmul v13.2d, v5.2d, v5.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FSTPQ (F0, F1), -32(R9)
+	FLDPQ.P 32(R10), (F0, F1)
+	WORD $0x6e7adc42 // fmul v2.2d, v2.2d, v26.2d
+	WORD $0x6e7adc63 // fmul v3.2d, v3.2d, v26.2d
+	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
+	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
+	WORD $0x6e7cdd04 // fmul v4.2d, v8.2d, v28.2d
+	WORD $0x6e7cdd25 // fmul v5.2d, v9.2d, v28.2d
+	WORD $0x6e7ddd46 // fmul v6.2d, v10.2d, v29.2d
+	WORD $0x6e7ddd67 // fmul v7.2d, v11.2d, v29.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FSTPQ (F0, F1), -32(R9)
-	ADD $8, R0
+	FSTPQ (F0, F1), -32(R10)
+	ADD $4, R0
 	CMP R1, R0
 	BLE loop
 
@@ -659,25 +654,40 @@ tail:
 	ADD R24, R9, R25
 	FMOVD (R9), F1
 	VLD1 (R25), V1.D[1]
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	ADD R24, R9, R25
 	VST1 V1.D[1], (R25)
 	FMOVD F1, (R9)
+	ADD R24, R10, R25
+	FMOVD (R10), F1
+	VLD1 (R25), V1.D[1]
+	WORD $0x6e7adc42 // fmul v2.2d, v2.2d, v26.2d
+	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e7cdca3 // fmul v3.2d, v5.2d, v28.2d
+	WORD $0x6e7ddcc4 // fmul v4.2d, v6.2d, v29.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD R24, R10, R25
+	VST1 V1.D[1], (R25)
+	FMOVD F1, (R10)
 	ADD $16, R4
 	ADD $16, R5
 	ADD $16, R6
 	ADD $16, R7
 	ADD $16, R8
 	ADD $16, R9
+	ADD $16, R10
 	ADD $2, R0
-	TST $7, R0
+	TST $3, R0
 	BNE tail
 
 done:

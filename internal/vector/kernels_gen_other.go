@@ -43,11 +43,11 @@ func axpyDotAVX2(_ int, _, _, _ *float64, _ float64) (r0 float64) {
 	panic("no AVX2 in this build")
 }
 
-func addMomentsNEON(_ int, _, _, _, _, _, _ *float64) {
+func addMomentsNEON(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no NEON in this build")
 }
 
-func addMomentsAVX2(_ int, _, _, _, _, _, _ *float64) {
+func addMomentsAVX2(_ int, _, _, _, _, _, _, _ *float64, _, _, _, _ float64) {
 	panic("no AVX2 in this build")
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/optbench/optbench/problems/linear"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
+	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
@@ -186,9 +187,9 @@ func TestWideRidgeInMixedUnits(t *testing.T) {
 		m.Intercept, m.L2 = choose(r, true, false), choose(r, 1e-3, 1)
 		s := solvers.Defaults()
 		s.MaxIter = 100
-		solver := byDefault
-		if (*objective.Model)(&m).RidgeSteps() > objective.MostRidgeSteps { // then this is the default for more columns than exact arithmetic can take
-			solver = choose(r, byDefault, "owlqn-scaled")
+		solver := []string{byDefault, "lbfgs-preconditioned"}[seed/2%2]
+		if must(objective.New(objective.Model(m))).RidgeSteps() > standardise.MostRidgeSteps { // then it is rotated
+			solver = choose(r, solver, "owlqn-scaled")
 		}
 		result := solve(t, solver, m, s)
 		m.A = modelOf("squares", rows, b, false).A

@@ -92,7 +92,7 @@ func fitIntercepts(o *objective.Objective) ([]float64, error) {
 	// A line search finds the way from afar, where Newton's steps overshoot or crawl. Those then give the last digits.
 	form := &standardise.Form{Objective: alone}
 	solver, _ := lbfgs.New(lbfgs.Params{}) // the defaults are valid
-	near, err := solver.Solve(context.Background(), focused(form, &m), x[first:], solvers.Defaults())
+	near, err := solver.Solve(context.Background(), focused(form, &m, nil), x[first:], solvers.Defaults())
 	if err != nil {
 		return nil, err
 	}
@@ -123,29 +123,56 @@ func greatestSlope(o *objective.Objective, x []float64) (greatest float64) {
 	return greatest
 }
 
-// Solve minimises under each weight in turn, from the answer before, and shows each result to visit.
-// It returns the last. A failure does not end the path, but an error or a cancelled context does.
+// Solve minimises under each weight in turn, from where the answers before lead, and shows each result to visit.
+// It returns the last, which alone has a G. A failure does not end the path, but an error or a cancelled context does.
 func (p *Path) Solve(ctx context.Context, solver solvers.Solver, s solvers.Settings, visit func(l1 float64, r solvers.Result) error) (r solvers.Result, err error) {
-	defer p.weigh(p.L1[len(p.L1)-1])
+	defer func() {
+		p.weigh(p.L1[len(p.L1)-1])
+		if p.sets != nil {
+			p.sets.Follows, p.sets.Partial = false, false
+		}
+	}()
 	x := slices.Clone(p.Start)
-	for _, l1 := range p.L1 {
+	start := slices.Clone(x)
+	for k, l1 := range p.L1 {
 		at, err := p.at(l1)
 		if err != nil {
 			return r, err
 		}
-		r, err = solver.Solve(ctx, at, x, s)
+		if p.sets != nil {
+			p.sets.Follows, p.sets.Partial = k > 0, k+1 < len(p.L1)
+		}
+		r, err = solver.Solve(ctx, at, start, s)
 		if err != nil {
 			return r, err
 		}
 		p.Centre(r.X)
+		if k+1 < len(p.L1) {
+			r.G = nil
+		}
 		if err := visit(l1, r); err != nil || r.Status == solvers.Cancelled {
 			return r, err
 		}
 		if fmath.Finite(r.F) && fmath.AllFinite(r.X) {
+			p.predict(start, x, r, k)
 			copy(x, r.X)
 		}
 	}
 	return r, nil
+}
+
+// predict writes a start for the weight after the kth: on the line through the answer before and that one, as far as no coefficient changes its sign.
+// A lasso's path is such a line between the weights at which one enters or leaves.
+func (p *Path) predict(start, before []float64, r solvers.Result, k int) {
+	copy(start, r.X)
+	if k == 0 || k+1 == len(p.L1) || r.Status != solvers.Converged {
+		return
+	}
+	further := (p.L1[k] - p.L1[k+1]) / (p.L1[k-1] - p.L1[k])
+	for i, x := range r.X {
+		next := x + float64(further*(x-before[i]))
+		start[i] = fmath.If(i >= p.own.Penalised() || next*x > 0, next, 0)
+	}
 }
 
 // at returns the problem for one weight. It serves until the next is asked for.

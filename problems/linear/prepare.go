@@ -6,6 +6,7 @@ import (
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/problems/linear/internal/certificate"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
+	"github.com/optbench/optbench/problems/linear/internal/screening"
 	"github.com/optbench/optbench/problems/linear/internal/standardise"
 	"github.com/optbench/optbench/solvers"
 )
@@ -21,6 +22,7 @@ type Prepared struct {
 	// own is in the model's coordinates, and inner in those that a solver works in.
 	own   *objective.Objective
 	inner *standardise.Form
+	sets  *screening.Plan
 }
 
 // Prepare is Problem, with what else the preparation can tell.
@@ -37,7 +39,7 @@ func prepare(own *objective.Objective) (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Prepared{own: own, inner: inner}
+	p := &Prepared{own: own, inner: inner, sets: screening.New(inner, &own.Model)}
 	p.Problem = p.problem()
 	if own.L2 == 0 {
 		p.Collinear = inner.Collinear
@@ -46,7 +48,7 @@ func prepare(own *objective.Objective) (*Prepared, error) {
 }
 
 func (p *Prepared) problem() *solvers.Problem {
-	problem := focused(p.inner, &p.own.Model)
+	problem := focused(p.inner, &p.own.Model, p.sets)
 	if p.inner.Change != nil {
 		standardised := &solvers.Standardised{Problem: problem, Convert: p.inner.Change.Convert, Restore: p.inner.Restore}
 		problem = p.own.Problem()

@@ -36,14 +36,13 @@ func TestAWorkingSetFindsTheWholeOptimum(t *testing.T) {
 	for seed := range trials() / 5 {
 		m, start := wide(seed)
 		p, want, k := must(m.Problem()), make([]float64, len(start)), 0
-		focus := p.Focus
-		p.Focus = func(coordinates []int) *solvers.Problem { changes++; return focus(coordinates) }
 		isTrue := func(x, g []float64, f float64) {
 			if value := m.Evaluate(x, want); math.Abs(value-f) > 1e-11*value || !floats.EqualApprox(g, want, 1e-9) {
 				t.Fatalf("seed %d, iterate %d: F or the gradient is not the whole model's", seed, k)
 			}
 		}
 		s := solvers.Defaults()
+		s.NextStage = func(*solvers.Iterate) error { changes++; return nil }
 		s.Observer = func(at *solvers.Iterate) error {
 			if at.K != k {
 				t.Fatalf("seed %d: iterate %d is shown as %d", seed, k, at.K)
@@ -52,7 +51,7 @@ func TestAWorkingSetFindsTheWholeOptimum(t *testing.T) {
 			}
 			return nil
 		}
-		solver := newSolver("owlqn-scaled", m, p)
+		solver := newSolver([]string{"owlqn-scaled", "cd-screened", "prox-newton"}[seed%3], m, p)
 		r := must(solver.Solve(t.Context(), p, start, s))
 		isTrue(r.X, r.G, r.F)
 		if gap := m.Gap(r.X, 1e-6); r.Status != solvers.Converged || gap > 1.1e-6 || r.Iterations != k-1 {
@@ -62,8 +61,7 @@ func TestAWorkingSetFindsTheWholeOptimum(t *testing.T) {
 			t.Errorf("seed %d: a second solve, with no observer, takes another path", seed)
 		}
 	}
-	// Each of the two solves begins with one.
-	if changes <= 2*int(trials()/5) {
+	if changes == 0 {
 		t.Error("no working set was outgrown")
 	}
 }

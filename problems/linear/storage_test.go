@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -128,10 +129,10 @@ func TestThreadsChangeNoBit(t *testing.T) {
 	}
 }
 
-// The digest was the same with AVX2, purego, GOAMD64=v3 and arm64. A change to
+// The digest was the same with AVX2, AVX-512, purego, GOAMD64=v3 and arm64. A change to
 // the order of any sum changes it; a fused multiply-add changes it on some.
 func TestSameBitsOnEveryMachine(t *testing.T) {
-	const want = "df574e1eb6fcef4d"
+	const want = "93f5ed92e9369c75"
 	all, digest := models(), sha256.New()
 	for _, name := range []string{"dense", "sparse", "ones", "coded"} {
 		m := all[name]
@@ -150,11 +151,37 @@ func TestSolvesAllocateNothing(t *testing.T) {
 			continue
 		}
 		p, start := must(m.Problem()), make([]float64, m.Unknowns())
+		p.Screening, p.Preconditioning = nil, nil // whose stages do
 		solver, ctx := newSolver(byDefault, m, p), t.Context()
 		var r solvers.Result
 		if n := testing.AllocsPerRun(2, func() { r = must(solver.Solve(ctx, p, start, solvers.Settings{Reuse: true})) }); n > 0 || r.Status != solvers.Converged {
 			t.Errorf("%s: %s with %v allocations", name, r.Status, n)
 		}
+	}
+}
+
+func TestOnlyAStageAllocates(t *testing.T) {
+	steps := 0
+	for name, m := range models() {
+		var before, after runtime.MemStats
+		s, age := solvers.Settings{MaxIter: 40, ValuesOnly: true}, 0
+		s.NextStage = func(*solvers.Iterate) error { age = 0; return nil }
+		s.Observer = func(*solvers.Iterate) error {
+			runtime.ReadMemStats(&after)
+			// The first steps make what is made on first use, and the first look comes among them.
+			if age++; age > 16 && after.Mallocs > before.Mallocs {
+				t.Errorf("%s: step %d of a stage allocates", name, age)
+			} else if age > 16 {
+				steps++
+			}
+			runtime.ReadMemStats(&before)
+			return nil
+		}
+		s.Target = new(math.Inf(-1))
+		solve(t, byDefault, m, s)
+	}
+	if steps == 0 {
+		t.Error("no stage was long enough to tell")
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/optbench/optbench/solvers/broyden"
 	"github.com/optbench/optbench/solvers/broydenroot"
 	"github.com/optbench/optbench/solvers/cd"
+	"github.com/optbench/optbench/solvers/cdscreened"
 	"github.com/optbench/optbench/solvers/cg"
 	"github.com/optbench/optbench/solvers/dfp"
 	"github.com/optbench/optbench/solvers/em"
@@ -32,6 +33,7 @@ import (
 	"github.com/optbench/optbench/solvers/lbfgsbox"
 	"github.com/optbench/optbench/solvers/lbfgscauchy"
 	"github.com/optbench/optbench/solvers/lbfgsfixed"
+	"github.com/optbench/optbench/solvers/lbfgspreconditioned"
 	"github.com/optbench/optbench/solvers/lm"
 	"github.com/optbench/optbench/solvers/lsr1"
 	"github.com/optbench/optbench/solvers/lsvrg"
@@ -70,6 +72,7 @@ var Algorithms = []*solvers.Algorithm{
 	broyden.Algorithm,
 	broydenroot.Algorithm,
 	cd.Algorithm,
+	cdscreened.Algorithm,
 	cg.Algorithm,
 	dfp.Algorithm,
 	em.Algorithm,
@@ -87,6 +90,7 @@ var Algorithms = []*solvers.Algorithm{
 	lbfgsbox.Algorithm,
 	lbfgscauchy.Algorithm,
 	lbfgsfixed.Algorithm,
+	lbfgspreconditioned.Algorithm,
 	lm.Algorithm,
 	lsr1.Algorithm,
 	mowlqn.Algorithm,

@@ -18,18 +18,21 @@ type Params struct {
 	// Order: whether a pass takes the coordinates in turn, in a new random order, drawn with
 	// replacement, or always the one that promises most
 	Order string
+	// WorkingSet: whether to leave out the columns of a linear model that the L1 term holds
+	// at 0
+	WorkingSet string
 	// complete: every field was filled in by Defaults
 	complete bool
 }
 
 // Defaults returns the spec's default parameters.
 func Defaults() Params {
-	return Params{Order: "cyclic", complete: true}
+	return Params{Order: "cyclic", WorkingSet: "no", complete: true}
 }
 
 // New returns a solver, or an error that names an invalid parameter.
 func New(p Params) (solvers.Solver, error) {
-	return Algorithm.New(solvers.Given(map[string]any{"order": p.Order}, p.complete))
+	return Algorithm.New(solvers.Given(map[string]any{"order": p.Order, "working_set": p.WorkingSet}, p.complete))
 }
 
 func build(values solvers.Values) (solvers.Solver, error) {
@@ -50,12 +53,18 @@ var Algorithm = &solvers.Algorithm{
 	Name: "cd",
 	Doc: "Proximal coordinate descent. It takes an L1 term, bounds, or a penalty that is a sum " +
 		"over the coordinates.",
-	Hash:   "78348d4814e7865b",
+	Hash:   "3008d097b9ca2567",
 	Traits: traits,
 	Params: []solvers.Param{
 		{Name: "order", Doc: "whether a pass takes the coordinates in turn, in a new random order, drawn with " +
 			"replacement, or always the one that promises most",
 			Choices: []string{"cyclic", "shuffled", "sampled", "greedy"}},
+		{
+			Name:    "working_set",
+			Doc:     "whether to leave out the columns of a linear model that the L1 term holds at 0",
+			Choices: []string{"no", "yes"},
+			Dormant: true,
+		},
 	},
 	Build:   build,
 	Kernels: Kernels,

@@ -52,10 +52,9 @@ func (r *rests) moved(j int, by float64) {
 	// A checkpoint reads the rows twice. So many cells for each row keep that to about a tenth of the moves' cost.
 	const sparseCells, denseCells = 2, 16
 	m := r.model
-	index, cells := m.transposed.Row(j)
 	r.since += float64(math.Abs(by) * r.length[j])
-	r.touched += max(len(index), len(cells))
-	if float64(r.touched) < float64(len(r.mark))*fmath.If(m.transposed.Sparse(), sparseCells, denseCells) {
+	r.touched += m.all[j].Len()
+	if float64(r.touched) < float64(len(r.mark))*fmath.If(m.rows.A.Sparse(), sparseCells, denseCells) {
 		return
 	}
 	m.settle()

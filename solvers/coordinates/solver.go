@@ -22,26 +22,31 @@ var orders = [...]stage.Order{stage.Given, stage.Shuffled, stage.Sampled, stage.
 
 // passes is the driver. An iteration is a pass: as many steps as there are coordinates.
 type passes struct {
-	method   Method
-	traits   solvers.Traits
-	ordering stage.Order
-	greedy   bool
+	method              Method
+	traits              solvers.Traits
+	ordering            stage.Order
+	greedy, workingSets bool
 
 	columns   columns
 	gram      gram
 	quadratic quadratic
 	general   general
+	centred   centred
 	model     model
 	rests     rests
 
 	work     Work
 	settings solvers.Settings
+	plans    stage.Plans
 	only     solvers.Stage
+	problem  *solvers.Problem
 	random   fmath.Rand
 	draws    solvers.Draws
 	order    []int32
 	// x is where the steps are, and shown the last point that was evaluated and finite, with the gradient g.
 	x, shown, g, curvature, kept []float64
+	// read holds the slope that each coordinate's last step read.
+	read []float64
 	// terms holds each coordinate's, unless all but the last have the first's.
 	terms []Term
 	sweep solvers.Sweep
@@ -50,12 +55,17 @@ type passes struct {
 	verdict solvers.Result
 	retry   int
 	before  float64
+	// tracks says that Smooth follows from the steps, as a quadratic's does, and stale that at has not been evaluated since.
+	tracks, stale bool
+	smooth        float64
+	// tracked is the iterate with that value, and the slopes that were read for its gradient. It has no X until a stage has taken a step.
+	tracked solvers.Iterate
 }
 
-// New returns a solver that drives method. It reads order from values.
+// New returns a solver that drives method. It reads order and working_set from values.
 func New(method Method, traits solvers.Traits, values solvers.Values) (solvers.Solver, error) {
 	choice := int(values["order"])
-	d := &passes{method: method, traits: traits, ordering: orders[choice], greedy: choice == len(orders)-1}
+	d := &passes{method: method, traits: traits, ordering: orders[choice], greedy: choice == len(orders)-1, workingSets: values["working_set"] == 1}
 	d.work.Draws, d.quadratic.columns, d.general.columns = &d.draws, &d.columns, &d.columns
 	return d, nil
 }
@@ -76,44 +86,55 @@ func (d *passes) Solve(ctx context.Context, p *solvers.Problem, start []float64,
 	}
 	d.settings, d.only = s.Resolved(defaultPasses), solvers.Stage{Problem: p, Start: start}
 	d.verdict, d.retry, d.before = solvers.Result{Test: stage.PassTest(p), Measure: math.Inf(1)}, 0, math.Inf(1)
-	status, err := stage.Run(ctx, d, &d.at, stage.Stay{}, &d.only, &d.settings)
-	if !d.settings.Watches() && d.at.K > 0 && !d.show() {
+	d.at, d.random, d.work.Caps = solvers.Iterate{}, *fmath.NewRand(d.settings.Seed), 0
+	d.draws.Reset(&d.settings)
+	plan, first := stage.Plan(stage.Stay{}), &d.only
+	if inner := cmp.Or(p.Standardised, &solvers.Standardised{Problem: p}).Problem; d.workingSets && inner.Screening != nil && stage.Narrows(d.traits, inner) {
+		plan, first = d.plans.For(p, start, d.traits, solvers.Search{WorkingSet: true})
+	}
+	status, err := stage.Run(ctx, d, &d.at, plan, first, &d.settings)
+	if d.stale && !d.show() {
 		status = solvers.NonFinite
 	}
-	r := d.verdict
-	r.Status, r.X, r.G, r.F = status, d.shown, d.g, d.at.F
+	r, end := d.verdict, plan.Show(&d.at, true)
+	r.Status, r.X, r.G, r.F = status, end.X, end.G, end.F
 	r.Iterations, r.Evaluations, r.Caps = d.at.K, d.at.Evaluations, int(d.work.Caps)
 	return d.settings.Deliver(r), err
 }
 
 // Begin implements stage.Driver.
-func (d *passes) Begin(only *solvers.Stage) bool {
-	p, n := only.Problem, len(only.Start)
+func (d *passes) Begin(next *solvers.Stage) bool {
+	p, n := next.Problem, len(next.Start)
 	if n != len(d.x) {
-		vector.Make(n, 0, &d.x, &d.shown, &d.g, &d.curvature)
+		vector.Make(n, 0, &d.x, &d.shown, &d.g, &d.curvature, &d.read)
 		d.order, d.kept = make([]int32, n), make([]float64, n*d.traits.Kept)
 		d.method.Allocate(n)
 	}
-	copy(d.x, only.Start)
+	copy(d.x, next.Start)
 	proximal.Of(p).Enter(d.x, d.g)
 	copy(d.shown, d.x)
-	d.at, d.random, d.work.K, d.work.Caps = solvers.Iterate{Evaluations: 1}, *fmath.NewRand(d.settings.Seed), 0, 0
-	d.draws.Reset(&d.settings)
+	d.problem, d.work.K, d.work.Epoch, d.at.Evaluations, d.at.Sweep = p, 0, 0, d.at.Evaluations+1, nil
 	if !d.show() {
 		return false
 	}
 	switch {
-	case repaysGram(p, n, d.greedy):
+	case d.gram.borrow(p.Quadratic) || repaysGram(p, n, d.greedy):
 		d.model = &d.gram
 	case p.Quadratic != nil && p.Quadratic.Rows != nil:
 		d.model = &d.quadratic
 	default:
 		d.model = &d.general
 	}
+	byColumns := d.model == &d.quadratic
+	if rows := cmp.Or(p.Quadratic, &solvers.Quadratic{}).Rows; rows != nil && rows.Means != nil && (byColumns || d.gram.rows != nil) {
+		d.centred.model, d.centred.means = d.model, rows.Means
+		d.model = &d.centred
+	}
 	d.model.begin(p, d.x, d.g, d.curvature)
-	d.rests.model = nil
+	copy(d.read, d.g)
+	d.rests.model, d.tracked.X, d.smooth, d.tracks = nil, nil, d.at.Smooth, p.Quadratic != nil && next != &d.only
 	// A trace lists every slope.
-	if d.model == &d.quadratic && d.traits.Monotone && !d.draws.Logging && !d.greedy && (p.L1 > 0 || p.Term().Bounded()) {
+	if byColumns && d.traits.Monotone && !d.draws.Logging && !d.greedy && (p.L1 > 0 || p.Term().Bounded()) {
 		d.rests.begin(&d.quadratic, d.curvature)
 	}
 	d.terms = d.terms[:0]
@@ -144,6 +165,7 @@ func (d *passes) term(j int) *Term {
 
 // show makes the steps' point the iterate, and reports whether all is finite there. If not, the last one stays.
 func (d *passes) show() bool {
+	d.stale = false
 	finite := fmath.AllFinite(d.x) && d.evaluate(d.x)
 	if finite {
 		copy(d.shown, d.x)
@@ -154,7 +176,7 @@ func (d *passes) show() bool {
 }
 
 func (d *passes) evaluate(x []float64) bool {
-	p, at := d.only.Problem, &d.at
+	p, at := d.problem, &d.at
 	at.X, at.G, at.Smooth = d.shown, d.g, p.Evaluate(x, d.g)
 	at.F = at.Smooth + p.Term().Value(x)
 	return fmath.Finite(at.F) && fmath.AllFinite(d.g)
@@ -163,7 +185,15 @@ func (d *passes) evaluate(x []float64) bool {
 // Test implements stage.Driver. Without a certificate it is the line-search driver's. That is costly,
 // so it waits until a pass gains next to nothing, and rests after a failure.
 func (d *passes) Test(last bool) (status solvers.Status) {
-	p, tol := d.only.Problem, d.settings.Tol
+	p, tol := d.problem, d.settings.Tol
+	if d.tracks && d.tracked.X != nil && tol > 0 {
+		// The estimate is tested first, whether or not an observer has had the iterate evaluated.
+		if d.verdict.Measure, status = stage.TestPass(p, &d.tracked, tol, false); status == stage.Going && !last {
+			return status
+		} else if d.stale && !d.show() {
+			return solvers.NonFinite
+		}
+	}
 	if p.Certify != nil || tol == 0 {
 		d.verdict.Measure, status = stage.TestPass(p, &d.at, tol, last)
 		return status
@@ -190,7 +220,6 @@ func (d *passes) Step(ctx context.Context) solvers.Status {
 	w, size, moved := &d.work, d.traits.Kept, false
 	d.ordering.Arrange(d.order, &d.random)
 	d.sweep, d.draws.Log = solvers.Sweep{Order: d.order, Slopes: d.sweep.Slopes[:0], Curvatures: d.sweep.Curvatures[:0]}, d.draws.Log[:0]
-	w.Epoch = float64(d.at.K)
 	resting := d.rests.model != nil
 	d.rests.beginPass()
 	for k := range d.order {
@@ -205,7 +234,9 @@ func (d *passes) Step(ctx context.Context) solvers.Status {
 			continue
 		}
 		x := d.x[j]
-		w.X, w.G, w.Curvature, w.J, w.Term = x, d.model.slope(j, x), d.curvature[j], float64(j+1), *d.term(j)
+		slope := d.model.slope(j, x)
+		d.read[j] = slope
+		w.X, w.G, w.Curvature, w.J, w.Term = x, slope, d.curvature[j], float64(j+1), *d.term(j)
 		if size > 0 {
 			w.Kept = d.kept[j*size:][:size]
 		}
@@ -216,6 +247,7 @@ func (d *passes) Step(ctx context.Context) solvers.Status {
 		w.K++
 		if to := w.Term.clip(w.XNew); to != x {
 			d.model.move(j, to-x)
+			d.smooth += float64((to - x) * (slope + float64(d.curvature[j]*(to-x)/2)))
 			d.x[j], moved = to, true
 			if resting {
 				d.rests.moved(j, to-x)
@@ -224,14 +256,23 @@ func (d *passes) Step(ctx context.Context) solvers.Status {
 			d.rests.stayed(j, d.method, w)
 		}
 	}
+	// A pass over a working set is about as much work as evaluating it.
+	evaluates := d.settings.Watches() && (!d.tracks || d.draws.Logging || d.settings.Target != nil)
 	switch {
 	case !moved && d.ordering != stage.Sampled && !d.traits.Draws && !d.traits.NullSteps:
 		return solvers.NoProgress
-	case !fmath.AllFinite(d.x) || d.settings.Watches() && !d.show():
+	case !fmath.AllFinite(d.x) || evaluates && !d.show():
+		d.stale = !evaluates
 		return solvers.NonFinite
 	}
-	d.at.K++
-	d.at.Evaluations++
+	d.stale, d.at.K, d.at.Evaluations, w.Epoch = !evaluates, d.at.K+1, d.at.Evaluations+1, w.Epoch+1
+	if d.tracks {
+		d.tracked = solvers.Iterate{K: d.at.K, Evaluations: d.at.Evaluations, X: d.x, G: d.read, Smooth: d.smooth, F: d.smooth + d.problem.Term().Value(d.x)}
+	}
+	if d.tracks && d.stale {
+		copy(d.shown, d.x)
+		d.at.Smooth, d.at.F = d.tracked.Smooth, d.tracked.F
+	}
 	d.at.Draws, d.at.Sweep = d.draws.Log, &d.sweep
 	return stage.Going
 }

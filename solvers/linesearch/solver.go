@@ -66,7 +66,7 @@ func (d *descent) Solve(ctx context.Context, p *solvers.Problem, start []float64
 	if p.Optimum != nil {
 		d.work.Optimum = *p.Optimum
 	}
-	plan, first := d.plans.For(p, start, d.traits, d.WorkingSet)
+	plan, first := d.plans.For(p, start, d.traits, d.Search)
 	status, err := stage.Run(ctx, d, &d.at, plan, first, &d.settings)
 	r := solvers.Result{Status: status, Iterations: d.at.K, Restarts: d.restarts, Caps: int(d.work.Caps)}
 	if s := d.work.Subproblems; s != nil {

@@ -67,10 +67,16 @@ func NewSubproblems(inner solvers.Solver, w *Work) *Subproblems {
 func (s *Subproblems) OnHessian(shift float64, from []float64, iterations float64, z []float64) {
 	s.matrix, s.quadratic.Rows, s.quadratic.Shift = linalg.Square{}, s.rows, shift
 	if s.rows != nil && !slices.Equal(s.bentAt, s.outer.X) {
-		s.bentAt, s.quadratic.Bends = append(s.bentAt[:0], s.outer.X...), store.Resize(s.quadratic.Bends, s.rows.A.Rows)
-		for j, b := range s.rows.B {
-			s.quadratic.Bends[j] = s.rows.Bend(rowsum.Rows{RowSum: s.rows}.Score(j, s.outer.X), b)
+		bends := s.quadratic.Bends
+		if s.rows.A.Sparse() {
+			bends = store.Resize(bends, len(vector.Window{}))
 		}
+		bends = store.Resize(bends, s.rows.A.Rows)
+		rowsum.Rows{RowSum: s.rows}.Scores(bends, s.outer.X)
+		for j, b := range s.rows.B {
+			bends[j] = s.rows.Bend(bends[j], b)
+		}
+		s.bentAt, s.quadratic.Bends = append(s.bentAt[:0], s.outer.X...), bends
 	}
 	s.solve(from, iterations, z)
 }

@@ -164,7 +164,7 @@ func (m *method) Residual(w *linesearch.Work) {
 	w.Residual = greatest3
 }
 
-var innerValues = solvers.Values{"order": 0}
+var innerValues = solvers.Values{"order": 0, "working_set": 0}
 
 var innerTraits = solvers.Traits{
 	Driver:    "coordinates",

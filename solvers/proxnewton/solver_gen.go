@@ -90,7 +90,7 @@ var Algorithm = &solvers.Algorithm{
 	Name: "prox-newton",
 	Doc: "The proximal Newton method, whose direction minimises f's quadratic model plus the " +
 		"term, by coordinate descent.",
-	Hash:   "44a5e66219decbdc",
+	Hash:   "fa4420a1e0c0fc88",
 	Traits: traits,
 	Params: []solvers.Param{
 		{

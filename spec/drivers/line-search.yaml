@@ -7,6 +7,7 @@ params:
   beta: {default: 0.5, above: 0, below: 1, doc: factor that shortens a rejected step}
   max_trials: {default: 0, integer: true, min: 0, doc: the most trials in one search; 0 leaves each search its own limit}
   working_set: {choices: [no, yes], doc: whether to leave out the columns of a wide linear model that the L1 term holds at 0}
+  precondition: {choices: [no, yes], doc: whether to solve a smooth linear model in coordinates that make its Hessian nearly I}
 define: |
   _scaled(size, x) = max(size .* max(abs(x), 1))
   # F's partial derivatives, taken on the side of 0 that side is on.

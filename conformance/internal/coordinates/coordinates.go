@@ -27,7 +27,7 @@ var Driver = audit.Driver{
 		if survey != nil && survey.Persist {
 			f.machines = f.machines[:1]
 		}
-		return f.follow
+		return audit.InStages(f, report)
 	},
 }
 
@@ -88,7 +88,7 @@ func (r checker) steps() {
 			if r.Follows() && (k < varied || i == 0 && !r.Quick) {
 				f := newFollower(r.Spec, s.Values, r.Report)
 				f.problem, f.varied, f.model = model.Name+s.Suffix(), s.Change != "", &model
-				r.Follow(s, model, passes, f.follow, func() bool { return f.lost })
+				r.Follow(s, model, passes, f.Follow, func() bool { return f.lost })
 			}
 		}
 	}

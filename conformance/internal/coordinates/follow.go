@@ -19,6 +19,7 @@ import (
 // follower replays a solver's passes in the interpreter. Each starts from the solver's own point.
 type follower struct {
 	spec    *spec.Solver
+	values  solvers.Values
 	order   string
 	report  *evidence.Report
 	problem string
@@ -39,8 +40,8 @@ type follower struct {
 	// points holds each machine's x, kept its per-coordinate state, and draws what is left of the pass's.
 	points, kept [][]float64
 	draws        []solvers.Draws
-	// passes counts from 1, and steps counts those that are done.
-	passes, steps int
+	// passes counts from 1, and steps counts those that are done, both within the stage. earlier counts the passes before that.
+	passes, steps, earlier int
 	// unsure is set by a branch that rounding could decide, and lost by a wrong step.
 	unsure, lost bool
 }
@@ -48,10 +49,28 @@ type follower struct {
 func newFollower(s *spec.Solver, values solvers.Values, report *evidence.Report) *follower {
 	machines := interp.NewEnsemble(s, values)
 	report.Watch(s, machines)
-	return &follower{spec: s, order: audit.Order(s, values), report: report, machines: machines, points: make([][]float64, len(machines)), draws: make([]solvers.Draws, len(machines))}
+	return &follower{spec: s, values: values, order: audit.Order(s, values), report: report, machines: machines, points: make([][]float64, len(machines)), draws: make([]solvers.Draws, len(machines))}
 }
 
-func (f *follower) follow(rec *trace.Record) (err error) {
+// End implements audit.Staged, as the next three do.
+func (f *follower) End() *trace.Record {
+	if f.lost {
+		return nil
+	}
+	return f.at
+}
+
+func (f *follower) Fail(rec *trace.Record, failure evidence.Failure) {
+	f.report.Result(evidence.Steps, evidence.Iterates).Fail(f.locate(rec, failure))
+}
+
+func (f *follower) Afresh() audit.Staged {
+	next := newFollower(f.spec, f.values, f.report)
+	next.survey, next.machines, next.earlier = f.survey, next.machines[:len(f.machines)], f.earlier+f.passes
+	return next
+}
+
+func (f *follower) Follow(rec *trace.Record) (err error) {
 	defer func() { f.at = rec }()
 	if f.at == nil {
 		return f.begin(rec)
@@ -221,6 +240,6 @@ func (f *follower) judgeProperties(rec *trace.Record, j int, last bool) {
 }
 
 func (f *follower) locate(rec *trace.Record, failure evidence.Failure) evidence.Failure {
-	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.passes, rec.Line
+	failure.Problem, failure.Iteration, failure.TraceLine = f.problem, f.earlier+f.passes, rec.Line
 	return failure
 }

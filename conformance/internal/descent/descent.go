@@ -31,13 +31,14 @@ var Driver = audit.Driver{
 		c.checkProblems(ctx)
 	},
 	Follow: func(s *spec.Solver, values solvers.Values, report *evidence.Report, survey *audit.Survey) audit.Follower {
-		return inStages(func() *follower {
+		fresh := func() *follower {
 			f := newFollower(s, values, report)
 			if f.survey = survey; survey != nil && survey.Persist && s.Block("reject") == nil {
 				f.machines, f.methods = f.machines[:1], f.methods[:1]
 			}
 			return f
-		})
+		}
+		return audit.InStages(staged{fresh(), fresh}, report)
 	},
 }
 

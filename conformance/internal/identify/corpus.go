@@ -72,8 +72,8 @@ func (c *Corpus) Judge(ctx context.Context, s *spec.Solver, values solvers.Value
 			if err == nil && step == 0 {
 				rec, err = c.opening(rec, s, values)
 			}
-			if err == nil && step > 0 && rec.Stage != nil && s.Driver != solvers.LineSearchDriver {
-				err = rec.Errorf("the trace has stages, which only a line-search solver may have, and %s is not one", s.Name)
+			if err == nil && step > 0 && rec.Stage != nil && s.Driver != solvers.LineSearchDriver && s.Driver != solvers.CoordinatesDriver {
+				err = rec.Errorf("the trace has stages, which only a line-search or coordinates solver may have, and %s is neither", s.Name)
 			}
 			if err = cmp.Or(err, ctx.Err()); err == nil {
 				err = follow(rec)

@@ -26,6 +26,22 @@ func (r Rows) Score(j int, x []float64) (z float64) {
 	return z
 }
 
+// Scores writes every row's. If A is sparse, z must have the capacity of a vector.Window.
+func (r Rows) Scores(z, x []float64) {
+	if r.Columns == nil {
+		for j := range z {
+			z[j] = r.Score(j, x)
+		}
+		return
+	}
+	clear(z)
+	for i, column := range r.Columns()[:len(x)] {
+		if x[i] != 0 {
+			column.Add(z, x[i], 0, column.Len())
+		}
+	}
+}
+
 // BendAhead returns a curvature c for which the step −slope/c from z does not pass the loss's minimum, and
 // which also serves at that minimum. The bend at z is not enough: Huber's may be 0 there, and Poisson's
 // grows all the way to the count.

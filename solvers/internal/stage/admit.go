@@ -22,7 +22,7 @@ func Admit(traits solvers.Traits, p *solvers.Problem, start []float64, s solvers
 		return p, nil
 	}
 	plain := *p
-	plain.Assumed, plain.Certify, plain.NoMinimum, plain.Standardised, plain.Live, plain.Focus, plain.Screening = nil, nil, nil, nil, nil, nil, nil
+	plain.Assumed, plain.Certify, plain.NoMinimum, plain.Standardised, plain.Live, plain.Focus = nil, nil, nil, nil, nil, nil
 	return &plain, nil
 }
 

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/optbench/optbench/solvers"
@@ -11,34 +12,63 @@ import (
 type Plans struct {
 	standardising
 	narrowing
+	offered
 }
 
-// For returns the plan for solving p from start, and its first stage: in standardised coordinates if those are on
-// offer, and then in working sets, or else without the coordinates that do not matter.
-func (all *Plans) For(p *solvers.Problem, start []float64, traits solvers.Traits, workingSets bool) (plan Plan, first *solvers.Stage) {
+// For returns the plan for solving p from start, and its first stage. That is in standardised coordinates if those are on offer.
+// It then follows p's working sets, or else leaves out the coordinates that do not matter and follows p's preconditioning, as far as wanted asks for those.
+func (all *Plans) For(p *solvers.Problem, start []float64, traits solvers.Traits, wanted solvers.Search) (plan Plan, first *solvers.Stage) {
 	z, n := &all.standardising, &all.narrowing
 	z.Standardised = p.Standardised
 	if z.Standardised != nil {
 		p, start = z.Problem, z.convert(p.Term(), start)
 	}
-	n.whole, n.size, n.screening = p, len(start), nil
-	var coordinates []int
-	switch {
-	case !Narrows(traits, p):
-	case workingSets && p.Screening != nil:
-		n.screening, coordinates = p.Screening, p.Screening.Choose(&solvers.Iterate{X: start}, false)
-	default:
-		coordinates = Live(p, start)
+	narrows, live := Narrows(traits, p), []int(nil)
+	screens := narrows && wanted.WorkingSet && p.Screening != nil
+	if narrows && !screens {
+		live = Live(p, start)
 	}
-	first = n.enter(coordinates, start)
-	switch {
-	case z.Standardised != nil:
-		z.Plan = n
-		return z, first
-	case coordinates != nil || n.screening != nil:
-		return n, first
+	plan, first = Stay{}, n.enter(p, live, start)
+	switch inner := first.Problem; {
+	case screens:
+		plan, first = &all.offered, all.offered.begin(p.Screening, start, traits)
+	case narrows && wanted.Precondition && inner.Preconditioning != nil:
+		plan, first = &all.offered, all.offered.begin(inner.Preconditioning, first.Start, traits)
 	}
-	return Stay{}, first
+	if live != nil || z.Standardised != nil {
+		n.Plan, plan = plan, n
+	}
+	if z.Standardised != nil {
+		z.Plan, plan = plan, z
+	}
+	return plan, first
+}
+
+// offered follows a problem's own plan.
+type offered struct {
+	plan  solvers.Plan
+	stage *solvers.Stage
+	shown solvers.Iterate
+}
+
+func (o *offered) begin(plan solvers.Plan, start []float64, traits solvers.Traits) *solvers.Stage {
+	o.plan, o.stage = plan, plan.First(start, traits)
+	o.shown.X, o.shown.G = store.Resize(o.shown.X, len(start)), store.Resize(o.shown.G, len(start))
+	return o.stage
+}
+
+func (o *offered) Next(at *solvers.Iterate, last bool) *solvers.Stage {
+	next := o.plan.Next(at, last)
+	o.stage = cmp.Or(next, o.stage)
+	return next
+}
+
+func (o *offered) Show(at *solvers.Iterate, gradient bool) *solvers.Iterate {
+	x, g := o.shown.X, o.shown.G
+	o.shown, o.stage.At = *at, at
+	o.shown.X, o.shown.G, o.shown.Stage = x, g, o.stage
+	o.plan.Restore(&o.shown, at, gradient)
+	return &o.shown
 }
 
 // standardising follows another plan in better coordinates than the caller's.
@@ -61,12 +91,11 @@ func (z *standardising) Show(at *solvers.Iterate, gradient bool) *solvers.Iterat
 	return shown
 }
 
-// narrowing keeps only some coordinates of the whole problem. With a screening they change as the solve goes on.
+// narrowing follows another plan in only some coordinates of the whole problem, or in a copy of all.
 type narrowing struct {
-	stage     solvers.Stage
-	whole     *solvers.Problem
-	screening *solvers.Screening
-	// size counts the whole problem's coordinates. shown is in those, and packed is storage for a stage's start.
+	Plan
+	stage solvers.Stage
+	// size counts the whole problem's coordinates. shown is in those, and packed is storage for the start.
 	size   int
 	shown  solvers.Iterate
 	packed []float64
@@ -94,25 +123,13 @@ func Live(p *solvers.Problem, start []float64) []int {
 }
 
 // enter makes the stage that keeps some coordinates, or all, and starts at the whole problem's x.
-func (n *narrowing) enter(coordinates []int, x []float64) *solvers.Stage {
-	n.stage = solvers.Stage{Problem: n.whole, Start: x}
+func (n *narrowing) enter(whole *solvers.Problem, coordinates []int, x []float64) *solvers.Stage {
+	n.stage, n.size = solvers.Stage{Problem: whole, Start: x}, len(x)
 	if coordinates != nil {
 		n.packed = store.Gather(n.packed, x, coordinates)
-		n.stage = solvers.Stage{Problem: n.whole.Focus(coordinates), Coordinates: coordinates, Start: n.packed}
+		n.stage = solvers.Stage{Problem: whole.Focus(coordinates), Coordinates: coordinates, Start: n.packed}
 	}
 	return &n.stage
-}
-
-func (n *narrowing) Next(at *solvers.Iterate, last bool) *solvers.Stage {
-	if n.screening == nil {
-		return nil
-	}
-	coordinates := n.screening.Choose(at, last)
-	if coordinates == nil {
-		return nil
-	}
-	n.shown.X = n.widen(n.shown.X, at.X)
-	return n.enter(coordinates, n.shown.X)
 }
 
 // widen returns a vector of the stage as one of the whole problem, in the storage of whole.
@@ -125,14 +142,9 @@ func (n *narrowing) widen(whole, v []float64) []float64 {
 
 // Show returns a copy, which the caller may change.
 func (n *narrowing) Show(at *solvers.Iterate, gradient bool) *solvers.Iterate {
+	at = n.Plan.Show(at, gradient)
 	x, g := n.widen(n.shown.X, at.X), n.widen(n.shown.G, at.G)
-	if gradient && n.screening != nil {
-		n.screening.Complete(at.X, g)
-		for k, i := range n.stage.Coordinates {
-			g[i] = at.G[k]
-		}
-	}
 	n.shown, n.stage.At = *at, at
-	n.shown.X, n.shown.G, n.shown.Stage = x, g, &n.stage
+	n.shown.X, n.shown.G, n.shown.Stage = x, g, cmp.Or(at.Stage, &n.stage)
 	return &n.shown
 }

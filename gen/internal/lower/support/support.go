@@ -86,7 +86,7 @@ func Vector() ([]golang.File, error) {
 		{"Dot2x4", "", "d0 = sum(r*a0); d1 = sum(r*a1); d2 = sum(r*a2); d3 = sum(r*a3); e0 = sum(s*a0); e1 = sum(s*a1); e2 = sum(s*a2); e3 = sum(s*a3)"},
 		{"Axpy", "s", "z = z + a*s"},
 		{"AxpyDot", "s", "z = z + a*s; result = sum(z*v)"},
-		{"AddMoments", "", "sums = sums + ((a0 + a1) + (a2 + a3)); squares = squares + ((a0^2 + a1^2) + (a2^2 + a3^2))"},
+		{"AddMoments", "s0 s1 s2 s3", "sums = sums + ((a0 + a1) + (a2 + a3)); squares = squares + ((a0^2 + a1^2) + (a2^2 + a3^2)); z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))"},
 		{"Axpy4", "s0 s1 s2 s3", "z = z + ((a0*s0 + a1*s1) + (a2*s2 + a3*s3))"},
 		{"AddSquares", "s", "z = z + a^2*s"},
 		{"Scale", "s", "v = v*s"},

@@ -20,6 +20,9 @@ type witness struct {
 	objective.Scores
 	x, c []float64
 	loss float64 // the total at z
+	// byGram says that the summary stands in for the scores and their slopes.
+	byGram  bool
+	summary objective.Summary
 
 	// sloped marks the rows whose slopes have not vanished, and lengths holds the columns' over them.
 	sloped, lengths []float64
@@ -38,16 +41,29 @@ type bound struct {
 	exact bool
 	// slopes is ‖θ‖, by which an error in z becomes one in F.
 	slopes float64
+	// uncentred says that the intercepts alone keep the gap from being finite.
+	uncentred bool
 }
 
 var noBound = bound{gap: math.Inf(1)}
 
 func (b bound) lower() float64 { return b.value - b.gap }
 
+// squares returns the sum of those of the first rows' slopes.
+func (w *witness) squares(rows int) float64 {
+	if w.byGram {
+		return w.summary.Slopes
+	}
+	return vector.Dot(w.Slope[:rows], w.Slope)
+}
+
 // noise estimates the rounding error of cᵢ for a column of length 1: that of the
 // sum, and that which each slope takes from rounding z.
 func (w *witness) noise(o *standardise.Form) float64 {
-	rows := float64(len(w.Z))
+	rows := float64(len(w.Bend))
+	if w.byGram {
+		return w.summary.Noise
+	}
 	noise := vector.Eps * (float64((4+math.Sqrt(rows))*math.Sqrt(vector.Dot(w.Slope, w.Slope))) + float64(4*math.Sqrt(vector.ProductSquares(w.Z, w.Bend))))
 	noise += float64(4 * o.SlopeRounding(&w.Scores))
 	return fmath.If(fmath.Finite(noise), noise, 0)
@@ -57,7 +73,7 @@ func (w *witness) noise(o *standardise.Form) float64 {
 // have vanished. A huge cell in such a row adds nothing to the error of cᵢ.
 func (w *witness) length(o *standardise.Form, i int) float64 {
 	const vanished, credit = 1e-12, 1e3
-	if i >= o.Penalised() {
+	if i >= o.Penalised() || w.byGram {
 		return o.Norms[i]
 	}
 	if !w.measured {
@@ -84,13 +100,14 @@ func (w *witness) within(o *standardise.Form, i int, miss, noise float64) bool {
 // so an intercept needs cᵢ = 0. That is taken to hold within slack times the
 // rounding error of cᵢ.
 func (w *witness) prove(o *standardise.Form, slack float64) bound {
-	b, noise := bound{value: w.loss, slopes: math.Sqrt(vector.Dot(w.Slope, w.Slope))}, slack*w.noise(o)
+	b, noise := bound{value: w.loss, slopes: math.Sqrt(w.squares(len(w.Slope)))}, slack*w.noise(o)
 	penalties, bounded := idlePenalty(o), o.Lower != nil || o.Upper != nil
 	b.value += penalties
 	w.measured = false
 	for _, i := range o.Live {
 		l1, l2 := o.Penalties(i)
 		x, c := w.x[i], w.c[i]
+		b.uncentred = b.uncentred || i == o.Penalised() && fmath.Finite(b.gap)
 		if x == 0 && math.Abs(c) <= l1 {
 			continue
 		}
@@ -116,7 +133,8 @@ func (w *witness) prove(o *standardise.Form, slack float64) bound {
 		b.gap += math.Abs(gap)
 	}
 	scoreError := o.ScoreRounding(w.x)
-	b.gap += float64(scoreError * b.slopes)
+	b.uncentred = b.uncentred && !fmath.Finite(b.gap)
+	b.gap += float64(scoreError*b.slopes) + fmath.If(w.byGram, w.summary.Rounding, 0)
 	w.limit(o, &b, penalties, scoreError)
 	return b
 }
@@ -130,8 +148,8 @@ func (w *witness) limit(o *standardise.Form, b *bound, penalties, scoreError flo
 		// mostHidden, of φ, lets F's rounding excuse no more than that either.
 		mostHidden = 0.01
 	)
-	rows, slope := float64(o.Observed), w.Slope[:o.Observed]
-	squares, bend := vector.Dot(slope, slope), vector.Total(w.Bend[:o.Observed])/rows
+	rows := float64(o.Observed)
+	squares, bend := w.squares(o.Observed), vector.Total(w.Bend[:o.Observed])/rows
 	dispersion := fmath.If(squares == 0, 0, squares/rows/max(bend, 0))
 	b.ceiling = float64(fmath.If(o.L1+o.L2 > 0, rows, min(rows, mostRows))*dispersion) + float64(2*penalties)
 

@@ -44,17 +44,33 @@ type Certifier struct {
 	doubted  doubted
 	proximal proximal
 	part     Part
-	wholeX   []float64 // an iterate of the part's Whole
+	attempts attempts
+	// needsRows says that no bound may rest on AᵀA.
+	needsRows bool
+	wholeX    []float64 // an iterate of the part's Whole
 }
 
 // Part says of a Form that it has only some Coordinates of a Whole. The zero value is no such thing.
 type Part struct {
 	Whole       *standardise.Form
 	Coordinates []int
-	// Outside, if they are a working set, says what the other columns add to the gap of a witness with those slopes.
-	Outside interface {
-		GapOutside(slopes []float64) float64
-	}
+	// Outside is set if they are a working set that leaves out columns which are not empty.
+	Outside Outside
+	// Step, if it is not 0, is the work of an iteration, and says that the solve goes on from any Better point. The certificate
+	// then tries for a proof as soon as the iterations have cost as much, and starts afresh only on a Reset.
+	Step float64
+	// Wait is work that the iterations may take first, since it is slight beside that of the whole solve.
+	Wait float64
+	// Earlier, which may be nil, is a certifier for the same rows that is no longer needed.
+	Earlier *Certifier
+}
+
+// Outside is the columns that a working set leaves out.
+type Outside interface {
+	// GapOutside returns what they add to the gap of a witness. It has the slopes, which may be nil, and Aᵀ·slope in the set.
+	GapOutside(x, slopes, c []float64) float64
+	// Look returns the work of that.
+	Look() float64
 }
 
 // The shares of the tolerance that the witness gives up to stay inside the dual
@@ -67,18 +83,35 @@ func New(o *standardise.Form, m *objective.Model, part Part) *Certifier {
 	w := &c.witness
 	vector.Make(n, 0, &w.x, &w.c, &w.lengths)
 	c.newton.allocate(o, w, c.pass, &c.spent)
-	o.MakeRowVectors(&w.Z, &w.Slope, &w.Bend, &w.sloped, &c.newton.change, &c.newton.trial)
-	tails, evident := evidentSeparation(m)
+	c.newton.kept = part.Step > 0
+	var tails []float64
+	if e := part.Earlier; e != nil {
+		w.Scores, w.sloped, c.newton.change, c.newton.trial = e.witness.Scores, e.witness.sloped, e.newton.change, e.newton.trial
+		c.newton.direct.inherit(&e.newton.direct)
+		tails, c.evident, c.part.Earlier = e.recession.tails, e.evident, nil
+	} else {
+		o.MakeRowVectors(&w.Bend)
+		tails, c.evident = evidentSeparation(m)
+	}
 	c.recession.allocate(tails, o, m)
-	c.evident = evident
 	if o.Penalty != nil {
 		c.proximal.allocate(n)
 	}
-	c.reset()
+	c.Reset()
 	return c
 }
 
-func (c *Certifier) reset() {
+// needRows makes the vectors that a proof from AᵀA does without.
+func (c *Certifier) needRows() {
+	if w := &c.witness; w.Z == nil {
+		c.MakeRowVectors(&w.Z, &w.Slope, &w.sloped, &c.newton.change, &c.newton.trial)
+	}
+}
+
+// Reset forgets every bound, as it must if the L1 weight has changed.
+func (c *Certifier) Reset() {
+	c.newton.direct.made -= c.spent
+	c.attempts = attempts{}
 	c.best, c.latest, c.settled = noBound, noBound, false
 	c.separation, c.examined, c.levelled = c.evident, c.recession.tails == nil, false
 	c.newton.direct.stiffness = 0
@@ -90,8 +123,8 @@ func (c *Certifier) NoMinimum() bool { return c != nil && c.levelled }
 
 // Certify implements solvers.Problem's.
 func (c *Certifier) Certify(at *solvers.Iterate, tol float64, last bool) float64 {
-	if at.K == 0 {
-		c.reset()
+	if at.K == 0 && c.part.Step == 0 {
+		c.Reset()
 	}
 	if !fmath.Finite(at.F) {
 		return math.Inf(1)
@@ -104,14 +137,13 @@ func (c *Certifier) Certify(at *solvers.Iterate, tol float64, last bool) float64
 		return math.Inf(1)
 	}
 	if c.gap(at, tol, last) > tol && (last || !c.settled && c.ripe(at, tol*math.Abs(at.F))) {
+		before := c.spent
 		c.refine(at, tol, last)
+		c.attempts.spent = c.spent - before
 	}
 	gap := c.gap(at, tol, last)
 	if gap <= tol && c.InNormalForm() {
-		// The proof must not rest on the rounding of AᵀA.
-		byRows := *at
-		byRows.F = c.ValueByRows(at.X) + c.Lasso(at.X)
-		gap = c.gap(&byRows, tol, last)
+		gap = c.gapBeyondGram(at, tol, last)
 	}
 	if gap <= tol && !last && c.awaitsZeros(at) {
 		return math.Inf(1)
@@ -123,6 +155,19 @@ func (c *Certifier) Certify(at *solvers.Iterate, tol float64, last bool) float64
 	// Once the solver's own gap is a small part of the tolerance, further steps only round differently.
 	c.levelled = gap <= doubtShare*tol && rise > tol
 	return gap + rise + fall
+}
+
+// gapBeyondGram is gap for an F that may have the rounding of AᵀA. It allows for that, or else reads the rows.
+func (c *Certifier) gapBeyondGram(at *solvers.Iterate, tol float64, last bool) float64 {
+	other := *at
+	other.F += float64(objective.NormalError * math.Abs(at.F))
+	if tol >= leastByGram && c.Penalty == nil {
+		if gap := c.best.relative(c.best.excess(other.F, c.ScoreRounding(at.X)), other.F, last); gap <= tol {
+			return gap
+		}
+	}
+	other.F = c.ValueByRows(at.X) + c.Lasso(at.X)
+	return c.gap(&other, tol, last)
 }
 
 // gapsFromCollinearity returns what nearly collinear columns add to an iterate's relative gap: the rise
@@ -150,6 +195,10 @@ func (c *Certifier) gapsFromCollinearity(at *solvers.Iterate, tol float64, last 
 // gives one, so while that is not far off, a few more iterations cost less than Newton steps.
 func (c *Certifier) ripe(at *solvers.Iterate, allowed float64) bool {
 	const near = 1e4
+	if c.part.Step > 0 {
+		c.attempts.kind = c.nextAttempt(at, allowed)
+		return c.attempts.kind != noAttempt
+	}
 	gap := math.Inf(1)
 	if c.L2 > 0 && at.G != nil && c.Penalty == nil {
 		gap = c.gapOfGradient(at, near*allowed)
@@ -239,73 +288,6 @@ func (c *Certifier) due(at *solvers.Iterate, allowed float64) bool {
 		}
 	}
 	return true
-}
-
-// refine improves the witness until it proves enough, or has cost twice as much as the
-// solver's evaluations. On the last call it goes on while success is possible.
-func (c *Certifier) refine(at *solvers.Iterate, tol float64, last bool) {
-	const maxRounds = 400
-	ration := float64(float64(2*at.Evaluations+10)*c.pass) + objective.SmallJob
-	limit, share := ration, 1.0
-	if last {
-		limit, share = c.spent+c.lastEffort()+float64(4*ration), 0.01
-	}
-	if limit-c.spent < ration/4 { // too little to get far with
-		return
-	}
-	w := &c.witness
-	if at.F < c.witnessF-float64(1e-3*tol*math.Abs(at.F)) {
-		copy(w.x, at.X)
-		c.newton.forget()
-		byGram := c.InNormalForm() && c.Penalty == nil
-		if byGram {
-			c.newton.stepByGram(share*marginShare*tol*math.Abs(at.F), limit)
-		}
-		w.loss = c.Score(&w.Scores, w.x)
-		c.proximal.restart(w.x)
-		if (c.L2 > 0 || c.Penalty != nil || byGram) && c.FreeIntercept() {
-			c.newton.centre()
-		}
-	}
-	for round := 0; round < maxRounds || c.Penalty != nil; round++ {
-		if c.recession.separates(w.Z) && c.Admits(w.x) {
-			c.separate(w.x)
-			return
-		}
-		c.Transposed(w.c, w.Slope, false)
-		c.Bends(&w.Scores)
-		c.spent += c.pass
-		b := c.prove(1)
-		if !c.examined && fmath.Finite(b.gap) {
-			c.examine()
-			if c.separation != nil {
-				return
-			}
-		}
-		refuted := false
-		// A column that is wanted should be found before any Newton step is paid for.
-		if c.part.Outside != nil && (round == 0 || fmath.Finite(b.gap)) {
-			more := c.part.Outside.GapOutside(w.Slope)
-			b.gap, refuted = b.gap+more, more > 0
-		}
-		c.witnessF, c.latest = b.value, b
-		if b.lower() > c.best.lower() {
-			c.best = b
-		}
-		allowed := tol * b.size(math.Abs(b.value), last)
-		c.settled = b.gap <= share*settledShare*allowed
-		if c.settled || refuted || c.gap(at, tol, last) <= tol {
-			return
-		}
-		if hopeless := at.F-b.value > allowed; c.spent >= limit || hopeless && c.spent >= ration {
-			return
-		}
-		if !c.step(share*marginShare*allowed, limit) {
-			c.witnessF = math.Inf(1)
-			return
-		}
-		c.latest = noBound
-	}
 }
 
 // prove returns the witness's bound.

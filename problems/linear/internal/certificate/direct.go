@@ -32,7 +32,7 @@ type direct struct {
 // a long solve: 512 at least, and 2,048 at most.
 func (f *direct) allocate(n int, pass float64) {
 	f.most = 512
-	for f.most < standardise.MostFactorised && factorCost(f.most) < 100*pass {
+	for f.most < standardise.MostFactorised && definite.FactorWork(f.most) < 100*pass {
 		f.most += 128
 	}
 	f.most = min(f.most, n)
@@ -40,7 +40,11 @@ func (f *direct) allocate(n int, pass float64) {
 	f.waiting, f.solution = make([]bool, f.most), make([]float64, f.most)
 }
 
-func factorCost(k int) float64 { return float64(int64(k) * int64(k) * int64(k+200) / 16) }
+// inherit takes another's storage.
+func (f *direct) inherit(other *direct) { f.gram, f.factor = other.gram, other.factor }
+
+// covers reports whether the Hessian at hand has all those columns.
+func (f *direct) covers(face []int) bool { return f.mark(face) && len(f.columns) > 0 }
 
 // solveDirectly sets d to the least point of the quadratic model on the face: it
 // follows the Newton step until a coordinate reaches zero or a bound, holds that there, and
@@ -68,12 +72,17 @@ func (s *newton) solveDirectly(limit float64) bool {
 		for k, p := range f.order {
 			s.d[f.columns[p]] += float64(t * step[k])
 		}
-		if blocked < 0 {
+		if blocked < 0 || *s.spent > limit && left < 1 {
 			break
 		}
-		i := f.columns[f.order[blocked]]
-		s.d[i], left = s.wall(i, step[blocked])-x[i], left*(1-t)
-		f.drop(blocked)
+		// All that could not move at all leave together, which saves a solve for each.
+		for k, p := range slices.Backward(f.order) {
+			if i := f.columns[p]; k == blocked || t == 0 && s.kept && step[k] != 0 && x[i]+s.d[i] == s.wall(i, step[k]) {
+				s.d[i] = s.wall(i, step[k]) - x[i]
+				f.drop(k)
+			}
+		}
+		left *= 1 - t
 	}
 	return true
 }
@@ -95,7 +104,7 @@ func (f *direct) drop(k int) {
 // when that lacks a column, or when steps with it have cost as much as it did.
 func (s *newton) prepare(limit float64) bool {
 	f := &s.direct
-	if stale := *s.spent-f.made > f.cost; stale || !f.mark(s.face) {
+	if stale := *s.spent-f.made > f.cost && !s.Loss.Quadratic; stale || !f.mark(s.face) {
 		if !s.remake(limit) {
 			return false
 		}
@@ -142,17 +151,19 @@ func (s *newton) remake(limit float64) bool {
 	const near = 0.95
 	f, face := &s.direct, s.face
 	f.columns, f.order, f.factor.Size = f.columns[:0], f.order[:0], 0
-	if *s.spent+factorCost(len(face)) > limit {
+	if *s.spent+definite.FactorWork(len(face)) > limit {
 		return false
 	}
+	// A few more columns cost little, and spare making it again.
+	few := len(s.Live) <= len(face)+len(face)/4+8
 	for _, i := range s.Live {
 		if len(face) > 0 && face[0] == i {
 			f.columns, face = append(f.columns, i), face[1:]
-		} else if math.Abs(s.w.c[i]) > near*s.L1 && len(f.columns)+len(face) < f.most {
+		} else if (few || math.Abs(s.w.c[i]) > near*s.L1) && len(f.columns)+len(face) < f.most {
 			f.columns = append(f.columns, i)
 		}
 	}
-	f.cost = s.HessianCost(f.columns) + factorCost(len(s.face))
+	f.cost = s.HessianCost(f.columns) + definite.FactorWork(len(s.face))
 	if *s.spent+f.cost > limit {
 		s.forget()
 		return false

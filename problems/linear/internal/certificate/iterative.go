@@ -1,6 +1,8 @@
 package certificate
 
 import (
+	"math"
+
 	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/internal/vector"
 )
@@ -9,12 +11,12 @@ import (
 // large to factorise.
 type iterative struct{ diagonal, r, p, hp []float64 }
 
-// solveIteratively sets d by conjugate gradients, preconditioned by the diagonal.
-// It stops before coordinates cross zero or a bound by enough to spoil the step,
-// and holds there those that have crossed.
-func (s *newton) solveIteratively(limit float64) {
-	const forcing = 1e-4 // of the squared residual
-	v, x := &s.iterative, s.w.x
+// flat is the length of step from which a direction is taken to have no curvature.
+const flat = 1e12
+
+// conjugate begins a run on the face.
+func (s *newton) conjugate() definite.Conjugate {
+	v := &s.iterative
 	s.Diagonal(v.hp, s.w.Bend)
 	clear(v.diagonal)
 	clear(v.p)
@@ -23,14 +25,30 @@ func (s *newton) solveIteratively(limit float64) {
 	}
 	cg := definite.Conjugate{Diagonal: v.diagonal, Residual: v.r, Direction: v.p}
 	cg.Turn()
-	for goal, gain := forcing*cg.Size, 0.0; cg.Size > goal && (gain == 0 || *s.spent < limit); cg.Turn() {
-		s.Times(s.change, v.p)
-		s.Bend(&s.w.Scores, s.change, s.trial)
-		s.Transposed(v.hp, s.trial, false)
-		s.AddRidge(v.hp, v.p)
-		*s.spent += s.pass
-		alpha := cg.Size / vector.Dot(v.p, v.hp)
-		if !(alpha > 0 && alpha < 1e12) { // a flat direction
+	return cg
+}
+
+// lengthAlong multiplies the direction by the Hessian, and returns the step along it.
+func (s *newton) lengthAlong(cg *definite.Conjugate) float64 {
+	v := &s.iterative
+	s.Times(s.change, v.p)
+	s.Bend(&s.w.Scores, s.change, s.trial)
+	s.Transposed(v.hp, s.trial, false)
+	s.AddRidge(v.hp, v.p)
+	*s.spent += s.pass
+	return cg.Size / vector.Dot(v.p, v.hp)
+}
+
+// solveIteratively sets d by conjugate gradients, preconditioned by the diagonal.
+// It stops before coordinates cross zero or a bound by enough to spoil the step,
+// and holds there those that have crossed.
+func (s *newton) solveIteratively(limit float64) {
+	const forcing = 1e-4 // of the squared residual
+	v, x := &s.iterative, s.w.x
+	cg := s.conjugate()
+	for goal, gain := forcing*cg.Size, 0.0; cg.Size > goal && (gain == 0 || *s.spent < limit && !s.withinRoom()); cg.Turn() {
+		alpha := s.lengthAlong(&cg)
+		if !(alpha > 0 && alpha < flat) {
 			if gain > 0 {
 				break
 			}
@@ -52,4 +70,14 @@ func (s *newton) solveIteratively(limit float64) {
 			s.d[i] = s.wall(i, s.d[i]) - x[i]
 		}
 	}
+}
+
+// withinRoom reports whether what the step leaves of each residual would let the L1 term hold its slope.
+func (s *newton) withinRoom() bool {
+	for _, i := range s.face {
+		if i < s.Penalised() && !(math.Abs(s.iterative.r[i]) < s.room(i)/2) {
+			return false
+		}
+	}
+	return true
 }

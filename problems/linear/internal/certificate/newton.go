@@ -21,7 +21,11 @@ type newton struct {
 	// it must keep, or 0 if it may cross zero, and residual is F's derivative.
 	face           []int
 	side, residual []float64
-	l1             float64 // the weight aimed at, a little below the model's
+	// aimed is the L1 term's slope in each. A weight is less than the model's by shortfall times its column's length.
+	aimed     []float64
+	shortfall float64
+	// kept says that the solve goes on from the witness, so that a step may cut corners. streamed says that the last has left it with Aᵀ·slope.
+	kept, streamed bool
 
 	d             []float64 // the step
 	change, trial []float64 // A·d, and the scores along it
@@ -41,7 +45,7 @@ func (s *newton) allocate(o *standardise.Form, w *witness, pass float64, spent *
 	n := o.Unknowns()
 	*s = newton{Form: o, w: w, pass: pass, spent: spent, face: make([]int, 0, n)}
 	v := &s.iterative
-	vector.Make(n, 0, &s.side, &s.residual, &s.d, &v.diagonal, &v.r, &v.p, &v.hp)
+	vector.Make(n, 0, &s.side, &s.residual, &s.aimed, &s.d, &v.diagonal, &v.r, &v.p, &v.hp)
 	s.direct.allocate(n, pass)
 	s.shift = make([]float64, o.Width())
 	s.intercepts.Allocate(o.Classes)
@@ -98,49 +102,52 @@ func (s *newton) step(margin, limit float64) bool {
 	moved := s.search()
 	if moved && s.FreeIntercept() {
 		s.centre()
+		s.streamed = false
 	}
 	return moved
 }
 
-// aim sets the weight aimed at, and finds the face.
+// aim sets the weights aimed at, and finds the face. A residual grows with its column's length, and so does the room that is left for it.
 func (s *newton) aim(margin float64) {
 	w := s.w
-	s.l1 = s.L1 - min(s.L1/100, margin/vector.AbsoluteSum(w.x[:s.Penalised()]))
-	if !(s.l1 > 0) {
-		s.l1 = s.L1
-	}
+	s.shortfall = margin / vector.AbsoluteDot(w.x[:s.Penalised()], s.Norms)
 	s.face = s.face[:0]
 	for _, i := range s.Live {
 		l1, l2 := s.Penalties(i)
-		side, slope := orthant(w.x[i], w.c[i]+float64(2*l2*w.x[i]), min(l1, s.l1))
+		weight := l1 - s.room(i)
+		side, slope := orthant(w.x[i], w.c[i]+float64(2*l2*w.x[i]), weight)
 		if (side != 0 || l1 == 0) && !s.Box().Pressed(i, w.x[i], slope) {
-			s.face, s.side[i], s.residual[i] = append(s.face, i), side, slope
+			s.face, s.side[i], s.residual[i], s.aimed[i] = append(s.face, i), side, slope, side*weight
 		}
 	}
 	clear(s.d)
 }
 
-// stepByGram takes the witness's x towards the optimum of a quadratic loss, and reads no row. Such steps need no search.
-func (s *newton) stepByGram(margin, limit float64) {
-	const mostSteps = 8
+// room returns by how much coordinate i's weight is lowered.
+func (s *newton) room(i int) float64 {
+	l1, _ := s.Penalties(i)
+	return fmath.If(s.shortfall >= 0, min(l1/100, s.shortfall*s.Norms[i]), 0)
+}
+
+// stepByGram takes the witness's x towards the optimum of a quadratic loss, and reports whether it could. It reads no row, and needs no search.
+func (s *newton) stepByGram(margin, limit float64) bool {
 	w := s.w
-	s.Bends(&w.Scores)
-	for k, size := 0, -1; k < mostSteps; k++ {
-		s.NormalGradient(w.c, w.x)
-		s.aim(margin)
-		if len(s.face) == size || !s.solveDirectly(limit) || !fmath.AllFinite(s.d) {
-			return
-		}
-		before := s.NormalValue(w.x) + s.Lasso(w.x)
-		vector.Axpy(s.d, w.x, 1)
-		s.Land(s.d)
-		// Nearly collinear columns can spoil a step.
-		if !(s.NormalValue(s.d)+s.Lasso(s.d) <= before+margin) {
-			return
-		}
-		copy(w.x, s.d)
-		size = len(s.direct.order)
+	s.aim(margin)
+	if !s.solveDirectly(limit) || !fmath.AllFinite(s.d) {
+		return false
 	}
+	vector.Axpy(s.d, w.x, 1)
+	s.Land(s.d)
+	*s.spent += float64(len(s.d) * len(s.face))
+	// Nearly collinear columns can spoil a step.
+	next := s.Summarise(s.iterative.hp, s.d)
+	if !(s.WithRidge(next.Loss, s.d)+s.Lasso(s.d) <= s.WithRidge(w.loss, w.x)+s.Lasso(w.x)+margin) {
+		return false
+	}
+	copy(w.x, s.d)
+	copy(w.c, s.iterative.hp)
+	w.loss, w.summary = next.Loss, next
+	return true
 }
 
 // centre moves the intercept alone until the slopes sum to 0, which a bound needs
@@ -148,8 +155,11 @@ func (s *newton) stepByGram(margin, limit float64) {
 func (s *newton) centre() {
 	w := s.w
 	for range 3 {
-		s.Bends(&w.Scores)
 		before := s.InterceptSlopes(w.Slope)
+		if before <= vector.Eps*math.Sqrt(float64(s.A.Rows)*vector.Dot(w.Slope, w.Slope)) {
+			return
+		}
+		s.Bends(&w.Scores)
 		s.InterceptStep(&w.Scores, &s.intercepts, s.shift)
 		for k, t := range s.shift {
 			vector.Fill(s.change[k*s.A.Rows:][:s.A.Rows], t)
@@ -180,11 +190,15 @@ func (s *newton) search() bool {
 	for _, i := range s.face {
 		_, l2 := s.Penalties(i)
 		start += float64(s.residual[i] * s.d[i])
-		penaltySlope += float64((float64(s.side[i]*s.l1) + float64(2*l2*w.x[i])) * s.d[i])
+		penaltySlope += float64((s.aimed[i] + float64(2*l2*w.x[i])) * s.d[i])
 		penaltyBend += float64(2 * l2 * s.d[i] * s.d[i])
 	}
 	if !(start < 0) {
 		return false
+	}
+	s.streamed = s.kept && s.stream(start, penaltySlope+penaltyBend)
+	if s.streamed {
+		return true
 	}
 	s.Times(s.change, s.d)
 	// The last step's slope may be lost in rounding, and is then no reason to refuse it.
@@ -212,4 +226,22 @@ func (s *newton) search() bool {
 		}
 	}
 	return false
+}
+
+// stream takes the whole step in one pass over the data, if F's slope has not turned far by its end. A step that is too short
+// to show in F is left to the search, whose scores do not take new rounding.
+func (s *newton) stream(start, penaltySlope float64) bool {
+	const visible = 1e-14
+	w, x := s.w, s.iterative.p
+	if !(-start > visible*math.Abs(w.loss)) || !s.Streams() {
+		return false
+	}
+	copy(x, w.x)
+	vector.Axpy(x, s.d, 1)
+	if loss, c := s.LossAndGradient(x); !fmath.Finite(loss) || !(vector.Dot(c, s.d)+penaltySlope <= -start/2) {
+		return false
+	}
+	copy(w.x, x)
+	w.loss = s.Recall(&w.Scores, w.x, w.c)
+	return true
 }

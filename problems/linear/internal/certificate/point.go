@@ -41,7 +41,9 @@ func certifierAt(m *objective.Model, x []float64) (*Certifier, []float64, error)
 	if o.Change != nil {
 		o.Change.Convert(u, x)
 	}
-	return New(o, &model.Model, Part{}), u, nil
+	c := New(o, &model.Model, Part{})
+	c.needsRows = true
+	return c, u, nil
 }
 
 // FindSeparation is linear.Model.Separation.

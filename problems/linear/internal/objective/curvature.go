@@ -13,15 +13,6 @@ import (
 type expansion struct {
 	Scores
 	x, image, bent []float64
-	// evaluated is the point whose scores the objective holds, or is empty.
-	evaluated []float64
-}
-
-// note says that the objective holds the scores of x, which is nil if the point is not known.
-func (e *expansion) note(x []float64) {
-	if e.x != nil {
-		e.evaluated = append(e.evaluated[:0], x...)
-	}
 }
 
 func (o *Objective) expand(x []float64) *expansion {
@@ -32,11 +23,10 @@ func (o *Objective) expand(x []float64) *expansion {
 		if o.classes != nil {
 			o.MakeRowVectors(&e.bent)
 		}
-		e.evaluated = make([]float64, 0, len(x))
 	}
 	if !slices.Equal(e.x, x) {
 		e.x = append(e.x[:0], x...)
-		if slices.Equal(e.evaluated, x) {
+		if slices.Equal(o.scored, x) {
 			copy(e.Z, o.at.Z)
 			copy(e.Slope, o.at.Slope)
 		} else {
@@ -65,13 +55,8 @@ func (o *Objective) hessianProduct(x, v, out []float64) {
 // residuals describes f as a sum of squares, or returns nil unless each row's loss
 // is a square: slope²/(2·bend), with a constant bend. The L2 term adds a residual for each unknown.
 func (o *Objective) residuals() *solvers.Residuals {
-	if !o.Loss.Quadratic || o.L1 > 0 {
+	if !o.Loss.Quadratic || o.L1 > 0 || !o.isSquares() {
 		return nil
-	}
-	for _, b := range o.B {
-		if slope, value := o.Loss.Slope(0, b), o.Loss.Value(0, b); !(math.Abs(slope/o.Loss.Bend(0, b)*slope/2-value) <= 8*vector.Eps*value) {
-			return nil
-		}
 	}
 	rows, ridges := o.A.Rows, 0
 	if o.L2 > 0 {
@@ -113,6 +98,20 @@ func (o *Objective) residuals() *solvers.Residuals {
 	return &solvers.Residuals{Count: rows + ridges, Eval: values, Product: times, TransposedProduct: transposed}
 }
 
+// isSquares reports whether the squares of a quadratic loss's residuals add up to it, with no constant.
+func (o *Objective) isSquares() bool {
+	var squares vector.Sum
+	if o.bendsAlike() && o.Observed == o.A.Rows {
+		squares.Add(o.squaresAtZero / o.constantBends()[0])
+	} else {
+		for _, b := range o.B {
+			slope := o.Loss.Slope(0, b)
+			squares.Add(slope / o.Loss.Bend(0, b) * slope)
+		}
+	}
+	return math.Abs(squares.Total()/2-o.LossAtZero) <= 256*vector.Eps*o.LossAtZero
+}
+
 func (o *Objective) hessian(x, h []float64) {
 	n := len(x)
 	o.bendsAt(x)
@@ -135,18 +134,35 @@ func (o *Objective) hessian(x, h []float64) {
 	}
 }
 
+// InterceptColumn writes that of the Hessian at x.
+func (o *Objective) InterceptColumn(column, x []float64) {
+	if o.bendsAlike() {
+		copy(column, o.sums)
+		vector.Scale(column, o.constantBends()[0])
+		return
+	} else if o.InNormalForm() {
+		copy(column, o.normal.cells[o.A.Cols*len(x):])
+		vector.Scale(column, o.normal.bend)
+		return
+	}
+	o.Transposed(column, o.SafeBends(x), false)
+}
+
 // bendsAt sets the rows' second derivatives at x, and returns the total loss there. For a quadratic loss, which
 // needs no scores, it returns -Inf.
 func (o *Objective) bendsAt(x []float64) float64 {
 	loss := math.Inf(-1)
 	if !o.Loss.Quadratic {
-		loss = o.scoreOwn(x)
+		loss = o.scoreUnlessKnown(x)
 	}
 	o.Bends(&o.at)
 	return loss
 }
 
-func (o *Objective) curvature(x, diagonal []float64) {
+func (o *Objective) curvature(x, diagonal []float64) { o.Diagonal(diagonal, o.SafeBends(x)) }
+
+// SafeBends returns the rows' second derivatives at x, raised where they say too little of how far a step may go. They last until the next evaluation.
+func (o *Objective) SafeBends(x []float64) []float64 {
 	loss := o.bendsAt(x)
 	if loss > o.LossAtZero {
 		o.raiseToSecants()
@@ -158,7 +174,7 @@ func (o *Objective) curvature(x, diagonal []float64) {
 	if o.Loss.Response == Real && loss > 0 {
 		o.raiseStraightRows(loss)
 	}
-	o.Diagonal(diagonal, o.at.Bend)
+	return o.at.Bend
 }
 
 // raiseStraightRows gives a row that a robust loss treats as an outlier a small share of the bend of a parabola
@@ -176,13 +192,10 @@ func (o *Objective) raiseStraightRows(loss float64) {
 func (o *Objective) raiseToSecants() {
 	// Up to this ratio a search needs only a halving or two.
 	const saturated = 4
-	if o.slopesAtZero == nil {
-		o.slopesAtZero = make([]float64, len(o.at.Z))
-		o.TotalLoss(make([]float64, len(o.at.Z)), o.slopesAtZero)
-	}
+	atZero := o.zeroSlopes()
 	secant := func(j int) float64 {
 		if z := o.at.Z[j]; z != 0 {
-			return max((o.at.Slope[j]-o.slopesAtZero[j])/z, o.at.Bend[j])
+			return max((o.at.Slope[j]-atZero[j])/z, o.at.Bend[j])
 		}
 		return o.at.Bend[j]
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/internal/vector"
+	"github.com/optbench/optbench/problems/linear/internal/storage"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 const (
@@ -14,16 +16,17 @@ const (
 	longRow = 256
 )
 
-// KeepsRows implements storage.Owner, and makes the normal form if that pays. It goes by counted work.
+// KeepsRows implements storage.Owner. It goes by counted work.
 func (o *Objective) KeepsRows() bool {
-	o.normal = o.normalForm()
-	return o.normal != nil || o.L1 == 0 && (o.A.Sparse() && o.RidgeSteps() < repaying || !o.A.Sparse() && o.A.Cols >= longRow)
+	return o.InNormalForm() || o.L1 == 0 && (o.A.Sparse() && o.RidgeSteps() < repaying || !o.A.Sparse() && o.A.Cols >= longRow)
 }
 
-// InNormalForm reports whether values come from AᵀA.
-func (o *Objective) InNormalForm() bool {
-	o.LayOut()
-	return o.normal != nil
+// wholeGram implements solvers.Quadratic's.
+func (o *Objective) wholeGram() (cells []float64, multiple float64) {
+	if !o.InNormalForm() {
+		return nil, 0
+	}
+	return o.normal.cells, o.normal.bend
 }
 
 // Gram is that of the data, with a weight for each row.
@@ -49,36 +52,59 @@ func (o *Objective) HessianOver(h []float64, stride int, coordinates []int, rows
 
 // HessianCost estimates its work, in cells read.
 func (o *Objective) HessianCost(coordinates []int) float64 {
-	switch {
-	case o.classes != nil:
+	if o.classes != nil {
 		return o.coupledCost(coordinates)
-	case o.normal != nil:
-		return float64(len(coordinates) * len(coordinates))
 	}
-	return o.GramCost(coordinates)
+	return o.GramWork(coordinates)
+}
+
+// GramWork estimates that of Gram.
+func (o *Objective) GramWork(columns []int) float64 {
+	if o.normal != nil {
+		return float64(len(columns) * len(columns))
+	}
+	return o.GramCost(columns)
+}
+
+// WeightedMoments returns the sums of each column's cells and of their squares, with a weight for each row.
+func (o *Objective) WeightedMoments(w []float64) (sums, squares []float64) {
+	n := o.Unknowns() / o.Width()
+	vector.Make(n, 0, &sums, &squares)
+	switch alike := !slices.ContainsFunc(w, func(weight float64) bool { return weight != w[0] }); {
+	case alike:
+		for i := range n {
+			squares[i] = w[0] * o.Norms[i*o.Width()] * o.Norms[i*o.Width()]
+		}
+		vector.Axpy(sums, o.Sums(), w[0])
+	case o.Ones():
+		o.ColumnsTimes(sums, w, false)
+		copy(squares, sums)
+	default:
+		o.ColumnsTimes(sums, w, false)
+		o.ColumnsTimes(squares, w, true)
+	}
+	return sums, squares
 }
 
 // Pass is the work of an evaluation, in cells read.
-func (m *Model) Pass() float64 {
-	return float64((2*len(m.A.Index)+len(m.A.Dense)+20*m.A.Rows)*m.Width() + 4*m.Unknowns())
+func (o *Objective) Pass() float64 {
+	const sparseCell, codedCell, row, unknown = 4, 2, 12, 4
+	cell := 1.0
+	if o.A.Sparse() {
+		cell = fmath.If(o.Classes == 0 && storage.MayEncode(o.A), codedCell, sparseCell)
+	}
+	return float64((float64(cell*float64(o.Cells))+float64(row*float64(o.A.Rows)))*float64(o.Width())) + float64(unknown*float64(o.Unknowns()))
 }
-
-// MostRidgeSteps is the RidgeSteps up to which an L2 term makes a model well conditioned as it stands. It is the
-// earliest crossing seen: on a9a, scaling by the diagonal overtakes trust-cg between 400 and 800. On text it has not by 1,600.
-const MostRidgeSteps = 400
 
 // RidgeSteps estimates the products that conjugate gradients or L-BFGS need, with no scaling, from
 // the bound that the L2 term and the Hessian's trace put on its condition. It is +Inf without an L2 term.
-func (m *Model) RidgeSteps() float64 {
-	if m.L2 == 0 {
+func (o *Objective) RidgeSteps() float64 {
+	if o.L2 == 0 {
 		return math.Inf(1)
 	}
-	squares := vector.Dot(m.A.Value, m.A.Value) + vector.Dot(m.A.Dense, m.A.Dense)
-	if m.A.Value == nil {
-		squares += float64(len(m.A.Index))
-	}
+	squares := vector.Dot(o.Norms[:o.Penalised()], o.Norms) / float64(o.Width())
 	// The factor and the offset are fitted to logistic models of text, one-hot and dense data.
-	return 8 + math.Sqrt(m.bendAtZero()*squares/(2*m.L2))/4
+	return 8 + math.Sqrt(o.bendAtZero()*squares/(2*o.L2))/4
 }
 
 // bendAtZero returns that of a typical row whose score is 0.

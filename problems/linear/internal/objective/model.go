@@ -72,7 +72,9 @@ func (m *Model) validate() error {
 	if err := m.Term().Validate(m.Unknowns()); err != nil {
 		return err
 	}
+	least, greatest := m.B[0], m.B[0]
 	for j, b := range m.B {
+		least, greatest = fmath.Min(least, b), fmath.Max(greatest, b)
 		if !m.Loss.takes(b, m.Classes) {
 			return fmt.Errorf("the loss %s takes %s, but the response in data row %d is %v", m.Loss.Name, wanted[m.Loss.Response], j+1, b)
 		}
@@ -83,7 +85,7 @@ func (m *Model) validate() error {
 	if m.Loss.Convex && m.Loss.Coupled != nil {
 		return m.Loss.checkCoupledConvex(m.Classes)
 	} else if m.Loss.Convex {
-		return m.Loss.checkConvex(slices.Min(m.B), slices.Max(m.B))
+		return m.Loss.checkConvex(least, greatest)
 	}
 	return nil
 }

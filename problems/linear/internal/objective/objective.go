@@ -25,13 +25,25 @@ type Objective struct {
 	LossAtZero float64
 	// offsetLength is that of the offsets, and weightLength that of the weights.
 	offsetLength, weightLength float64
+	// squaresAtZero is the sum of those of the slopes at 0.
+	squaresAtZero float64
 
-	at        Scores // of the point last evaluated
+	// at holds the scores of the point scored, where the total loss is loss. That is empty if no point is known.
+	at     Scores
+	scored []float64
+	loss   float64
+
+	// pull is Aᵀ·slope there, if pulled is set.
+	pull   []float64
+	pulled bool
+
+	// normal is nil if that form does not pay, once this is decided.
 	normal    *normal
+	decided   bool
 	classes   *classes
 	expansion expansion
-	// These are made on first use.
-	slopesAtZero, sums []float64
+	// atZero is the loss's gradient at 0, and sums has each column's. slopesAtZero is made on first use.
+	atZero, sums, slopesAtZero []float64
 	// These are what its problem points to.
 	sum       solvers.RowSum
 	quadratic solvers.Quadratic
@@ -67,11 +79,12 @@ func New(m Model) (*Objective, error) {
 // Pack is New for a model that was made from a checked one.
 func Pack(m Model, observed int, strengths []Strength) (*Objective, error) {
 	o, norms := allocate(m, observed, strengths), make([]float64, m.Unknowns()/m.Width())
-	if m.A.Sparse() {
-		o.sumColumns(norms, true)
-	} else {
-		o.sums = make([]float64, len(norms))
-		o.Moments(o.sums, norms)
+	vector.Make(len(norms), 0, &o.sums, &o.atZero)
+	if !o.measureByGram(o.sums, norms) {
+		o.Moments(o.at.Slope[:m.A.Rows], o.sums, norms, o.atZero)
+	}
+	if o.classes != nil { // That was only the first class's.
+		o.atZero = nil
 	}
 	for i, squares := range norms {
 		if !fmath.Finite(squares) {
@@ -95,29 +108,16 @@ func ForClasses[T any](columns []T, width int) []T {
 }
 
 // Sums returns that of each column's cells.
-func (o *Objective) Sums() []float64 {
-	if o.sums == nil {
-		o.sums = make([]float64, o.Unknowns()/o.Width())
-		o.sumColumns(o.sums, false)
-	}
-	return o.sums
-}
+func (o *Objective) Sums() []float64 { return o.sums }
 
-func (o *Objective) sumColumns(sums []float64, squared bool) {
-	ones := o.at.Bend[:o.A.Rows]
-	vector.Fill(ones, 1)
-	o.ColumnsTimes(sums, ones, squared)
-}
+// GradientAtZero returns the loss's, or nil if it is not known.
+func (o *Objective) GradientAtZero() []float64 { return o.atZero }
 
 func allocate(m Model, observed int, strengths []Strength) *Objective {
 	o := &Objective{Model: m, Strengths: strengths, Observed: observed}
 	o.Hold(m.A, m.Intercept, m.Width(), m.Threads, o)
 	o.MakeRowVectors(&o.at.Z, &o.at.Slope, &o.at.Bend)
-	o.sumLoss = func(from, to int) float64 { return o.Loss.Sum(o.rows.Z[from:to], o.B[from:to], o.rows.Slope[from:to]) }
-	o.setBends = func(from, to int) float64 {
-		o.Loss.Bends(o.rows.Z[from:to], o.B[from:to], o.rows.Bend[from:to])
-		return 0
-	}
+	o.bindRows()
 	if m.Loss.Coupled != nil {
 		o.classes, o.Observed = newClasses(&m, observed), len(o.at.Z)
 		o.sumLoss = func(from, to int) float64 { return o.classes.sum(o.rows.Z, o.rows.Slope, from, to) }
@@ -131,7 +131,25 @@ func allocate(m Model, observed int, strengths []Strength) *Objective {
 		o.offsetLength = math.Sqrt(vector.Dot(m.Offset, m.Offset))
 	}
 	o.LossAtZero = o.TotalLoss(o.at.Z, o.at.Slope)
+	o.squaresAtZero = vector.Dot(o.at.Slope, o.at.Slope)
 	return o
+}
+
+func (o *Objective) bindRows() {
+	o.sumLoss = func(from, to int) float64 { return o.Loss.Sum(o.rows.Z[from:to], o.B[from:to], o.rows.Slope[from:to]) }
+	o.setBends = func(from, to int) float64 {
+		o.Loss.Bends(o.rows.Z[from:to], o.B[from:to], o.rows.Bend[from:to])
+		return 0
+	}
+}
+
+// zeroSlopes returns the rows' slopes where their scores are 0.
+func (o *Objective) zeroSlopes() []float64 {
+	if o.slopesAtZero == nil {
+		o.slopesAtZero = make([]float64, len(o.at.Z))
+		o.TotalLoss(make([]float64, len(o.at.Z)), o.slopesAtZero)
+	}
+	return o.slopesAtZero
 }
 
 // TotalLoss returns that of all the rows, and writes their slopes.
@@ -183,8 +201,58 @@ func (o *Objective) Score(rows *Scores, x []float64) float64 {
 
 // scoreOwn is Score into the objective's own vectors.
 func (o *Objective) scoreOwn(x []float64) float64 {
-	o.expansion.note(x)
-	return o.Score(&o.at, x)
+	if !o.Streams() || o.knowsPull(x) {
+		return o.note(x, o.Score(&o.at, x))
+	}
+	// Most points are accepted, and their gradient costs little while the data is in the cache.
+	o.rows, o.pull = &o.at, store.Resize(o.pull, len(x))
+	o.note(x, o.Stream(o.at.Z, o.at.Slope, x, o.pull, o.sumLoss))
+	o.pulled = true
+	return o.loss
+}
+
+// Recall writes the scores of x, their slopes and, unless c is nil, Aᵀ·slope. It returns the total loss, and repeats no work of the last evaluation.
+func (o *Objective) Recall(rows *Scores, x, c []float64) float64 {
+	loss := o.scoreUnlessKnown(x)
+	copy(rows.Z, o.at.Z)
+	copy(rows.Slope, o.at.Slope)
+	if c != nil {
+		copy(c, o.pullAtScores())
+	}
+	return loss
+}
+
+// LossAndGradient returns the total loss at x and its gradient, from the rows. That lasts until the next evaluation.
+func (o *Objective) LossAndGradient(x []float64) (float64, []float64) {
+	return o.scoreUnlessKnown(x), o.pullAtScores()
+}
+
+// knowsPull reports whether x is 0, where the gradient was found with the columns' lengths.
+func (o *Objective) knowsPull(x []float64) bool {
+	return o.atZero != nil && !slices.ContainsFunc(x, func(v float64) bool { return v != 0 })
+}
+
+func (o *Objective) pullAtScores() []float64 {
+	if o.knowsPull(o.scored) {
+		return o.atZero
+	}
+	if !o.pulled {
+		o.pull, o.pulled = store.Resize(o.pull, o.Unknowns()), true
+		o.Transposed(o.pull, o.at.Slope, false)
+	}
+	return o.pull
+}
+
+func (o *Objective) note(x []float64, loss float64) float64 {
+	o.scored, o.loss, o.pulled = append(o.scored[:0], x...), loss, false
+	return loss
+}
+
+func (o *Objective) scoreUnlessKnown(x []float64) float64 {
+	if slices.Equal(o.scored, x) {
+		return o.loss
+	}
+	return o.scoreOwn(x)
 }
 
 // LastScores returns A·x at the point last evaluated by rows.
@@ -192,13 +260,13 @@ func (o *Objective) LastScores() []float64 { return o.at.Z }
 
 // SlopesAt returns the rows' slopes at x. They last until the next evaluation.
 func (o *Objective) SlopesAt(x []float64) []float64 {
-	o.scoreOwn(x)
+	o.scoreUnlessKnown(x)
 	return o.at.Slope
 }
 
 // SlopesAsRead is SlopesAt for one use that would not repay a layout.
 func (o *Objective) SlopesAsRead(x []float64) []float64 {
-	o.expansion.note(nil)
+	o.note(nil, 0)
 	clear(o.at.Z)
 	if slices.ContainsFunc(x, func(x float64) bool { return x != 0 }) {
 		o.TimesAsRead(o.at.Z, x)
@@ -211,6 +279,10 @@ func (o *Objective) SlopesAsRead(x []float64) []float64 {
 func (o *Objective) Bends(rows *Scores) {
 	for o.classes != nil && len(rows.Pairs) < 2*o.classes.Pairs {
 		rows.Pairs = append(rows.Pairs, make([]float64, len(rows.Z)))
+	}
+	if o.Loss.Quadratic && o.Observed == o.A.Rows {
+		vector.Fill(rows.Bend[copy(rows.Bend, o.constantBends()):], o.bends[0])
+		return
 	}
 	o.rows = rows
 	o.OverRows(o.setBends)
@@ -225,20 +297,21 @@ func (o *Objective) Bend(rows *Scores, v, out []float64) {
 	vector.Product(rows.Bend, v, out)
 }
 
-func (o *Objective) sweeps() bool { return o.Sweeps() && o.Threads <= 1 && o.normal == nil }
+func (o *Objective) sweeps() bool { return o.Threads <= 1 && !o.InNormalForm() && o.Sweeps() }
 
 // Eval returns f(x), and writes its gradient.
 func (o *Objective) Eval(x, g []float64) float64 {
-	if !o.sweeps() {
+	if !o.sweeps() || o.knowsPull(x) {
 		f := o.Value(x)
 		o.gradient(x, g)
 		return f
 	}
 	o.rows = &o.at
 	o.Sweep(o.at.Z, o.at.Slope, x, g, func(from, to int) { o.sumLoss(from, to) })
+	o.note(x, o.OverRows(o.sumLoss))
+	o.pull, o.pulled = append(o.pull[:0], g...), true
 	o.AddRidge(g, x)
-	o.expansion.note(x)
-	return o.WithRidge(o.OverRows(o.sumLoss), x)
+	return o.WithRidge(o.loss, x)
 }
 
 // Value returns f(x).
@@ -252,7 +325,12 @@ func (o *Objective) Value(x []float64) float64 {
 }
 
 // ValueByRows is Value without the rounding of AᵀA.
-func (o *Objective) ValueByRows(x []float64) float64 { return o.WithRidge(o.scoreOwn(x), x) }
+func (o *Objective) ValueByRows(x []float64) float64 {
+	if o.IsView() { // whose stages often begin at a point that has just been looked at
+		return o.WithRidge(o.scoreUnlessKnown(x), x)
+	}
+	return o.WithRidge(o.scoreOwn(x), x)
+}
 
 // WithRidge adds the L2 term at x to f.
 func (o *Objective) WithRidge(f float64, x []float64) float64 {
@@ -280,7 +358,7 @@ func (o *Objective) gradient(x, g []float64) {
 		copy(g, f.slope)
 		vector.Axpy(g, f.image, f.bend)
 	} else {
-		o.Transposed(g, o.at.Slope, false)
+		copy(g, o.pullAtScores())
 	}
 	o.AddRidge(g, x)
 }
@@ -300,18 +378,18 @@ func (o *Objective) Problem() *solvers.Problem {
 	p := &solvers.Problem{Eval: o.Eval, Value: o.Value, Gradient: o.gradient, Hessian: o.hessian, Curvature: o.curvature, L1: o.L1}
 	p.HessianProduct, p.Residuals, p.Lower, p.Upper = o.hessianProduct, o.residuals(), o.Lower, o.Upper
 	p.Penalty = o.Penalty
-	if o.plain() && o.classes != nil {
+	if o.Plain() && o.classes != nil {
 		p.Batches = o.batches()
-	} else if o.plain() {
+	} else if o.Plain() {
 		l := o.Loss
-		o.sum = solvers.RowSum{A: o.A, B: o.B, Intercept: o.Intercept, L2: o.L2, Slope: l.Slope, Bend: l.Bend, Loss: l.Value, Conjugate: l.Conjugate, Slopes: l.Sum}
+		o.sum = solvers.RowSum{A: o.A, B: o.B, Intercept: o.Intercept, L2: o.L2, Slope: l.Slope, Bend: l.Bend, Loss: l.Value, Conjugate: l.Conjugate, Slopes: l.Sum, Columns: o.Columns}
 		if l.unweighted != nil {
 			o.sum.Responses, o.sum.Offsets = l.unweighted.b, o.Offset
 		}
 		p.Rows = &o.sum
 	}
 	if o.Loss.Quadratic && o.Observed == o.A.Rows {
-		o.quadratic = solvers.Quadratic{Rows: p.Rows, Bends: o.constantBends()}
+		o.quadratic = solvers.Quadratic{Rows: p.Rows, Bends: o.constantBends(), Gram: o.wholeGram}
 		p.Quadratic = &o.quadratic
 	}
 	if o.Intercept {
@@ -322,8 +400,8 @@ func (o *Objective) Problem() *solvers.Problem {
 	return p
 }
 
-// plain reports whether the objective is just its Model's, with no strengths or rows of its own.
-func (o *Objective) plain() bool {
+// Plain reports whether the objective is just its Model's, with no strengths or rows of its own.
+func (o *Objective) Plain() bool {
 	for i, w := range o.Strengths {
 		if l1, l2 := o.Model.Penalties(i); w != (Strength{l1, l2}) {
 			return false
@@ -341,26 +419,6 @@ func (o *Objective) constantBends() []float64 {
 	return o.bends
 }
 
-// Restrict returns the objective in those coordinates, which include any intercept, and all or none of a column's.
-func (o *Objective) Restrict(coordinates []int) *Objective {
-	m, columns, observed := o.Model, coordinates, o.Observed
-	if width := o.Width(); width > 1 {
-		columns, observed = firstOfEach(coordinates, width), o.classes.observed
-		for p := range columns {
-			columns[p] /= width
-		}
-	}
-	if o.Intercept {
-		columns = columns[:len(columns)-1]
-	}
-	m.A = storage.Columns(o.A, columns, o.Counts())
-	some := allocate(m, observed, nil).measured(store.Gather(nil, o.Norms, coordinates))
-	if o.Strengths != nil {
-		some.Strengths = store.Gather(nil, o.Strengths, coordinates)
-	}
-	return some
-}
-
 // ScoreRounding estimates the length of the rounding error in A·x.
 func (o *Objective) ScoreRounding(x []float64) float64 {
 	return vector.Eps * (vector.AbsoluteDot(x, o.Norms) + o.offsetLength)
@@ -373,11 +431,4 @@ func (o *Objective) SlopeRounding(rows *Scores) float64 {
 		return vector.Eps * math.Sqrt(vector.ProductSquares(o.Offset, rows.Bend))
 	}
 	return vector.Eps * o.weightLength
-}
-
-func firstOfEach(coordinates []int, width int) (columns []int) {
-	for column := range slices.Chunk(coordinates, width) {
-		columns = append(columns, column[0])
-	}
-	return columns
 }

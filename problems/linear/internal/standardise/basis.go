@@ -42,6 +42,7 @@ type basis struct {
 }
 
 func newBasis(c *coordinates, o *Form, most int) *basis {
+	c.unscaled = o.Objective
 	return &basis{coordinates: c, most: most, raw: o.Norms}
 }
 
@@ -49,11 +50,14 @@ func newBasis(c *coordinates, o *Form, most int) *basis {
 func (b *basis) settle(o *Form) (_ *Form, err error) {
 	// A round settles at least one more column, and few tables have more powers of one variable.
 	const maxRounds = 32
+	onlyScaled := false
 	for range maxRounds {
 		known, examined := len(b.shears), len(o.Live) <= b.most
-		if examined {
+		// Scales that are powers of 2 change nothing that has been found.
+		if examined && !onlyScaled {
 			b.orthogonalise(o, o.plainGram(o.Live))
 		}
+		onlyScaled = len(b.shears) == 0
 		if !b.rescale(o) && len(b.shears) == known {
 			if examined {
 				b.report(o)
@@ -128,8 +132,8 @@ func (b *basis) orthogonalise(o *Form, gram []float64) {
 
 // plainGram returns AᵀA over some columns, packed.
 func (o *Form) plainGram(columns []int) []float64 {
-	if o.Loss.Quadratic && o.Norms != nil {
-		o.LayOut() // which may make AᵀA for the solve too
+	if o.Norms != nil {
+		o.InNormalForm() // which may make AᵀA for the solve too
 	}
 	gram := make([]float64, definite.RowStart(len(columns), definite.Packed))
 	o.Gram(gram, definite.Packed, columns, slices.Repeat([]float64{1}, o.A.Rows))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/problems/linear/internal/objective"
 	"github.com/optbench/optbench/problems/linear/internal/storage"
+	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
@@ -59,7 +60,12 @@ func (o *Form) ResidualsAmong(columns []int) []float64 {
 	if intercept {
 		stored = columns[:len(columns)-1]
 	}
-	a := storage.Columns(source.A, stored, nil)
+	var a *solvers.Matrix
+	if o.shearing != nil {
+		a = storage.Columns(source.A, stored, nil)
+	} else {
+		a = o.CopyOf(stored)
+	}
 	some, err := pack(objective.Model{A: a, B: source.B, Loss: source.Loss, Intercept: intercept, Threads: 1}, a.Rows, nil)
 	if err != nil {
 		return residuals

@@ -23,6 +23,8 @@ type shear struct {
 // score stays. Sums have twice the working precision, since they cancel.
 type coordinates struct {
 	objective.Model
+	// unscaled is its objective, if that is at hand.
+	unscaled *objective.Objective
 	// pivot is the column that is never sheared: the intercept, or what stands in for it.
 	pivot  int
 	shears []shear
@@ -145,6 +147,13 @@ func (c *coordinates) form() (*Form, error) {
 		m.B = slices.Concat(c.B, slices.Repeat([]float64{math.NaN()}, len(mixed)))
 		m.Loss = withPenaltyRows(c.Loss, objective.Strength{L1: c.L1, L2: c.L2 / cell / cell})
 	}
+	if len(c.shears) == 0 && c.unscaled != nil && !c.A.Sparse() && (!c.Intercept || c.scales[c.A.Cols] == 1) {
+		m.A.Rows, m.A.Dense = c.A.Rows, make([]float64, len(c.A.Dense))
+		for j := 0; j < len(m.A.Dense); j += m.A.Cols {
+			vector.Product(c.A.Dense[j:j+m.A.Cols], c.scales, m.A.Dense[j:])
+		}
+		return c.adopt(&Form{Objective: c.unscaled.Scaled(m, c.scales, weights)}), nil
+	}
 	if c.A.Sparse() {
 		m.A.Start, m.A.Index, m.A.Value = []int{0}, make([]int32, 0, len(c.A.Index)), make([]float64, 0, len(c.A.Index))
 	} else {
@@ -179,8 +188,13 @@ func (c *coordinates) form() (*Form, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.adopt(o), nil
+}
+
+// adopt marks o as being in these coordinates.
+func (c *coordinates) adopt(o *Form) *Form {
 	o.Change, o.shearing, c.norms, c.means = c, c, o.Norms, c.pivotWeights()
-	return o, nil
+	return o
 }
 
 // appendRow moves the row in c.sums to a. A sparse one has only the given columns.

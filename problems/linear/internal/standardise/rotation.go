@@ -9,6 +9,7 @@ import (
 	"github.com/optbench/optbench/problems/internal/memory"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 	"github.com/optbench/optbench/solvers/rt/store"
 )
 
@@ -26,6 +27,13 @@ type rotation struct {
 	work  []float64
 }
 
+const (
+	// MostRidgeSteps is the RidgeSteps up to which an L2 term makes a model well conditioned as it stands.
+	MostRidgeSteps = 400
+	// mostForSpan is that up to which AAᵀ keeps half its digits beside the L2 term, and gives a rotation of dense data for a twentieth of the work.
+	mostForSpan = 2500
+)
+
 // repaysRotation reports whether rotating costs less than the steps that it saves.
 func (o *Form) repaysRotation() bool {
 	rows, columns := float64(o.A.Rows), float64(len(o.Live))
@@ -34,7 +42,7 @@ func (o *Form) repaysRotation() bool {
 	}
 	// Rotating costs about 0.7 dense evaluations for each row. A step also pays for a history of 20 pairs, each read twice.
 	rotating, step, rotatedStep := 0.7*rows*rows*columns, o.Pass()+float64(80*columns), float64(rows*rows)+float64(100*rows)
-	return o.wideSteps()*(step-float64(0.7*rotatedStep)) > rotating && o.RidgeSteps() > objective.MostRidgeSteps
+	return o.wideSteps()*(step-float64(0.7*rotatedStep)) > rotating && o.RidgeSteps() > fmath.If(o.A.Sparse() || rotating <= objective.SmallJob, MostRidgeSteps, mostForSpan)
 }
 
 // wideSteps estimates the steps that L-BFGS takes on wide data when it scales by the Hessian's diagonal. Unless the

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"github.com/optbench/optbench/internal/columns"
 	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
@@ -152,26 +153,17 @@ func (d *Data) Sweep(z, r, x, g []float64, weigh func(from, to int)) {
 
 // gram serves dense rows.
 func (s *asRead) gram(h []float64, stride int, columns []int, w []float64) {
-	s.products.AddRows(h, stride, columns, s.a.Cols, s.a.Dense, w[:s.a.Rows])
+	s.products.AddRows(h, stride, columns, s.a.Cols, s.a.Dense, nil, w[:s.a.Rows])
+}
+
+// GramWith is Gram for all the columns of dense data, then one of ones, and then extra. It reads the rows once.
+func (d *Data) GramWith(h []float64, extra []float64) {
+	a, all := d.a, columns.All(d.a.Cols+2)
+	d.sumOverRows(h[:definite.RowStart(len(all), definite.Packed)], func(sums []float64, from, to int) {
+		new(definite.Gram).AddRows(sums, definite.Packed, all, a.Cols, a.Dense[from*a.Cols:to*a.Cols], extra[from:to], nil)
+	})
 }
 
 func (s *asRead) gramCost(columns []int) float64 {
-	return denseGramCost(s.a.Rows, len(columns)) + float64(s.a.Rows*min(s.a.Cols, 8*len(columns)))
-}
-
-// Moments writes the sum of each dense column's cells, and of their squares.
-func (d *Data) Moments(sums, squares []float64) {
-	clear(sums)
-	clear(squares)
-	row, j := d.asRead.row, 0
-	for ; j+4 <= d.a.Rows; j += 4 {
-		vector.AddMoments(sums[:d.a.Cols], row(j), row(j+1), row(j+2), row(j+3), squares)
-	}
-	for ; j < d.a.Rows; j++ {
-		vector.Axpy(sums[:d.a.Cols], row(j), 1)
-		vector.AddSquares(squares[:d.a.Cols], row(j), 1)
-	}
-	if d.intercept {
-		sums[d.a.Cols], squares[d.a.Cols] = float64(d.a.Rows), float64(d.a.Rows)
-	}
+	return definite.GramWork(s.a.Rows, len(columns), 0) + float64(s.a.Rows*min(s.a.Cols, 8*len(columns)))
 }

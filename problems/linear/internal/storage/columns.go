@@ -52,22 +52,6 @@ func Columns(a *solvers.Matrix, columns []int, counts []int32) *solvers.Matrix {
 	return some
 }
 
-// Counts returns the number of entries in each column of sparse data, or nil for dense data.
-func (d *Data) Counts() []int32 {
-	if d.counts == nil && d.a.Sparse() {
-		d.counts = countEntries(d.a)
-	}
-	return d.counts
-}
-
-func countEntries(a *solvers.Matrix) []int32 {
-	counts := make([]int32, a.Cols)
-	for _, i := range a.Index {
-		counts[i]++
-	}
-	return counts
-}
-
 // Rows returns the matrix of some rows.
 func Rows(a *solvers.Matrix, rows []int) *solvers.Matrix {
 	some := &solvers.Matrix{Rows: len(rows), Cols: a.Cols}

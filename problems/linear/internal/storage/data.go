@@ -2,14 +2,21 @@ package storage
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/optbench/optbench/internal/columns"
+	"github.com/optbench/optbench/internal/definite"
 	"github.com/optbench/optbench/internal/parallel"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/store"
 )
 
 // Data is a matrix A, with a last column of ones if it has an intercept. It is laid out when a product first needs that.
 type Data struct {
+	// Cells counts those that are stored.
+	Cells int
+
 	a         *solvers.Matrix
 	intercept bool
 	// width is the number of a row's scores. If there are several, classes is the layout.
@@ -23,15 +30,20 @@ type Data struct {
 	forGram       gramLayout
 	dictionary    *dictionary // if set, layout holds only its codes
 	panels, bands cuts
-	counts        []int32
+	copies        columns.Store
+	columns       []vector.Column
+	view          *view
+	// byPanel has a part of Aᵀ·r for each panel.
+	byPanel []float64
 
 	// The operands of the product in hand, and the job that threads do on its parts. doJob is made once, so that a product allocates nothing.
-	in, out, totals []float64
-	offset          float64
-	squared         bool
-	then            OnRows
-	job             func(d *Data, task int)
-	doJob           func(task int)
+	in, out, streamed, totals []float64
+	offset                    float64
+	chosen                    []int
+	squared                   bool
+	then                      OnRows
+	job                       func(d *Data, task int)
+	doJob                     func(task int)
 }
 
 // OnRows works on a range of rows, and returns a number to add up. Threads may call it at once.
@@ -43,6 +55,7 @@ type Owner interface{ KeepsRows() bool }
 // Hold makes d stand for a. It must not be copied afterwards.
 func (d *Data) Hold(a *solvers.Matrix, intercept bool, width, threads int, owner Owner) {
 	*d = Data{a: a, intercept: intercept, width: width, owner: owner, pool: parallel.New(threads), asRead: newAsRead(a)}
+	d.Cells, d.copies = len(a.Dense)+len(a.Index), columns.Store{A: a, Pool: d.pool}
 	d.doJob = func(task int) { d.job(d, task) }
 }
 
@@ -68,27 +81,36 @@ func (d *Data) LayOut() {
 	case d.width > 1:
 		d.classes = d.newClasses()
 		d.layout, d.panels, d.bands = d.classes, d.classes.panels, d.classes.bands
-	case d.owner.KeepsRows():
+	case d.view != nil && d.a.Sparse():
+		s := newSparseColumns(d.Columns(), d.Cells)
+		d.layout, d.panels, d.bands = s, s.panels, s.bands
+	case d.view == nil && d.owner.KeepsRows():
 		d.layout, d.panels, d.bands = &d.asRead, d.asRead.panels, d.asRead.bands
 	case d.a.Sparse():
 		var codes *solvers.Matrix
 		d.dictionary, codes = encode(d.a)
-		s := newSparse(cmp.Or(codes, d.a))
+		counts := d.copies.Counted
+		if codes != nil {
+			counts = nil
+		}
+		s := newSparse(cmp.Or(codes, d.a), counts)
 		d.layout, d.panels, d.bands = s, s.panels, s.bands
 	default:
-		columns := d.denseColumns()
-		d.layout, d.panels, d.bands = columns, columns.panels, columns.bands
+		s := d.denseColumns()
+		d.layout, d.panels, d.bands = s, s.panels, s.bands
 	}
 	d.totals = make([]float64, d.panels.count())
 }
 
-// gramLayout makes no copy of dense data.
+// gramLayout makes no copy of dense data, but for a view.
 func (d *Data) gramLayout() gramLayout {
 	switch {
 	case d.forGram != nil:
+	case d.a.Sparse() && d.view != nil:
+		return d.view
 	case d.a.Sparse():
 		d.forGram = newSparseGram(d.a)
-	case d.a.Cols == 0:
+	case d.a.Cols == 0 || d.view != nil:
 		d.denseColumns()
 	default:
 		return &d.asRead
@@ -98,14 +120,21 @@ func (d *Data) gramLayout() gramLayout {
 
 func (d *Data) denseColumns() *dense {
 	if d.forGram == nil {
-		d.forGram = newDense(d.a)
+		d.forGram = newDense(d.Columns())
 	}
 	return d.forGram.(*dense)
 }
 
 // Gram adds the lower triangle of Aᵀ·diag(w)·A, over the given ascending columns, to h.
 func (d *Data) Gram(h []float64, stride int, columns []int, w []float64) {
-	d.gramLayout().gram(h, stride, columns, w)
+	layout := d.gramLayout()
+	if tall, ok := layout.(*dense); ok && len(columns) > 0 && d.Streams() {
+		d.sumOverRows(h[:definite.RowStart(len(columns)-1, stride)+len(columns)], func(sums []float64, from, to int) {
+			new(definite.Gram).AddColumns(sums, stride, len(columns), to-from, func(q int) []float64 { return tall.columns[columns[q]].Cells[from:] }, w[from:to])
+		})
+		return
+	}
+	layout.gram(h, stride, columns, w)
 }
 
 // GramCost estimates the work of Gram, in cells read.
@@ -125,6 +154,35 @@ func (d *Data) TimesThen(z, x []float64, then OnRows) float64 {
 	}
 	d.run(d.panels, (*Data).multiplyPanel)
 	return vector.Total(d.totals)
+}
+
+// Streams reports whether the data is so large and tall that Stream saves reading it twice from memory.
+func (d *Data) Streams() bool {
+	const cachedCells = 1 << 21
+	d.LayOut()
+	_, isDense := d.layout.(*dense)
+	return isDense && d.Cells > cachedCells && d.panels.count() > 2
+}
+
+// Stream is TimesThen and then Transposed, with the same bits, where then sets r.
+func (d *Data) Stream(z, r, x, g []float64, then OnRows) float64 {
+	n := d.a.Cols
+	d.in, d.out, d.then, d.offset, d.streamed = x, z, then, d.interceptOf(x), r
+	d.byPanel = store.Resize(d.byPanel, n*d.panels.count())
+	d.run(d.panels, (*Data).streamPanel)
+	clear(g)
+	for part := range slices.Chunk(d.byPanel, n) {
+		vector.Axpy(g[:n], part, 1)
+	}
+	d.sumIntercept(g, r)
+	return vector.Total(d.totals)
+}
+
+func (d *Data) streamPanel(panel int) {
+	d.multiplyPanel(panel)
+	part := d.byPanel[panel*d.a.Cols:][:d.a.Cols]
+	clear(part)
+	d.layout.(*dense).addDots(part, d.panels.of(panel, d.streamed), panel, 0, false)
 }
 
 func (d *Data) interceptOf(x []float64) float64 {
@@ -181,4 +239,20 @@ func (d *Data) correlateBand(band int) {
 		clear(d.bands.of(band, d.out))
 	}
 	d.correlate(band, d.out, d.in, d.squared)
+}
+
+// sumOverRows adds to total what add finds in a few ranges of rows, on as many threads. Their sums take at most a sixteenth of the data's space.
+func (d *Data) sumOverRows(total []float64, add func(sums []float64, from, to int)) {
+	const most, space = 4, 16
+	size := len(total)
+	parts := evenCuts(d.a.Rows, tasksFor(d.Cells/4, min(most, d.Cells/(space*max(size, 1)))), 8)
+	if parts.count() == 1 {
+		add(total, 0, d.a.Rows)
+		return
+	}
+	sums := make([]float64, parts.count()*size)
+	d.pool.Run(parts.count(), func(k int) { add(sums[k*size:][:size], parts[k], parts[k+1]) })
+	for part := range slices.Chunk(sums, size) {
+		vector.Axpy(total, part, 1)
+	}
 }

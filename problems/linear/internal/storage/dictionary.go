@@ -20,11 +20,16 @@ type dictionary struct {
 	sums     []float64 // one for each pattern
 }
 
+// patternBudget is the entries that the patterns may have.
+func patternBudget(a *solvers.Matrix) int { return len(a.Index)/2 - a.Rows*ceilDiv(a.Cols, groupWidth) }
+
+// MayEncode reports whether a has so few columns, all of ones, that a dictionary may halve the work of a product.
+func MayEncode(a *solvers.Matrix) bool { return a.Value == nil && patternBudget(a) > 0 }
+
 // encode returns the factors of a, or nils unless they halve its entries.
 func encode(a *solvers.Matrix) (*dictionary, *solvers.Matrix) {
-	groups := ceilDiv(a.Cols, groupWidth)
-	budget := len(a.Index)/2 - a.Rows*groups
-	if a.Value != nil || budget <= 0 {
+	groups, budget := ceilDiv(a.Cols, groupWidth), patternBudget(a)
+	if !MayEncode(a) {
 		return nil, nil
 	}
 	codes := &solvers.Matrix{Rows: a.Rows, Start: make([]int, 1, a.Rows+1), Index: make([]int32, 0, a.Rows*groups)}
@@ -64,7 +69,7 @@ func encode(a *solvers.Matrix) (*dictionary, *solvers.Matrix) {
 		codes.Start = append(codes.Start, len(codes.Index))
 	}
 	codes.Cols = patterns.Rows
-	return &dictionary{newSparse(patterns), make([]float64, patterns.Rows, patterns.Rows+reach)}, codes
+	return &dictionary{newSparse(patterns, nil), make([]float64, patterns.Rows, patterns.Rows+reach)}, codes
 }
 
 // addPattern appends a row with the columns first + each set bit, and returns its number.

@@ -3,6 +3,7 @@ package storage
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/columns"
 	"github.com/optbench/optbench/solvers"
 )
 
@@ -41,18 +42,21 @@ type sparse struct {
 	kernels       *[maxWidth + 1]runKernels
 }
 
-func newSparse(a *solvers.Matrix) *sparse {
+// rowCost is that of the loss, in entries, at the least.
+const rowCost = 4
+
+// newSparse takes the number of entries in each column, if that is known.
+func newSparse(a *solvers.Matrix, counts []int32) *sparse {
 	s := &sparse{kernels: &valuedKernels}
 	if a.Value == nil {
 		s.kernels = &onesKernels
 	}
 	// Low panels are faster only while they leave the columns in long pieces.
-	const rowCost = 4 // of the loss, in entries, at the least
 	cells := len(a.Index)
 	work := cells + rowCost*a.Rows
 	low := min(ceilDiv(a.Rows, cachedRows), cells/(2*maxWidth*max(a.Cols, 1)))
 	s.panels = evenCuts(a.Rows, evenUp(max(low, ceilDiv(a.Rows, reach), tasksFor(work, 2))), 8)
-	s.bands = balancedBands(a, tasksFor(work, 16))
+	s.bands = balancedBands((&columns.Store{A: a, Counted: counts}).Counts(), cells, tasksFor(work, 16))
 	cursors := make([]cursor, a.Cols)
 	for panel := range s.panels.count() {
 		s.tiles = append(s.tiles, s.pack(a, s.panels[panel], s.panels[panel+1], cursors))
@@ -61,10 +65,9 @@ func newSparse(a *solvers.Matrix) *sparse {
 }
 
 // balancedBands cuts the columns into bands of about equal work.
-func balancedBands(a *solvers.Matrix, tasks int) cuts {
+func balancedBands(counts []int32, cells, tasks int) cuts {
 	const overhead = 4 // a column's cost, in entries
-	counts := countEntries(a)
-	share := ceilDiv(len(a.Index)+overhead*a.Cols, tasks)
+	share := max(ceilDiv(cells+overhead*len(counts), tasks), 1)
 	bands, work := cuts{0}, 0
 	for i, count := range counts {
 		if work >= share || i-bands[bands.count()] == reach {
@@ -72,7 +75,7 @@ func balancedBands(a *solvers.Matrix, tasks int) cuts {
 		}
 		work += int(count) + overhead
 	}
-	return append(bands, a.Cols)
+	return append(bands, len(counts))
 }
 
 // A cursor says where a column's next entry goes: at next, until that reaches
