@@ -31,9 +31,9 @@ func (all *Plans) For(p *solvers.Problem, start []float64, traits solvers.Traits
 	plan, first = Stay{}, n.enter(p, live, start)
 	switch inner := first.Problem; {
 	case screens:
-		plan, first = &all.offered, all.offered.begin(p.Screening, start, traits)
+		plan, first = &all.offered, all.begin(p.Screening, start, traits)
 	case narrows && wanted.Precondition && inner.Preconditioning != nil:
-		plan, first = &all.offered, all.offered.begin(inner.Preconditioning, first.Start, traits)
+		plan, first = &all.offered, all.begin(inner.Preconditioning, first.Start, traits)
 	}
 	if live != nil || z.Standardised != nil {
 		n.Plan, plan = plan, n
