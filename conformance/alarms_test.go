@@ -15,6 +15,7 @@ import (
 	"github.com/optbench/optbench/internal/trace"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
+	"github.com/optbench/optbench/solvers/trustcg"
 	"github.com/optbench/optbench/spec"
 )
 
@@ -121,6 +122,15 @@ func TestNoFalseAlarms(t *testing.T) {
 	t.Logf("steps in %d traces, of which %d are undecided: %d confirmed, %d undecided", runs, doubted, total.Passed, total.Undecided)
 	if total.Passed < total.Undecided || doubted > runs/15+2 {
 		t.Error("the tolerances decide too little for this test to mean anything")
+	}
+}
+
+// At this seed rounding decides whether a step reaches the boundary, and the next few do not show the radius that follows.
+func TestAHiddenRadiusRaisesNoAlarm(t *testing.T) {
+	s := load(t, "trust-cg")
+	solver, _ := trustcg.New(trustcg.Params{})
+	if _, _, report, err := judgeTrace(t.Context(), record(t, solver, s, rough(s, 243), 60), s, nil); err != nil || report.Verdict() == Fail {
+		t.Error(report, err)
 	}
 }
 

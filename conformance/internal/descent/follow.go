@@ -63,6 +63,8 @@ type follower struct {
 	staged bool
 	// unsure is set by a branch that rounding could decide, until a step is confirmed.
 	unsure bool
+	// doubted says that it has been set since the start. A later step need not read the state that such a branch changed.
+	doubted bool
 	// strayed is set for good by a step that does not fit, since a later one that does need not show all the state.
 	strayed bool
 	// askedElsewhere says that the last direction evaluated the objective at another point.
@@ -147,7 +149,8 @@ func (f *follower) judgeStep() {
 		f.report.Restarted()
 		f.start()
 	}
-	stateKnown := !f.unsure && !f.strayed
+	f.doubted = f.doubted || f.unsure
+	stateKnown := !f.doubted && !f.strayed
 	calls = f.direct(calls)
 	if f.lost {
 		return
@@ -228,7 +231,7 @@ func (f *follower) judgeStep() {
 	}
 	f.arrive(f.to.Point, found.alphas)
 	f.judgeAcceptance(trusted && !free && !f.lostInRounding && (!f.spec.ReadsGradient || !f.gradientIsNoise(f.to.Point)))
-	f.unsure = f.unsure && weighed != evidence.Confirmed
+	f.doubted, f.unsure = f.doubted || f.unsure, f.unsure && weighed != evidence.Confirmed
 	f.judgeProperties(true, trusted && !f.unsure)
 	f.unsure = f.unsure || f.report.Single && (f.hidesChange(found.Want) || f.mayMissBound())
 	// The first slight misfit shows more rounding than the shadows have, and the update may magnify it.
@@ -256,7 +259,7 @@ func (f *follower) work(i int, oracle linesearch.Oracle) *linesearch.Work {
 }
 
 func (f *follower) start() {
-	f.k, f.unsure, f.strayed = 0, false, false
+	f.k, f.unsure, f.doubted, f.strayed = 0, false, false, false
 	for i, m := range f.methods {
 		m.Allocate(len(f.at.X))
 		m.Start(f.work(i, f.replay(nil)))

@@ -232,6 +232,10 @@ func (f frame) carry(kept, own interp.Memory, units *units) interp.Memory {
 func descends(runs []*recording) Finding {
 	found := unknown("it has no direction d")
 	for _, r := range runs {
+		// Under a penalty that is not convex, F may rise on the way to a lower point of any model.
+		if p := r.problem.Penalty; p != nil && !p.Convex {
+			continue
+		}
 		step := 1
 		for i, c := range r.calls {
 			switch {
