@@ -54,7 +54,8 @@ def ringing(x: Vector, t: Vector) -> tuple[Vector, Callable[[], list[Vector]]]:
 
 def fit(model: Model, tolerance: float) -> None:
     start, (t, y) = np.fromfile("x"), np.fromfile("columns").reshape(2, -1)
-    ones, last = np.ones(len(t)), {}
+    ones = np.ones(len(t))
+    last: dict[bytes, tuple[Vector, Callable[[], list[Vector]]]] = {}
 
     def at(x: Vector) -> tuple[Vector, Callable[[], list[Vector]]]:
         if x.tobytes() not in last:
