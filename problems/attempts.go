@@ -133,6 +133,10 @@ func (c *campaign) run() {
 		c.scan()
 		c.stepAside()
 		c.changeSolver()
+	case c.in.Model != nil:
+		c.stepAside()
+		c.startFromZero()
+		c.changeSolver()
 	default:
 		c.stepAside()
 		c.changeSolver()

@@ -90,12 +90,16 @@ func (c *campaign) stepAside() {
 	}
 }
 
-// startOver tries other starts. A linear model is best conditioned at 0, where no row's loss has saturated.
-func (c *campaign) startOver() {
-	switch {
-	case c.in.Model != nil && !slices.Equal(c.start, c.in.Start):
+// startFromZero is for a linear model, which is best conditioned where no row's loss has saturated.
+func (c *campaign) startFromZero() {
+	if !slices.Equal(c.start, c.in.Start) {
 		c.goOn(c.first, c.in.Start, "0", c.patience(), "the start 0")
-	case !c.best.Status.Success():
+	}
+}
+
+// startOver tries other starts.
+func (c *campaign) startOver() {
+	if !c.best.Status.Success() {
 		c.scan()
 		if c.best.origin == scanned {
 			c.changeSolver()

@@ -1,7 +1,5 @@
 package solvers
 
-import "github.com/optbench/optbench/internal/vector"
-
 // RowSum describes f(x) = Σⱼ loss(aⱼ·x, bⱼ) + L2·Σxᵢ².
 type RowSum struct {
 	A *Matrix
@@ -22,9 +20,9 @@ type RowSum struct {
 	Conjugate func(u, b float64) float64
 	// Slopes, when set, writes the slopes of many rows at once, and returns their total loss.
 	Slopes func(z, b, slopes []float64) float64
-	// Columns and Means are for optbench's own models. The first returns A's, and a last one of ones. In a Stage,
+	// Columns and Means are for optbench's own models. The first gives their drivers A column by column. In a Stage,
 	// A then has only its shape, and the second may be taken from each column. They are the means under a Quadratic's Bends.
-	Columns func() []vector.Column
+	Columns any
 	Means   []float64
 }
 

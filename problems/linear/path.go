@@ -83,7 +83,7 @@ func fitIntercepts(o *objective.Objective) ([]float64, error) {
 	if !o.Intercept {
 		return x, nil
 	}
-	m := o.Model
+	m, mean := standardise.CentreResponse(o.Model)
 	m.A, m.L1, m.L2, m.Lower, m.Upper = &solvers.Matrix{Rows: o.A.Rows, Dense: []float64{}}, 0, 0, nil, nil
 	alone, err := objective.Pack(m, m.A.Rows, nil)
 	if err != nil {
@@ -102,6 +102,7 @@ func fitIntercepts(o *objective.Objective) ([]float64, error) {
 	if !certificate.Minimise(form, x[first:]) {
 		return nil, errors.New("the intercept alone has no best value, as when all the responses are alike, so there is no λmax for a path to start from")
 	}
+	x[first] += mean
 	return x, nil
 }
 
@@ -162,10 +163,10 @@ func (p *Path) Solve(ctx context.Context, solver solvers.Solver, s solvers.Setti
 }
 
 // predict writes a start for the weight after the kth: on the line through the answer before and that one, as far as no coefficient changes its sign.
-// A lasso's path is such a line between the weights at which one enters or leaves.
+// A lasso's path is such a line between the weights at which one enters or leaves. With many classes, the line would carry on any drift that they all share.
 func (p *Path) predict(start, before []float64, r solvers.Result, k int) {
 	copy(start, r.X)
-	if k == 0 || k+1 == len(p.L1) || r.Status != solvers.Converged {
+	if k == 0 || k+1 == len(p.L1) || p.own.Classes > 0 || r.Status != solvers.Converged {
 		return
 	}
 	further := (p.L1[k] - p.L1[k+1]) / (p.L1[k-1] - p.L1[k])

@@ -152,3 +152,34 @@ func TestPlansFollowAPath(t *testing.T) {
 		}))
 	}
 }
+
+// A constant that is added to the responses moves only the intercept. These have so few digits that adding it is exact.
+func TestAResponseWithALargeMean(t *testing.T) {
+	for seed := range trials() / 6 {
+		m := drawModel(seed)
+		if m.Loss.Response != linear.Real {
+			continue
+		}
+		for j, b := range m.B {
+			m.B[j] = math.Round(b*0x1p20) / 0x1p20
+		}
+		m.Intercept = true
+		want := solve(t, byDefault, m, solvers.Defaults())
+		floats.AddConst(1.7e9, m.B)
+		if got := solve(t, byDefault, m, solvers.Defaults()); got.Status != solvers.Converged || math.Abs(got.F-want.F) > 2e-6*want.F {
+			t.Errorf("seed %d: %s at F = %v, want %v", seed, got.Status, got.F, want.F)
+		}
+		m.L1 = 0
+		if _, err := m.Path(3); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+func TestAStartThatOverflowsIsReturned(t *testing.T) {
+	m := linear.Model{A: &solvers.Matrix{Rows: 3, Cols: 1, Dense: []float64{1e5, 2e5, 0}}, B: []float64{1, 0, 2}, Loss: lossNamed("poisson"), L2: 1, Intercept: true}
+	p, start := must(m.Problem()), []float64{1, 1}
+	if r := must(newSolver("lbfgs-preconditioned", m, p).Solve(t.Context(), p, start, solvers.Defaults())); r.Status != solvers.NonFinite || !slices.Equal(r.X, start) {
+		t.Errorf("%s at %v", r.Status, r.X)
+	}
+}

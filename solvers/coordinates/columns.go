@@ -20,9 +20,9 @@ type columns struct {
 }
 
 func (c *columns) load(rows *solvers.RowSum) {
-	switch {
-	case rows.Columns != nil:
-		c.all = rows.Columns()
+	switch source, offered := rows.Columns.(copies.Source); {
+	case offered:
+		c.all = source.Columns()
 	case c.rows.RowSum != rows:
 		c.all = (&copies.Store{A: rows.A}).Every()
 	}

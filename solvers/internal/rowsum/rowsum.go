@@ -4,6 +4,7 @@ package rowsum
 import (
 	"math"
 
+	"github.com/optbench/optbench/internal/columns"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -28,14 +29,15 @@ func (r Rows) Score(j int, x []float64) (z float64) {
 
 // Scores writes every row's. If A is sparse, z must have the capacity of a vector.Window.
 func (r Rows) Scores(z, x []float64) {
-	if r.Columns == nil {
+	source, offered := r.Columns.(columns.Source)
+	if !offered {
 		for j := range z {
 			z[j] = r.Score(j, x)
 		}
 		return
 	}
 	clear(z)
-	for i, column := range r.Columns()[:len(x)] {
+	for i, column := range source.Columns()[:len(x)] {
 		if x[i] != 0 {
 			column.Add(z, x[i], 0, column.Len())
 		}

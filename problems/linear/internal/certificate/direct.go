@@ -72,7 +72,8 @@ func (s *newton) solveDirectly(limit float64) bool {
 		for k, p := range f.order {
 			s.d[f.columns[p]] += float64(t * step[k])
 		}
-		if blocked < 0 || *s.spent > limit && left < 1 {
+		// While the face has more coordinates than there are rows, a step cut short gains nothing that lasts.
+		if blocked < 0 || s.kept && *s.spent > limit && left < 1 && len(f.order) <= s.Observed {
 			break
 		}
 		// All that could not move at all leave together, which saves a solve for each.

@@ -72,7 +72,7 @@ func (c *Certifier) nextAttempt(at *solvers.Iterate, allowed float64) attemptKin
 		return byFactor
 	case t.levelled < 0 && at.K > t.first && c.due(at, allowed):
 		t.levelled = at.K
-	case t.levelled >= 0 && at.K > t.levelled+int(fmath.If(fmath.Finite(gap), float64(4*(t.levelled-t.first)+50), 0)) && since >= t.spent/4:
+	case t.levelled >= 0 && at.K > t.levelled+int(fmath.If(fmath.Finite(gap), float64(4*(t.levelled-t.first)+50), 0)) && since >= t.spent/2:
 		return overdue
 	}
 	return noAttempt
@@ -125,6 +125,10 @@ func (t *attempts) begin(at *solvers.Iterate, step float64) float64 {
 func (c *Certifier) Better() []float64 {
 	t, waiting := &c.attempts, c.attempts.waiting
 	t.waiting = false
+	// A restart would cost the method its history, for a point that is no nearer to a proof.
+	if t.kind == overdue && !c.settled && !t.refuted {
+		return nil
+	}
 	if !waiting || c.separation != nil || !(c.witnessF < t.f-float64(1e-11*math.Abs(t.f))) {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/problems/linear/internal/objective"
 	"github.com/optbench/optbench/solvers"
+	"github.com/optbench/optbench/solvers/rt/fmath"
 )
 
 // A metric is a matrix P for which PᵀHP is nearly I. It has a row for each column, and serves every class alike.
@@ -47,6 +48,13 @@ func (c *coordinates) multiply(v []float64, apply func(metric, []float64)) {
 		apply(c.metric, c.oneClass)
 		putClass(v, c.oneClass, k, c.Width())
 	}
+}
+
+// finite reports whether the metric is.
+func (c *coordinates) finite() bool {
+	vector.Fill(c.x, 1)
+	c.multiply(c.x, metric.forward)
+	return fmath.AllFinite(c.x)
 }
 
 // visit makes u the known point.

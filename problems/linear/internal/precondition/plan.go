@@ -113,6 +113,9 @@ func (p *Plan) renew(factorised bool) *solvers.Stage {
 		}
 		p.metric = newDiagonal(p.Objective, p.bends, p.attributes)
 	}
+	if !p.finite() { // as where the loss overflows
+		p.metric = &diagonal{scales: slices.Repeat([]float64{1}, len(p.origin)/p.Width())}
+	}
 	copy(p.origin, p.known.X)
 	p.due, p.judged, p.least = p.began+firstLook, p.began, math.Inf(1)
 	problem := &solvers.Problem{Eval: p.evaluate, Certify: p.certify, NoMinimum: p.certified.NoMinimum}

@@ -44,6 +44,8 @@ type Plan struct {
 	centred *centred
 	// weight is that of the stage's L1 term. It falls by steps to the whole's.
 	weight float64
+	// height is the greatest size of F in the stage.
+	height float64
 
 	sight
 	// x is storage for a point of the whole.
@@ -70,6 +72,8 @@ const (
 	// The iterations between two looks cost at least dearer times as much as one. Along a path the strong rule
 	// seldom errs, and the first look waits trusted times as long.
 	dearer, trusted = 2, 6
+	// A coordinate method carries F and the slopes on from its start, with their rounding. It starts afresh when F is down to lostDigits of that.
+	lostDigits = 1e-4
 	// slight is the share of a look's work that is not worth saving.
 	slight = 1. / 16
 )
@@ -152,7 +156,7 @@ func (p *Plan) narrow(x []float64) {
 		set = []int{0}
 	}
 	switch coordinates := p.coordinatesOf(set); {
-	case w.Classes > 0 && p.weight == w.L1 && 3*w.CellsIn(set) > 2*w.Cells && 3*len(coordinates) > len(w.Live): // A copy would not be repaid.
+	case w.Classes > 0 && 3*w.CellsIn(set) > 2*w.Cells && 3*len(coordinates) > len(w.Live): // A copy would not be repaid.
 		p.enter(w.Objective, columns.All(len(x)))
 	default:
 		p.enter(p.parts.Next(coordinates), coordinates)
@@ -197,7 +201,7 @@ func (p *Plan) step() float64 {
 func (p *Plan) stage(x []float64, anew bool) *solvers.Stage {
 	o := p.part
 	s := &solvers.Stage{Problem: o.Problem(), Coordinates: p.coordinates, Start: x, Anew: anew}
-	p.refuted, p.solved = false, false
+	p.refuted, p.solved, p.height = false, false, 0
 	// A method that works on columns needs their means to be those under the rows' present bends.
 	byColumns := p.traits.Driver != solvers.LineSearchDriver || p.traits.InnerCoordinates
 	if o.Intercept && o.Classes == 0 && (o.Loss.Quadratic || !byColumns) {
@@ -245,6 +249,7 @@ func (p *Plan) certify(at *solvers.Iterate, tol float64, last bool) float64 {
 
 // Next implements solvers.Plan.
 func (p *Plan) Next(at *solvers.Iterate, last bool) *solvers.Stage {
+	p.height = max(p.height, math.Abs(at.F))
 	x, better := p.uncentred(at).X, p.certifier.Better()
 	if better != nil {
 		x = better
@@ -277,10 +282,11 @@ func (p *Plan) Next(at *solvers.Iterate, last bool) *solvers.Stage {
 		}
 		p.began = at.K
 		return p.stage(store.Gather(nil, p.x, p.coordinates), better != nil)
-	case better != nil:
+	case better != nil || p.traits.Driver == solvers.CoordinatesDriver && math.Abs(at.F) < lostDigits*p.height:
 		due := p.due
-		defer func() { p.due = due }()
-		return p.stage(slices.Clone(better), true)
+		stage := p.stage(slices.Clone(x), better != nil)
+		p.due = due
+		return stage
 	}
 	return nil
 }

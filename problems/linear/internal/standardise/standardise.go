@@ -51,6 +51,13 @@ type Pilot func(*Form, *solvers.Iterate)
 // Choose returns the model in coordinates that suit a solver, which may be its own.
 // Under an L1 term, which has one weight, columns are only centred. Without an intercept that takes a pilot.
 func Choose(model *objective.Objective, pilot Pilot) (*Form, error) {
+	if m, mean := CentreResponse(model.Model); mean != 0 {
+		return chooseShifted(m, mean, pilot)
+	}
+	return chooseColumns(model, pilot)
+}
+
+func chooseColumns(model *objective.Objective, pilot Pilot) (*Form, error) {
 	o := &Form{Objective: model}
 	if o.Classes > 0 {
 		return chooseForClasses(o)
