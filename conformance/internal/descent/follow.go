@@ -63,7 +63,7 @@ type follower struct {
 	staged bool
 	// unsure is set by a branch that rounding could decide, until a step is confirmed.
 	unsure bool
-	// doubted says that it has been set since the start. A later step need not read the state that such a branch changed.
+	// doubted says that it has outlasted a step. A later step need not read the state that such a branch changed.
 	doubted bool
 	// strayed is set for good by a step that does not fit, since a later one that does need not show all the state.
 	strayed bool
@@ -231,7 +231,7 @@ func (f *follower) judgeStep() {
 	}
 	f.arrive(f.to.Point, found.alphas)
 	f.judgeAcceptance(trusted && !free && !f.lostInRounding && (!f.spec.ReadsGradient || !f.gradientIsNoise(f.to.Point)))
-	f.doubted, f.unsure = f.doubted || f.unsure, f.unsure && weighed != evidence.Confirmed
+	f.unsure = f.unsure && weighed != evidence.Confirmed
 	f.judgeProperties(true, trusted && !f.unsure)
 	f.unsure = f.unsure || f.report.Single && (f.hidesChange(found.Want) || f.mayMissBound())
 	// The first slight misfit shows more rounding than the shadows have, and the update may magnify it.
