@@ -37,9 +37,15 @@ func (t *track) avx512() error {
 			}
 		}
 	}
+	const rows = 20_000
 	for _, cols := range []int{8, 24, 64, 128} {
-		task, err := newTask(mixture(20_000, cols, 8))
+		task, err := newTask(mixture(rows, cols, 8))
 		if err != nil {
+			return err
+		}
+		// EM ends within a few iterations on so many columns, unless the rows have no clusters.
+		copy(task.Instance.Problem.Mixture.Data.Dense, normals(rows*cols))
+		if err := startFrom(task, "em"); err != nil {
 			return err
 		}
 		e, err := t.step(task)
