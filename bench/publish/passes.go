@@ -64,6 +64,7 @@ func (t *track) cd() error {
 		if err != nil {
 			return err
 		}
+		task.Instance.Problem.Quadratic.Gram = nil // so that both sides pass over the data
 		if err := t.racePasses("CD", name, task, "cd", "sklearn-cd"); err != nil {
 			return err
 		}
