@@ -23,12 +23,6 @@ type Store struct {
 	complete bool
 }
 
-// Source is what a solvers.RowSum holds as its Columns. That package cannot name it, since the compiler imports it and generates package vector.
-type Source interface {
-	// Columns returns the matrix's, and a last one of ones.
-	Columns() []vector.Column
-}
-
 // All returns the numbers of the first n columns.
 func All(n int) []int {
 	all := make([]int, n)

@@ -20,7 +20,7 @@ type columns struct {
 }
 
 func (c *columns) load(rows *solvers.RowSum) {
-	switch source, offered := rows.Columns.(copies.Source); {
+	switch source, offered := rows.Columns.(rowsum.Source); {
 	case offered:
 		c.all = source.Columns()
 	case c.rows.RowSum != rows:

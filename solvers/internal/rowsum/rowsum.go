@@ -4,7 +4,6 @@ package rowsum
 import (
 	"math"
 
-	"github.com/optbench/optbench/internal/columns"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/solvers"
 	"github.com/optbench/optbench/solvers/rt/fmath"
@@ -13,6 +12,12 @@ import (
 
 // Rows is a solvers.RowSum with those operations.
 type Rows struct{ *solvers.RowSum }
+
+// Source is what a solvers.RowSum holds as its Columns. That package cannot name it, since the compiler imports it and generates package vector.
+type Source interface {
+	// Columns returns the matrix's, and a last one of ones.
+	Columns() []vector.Column
+}
 
 // Score returns aⱼ·x.
 func (r Rows) Score(j int, x []float64) (z float64) {
@@ -29,7 +34,7 @@ func (r Rows) Score(j int, x []float64) (z float64) {
 
 // Scores writes every row's. If A is sparse, z must have the capacity of a vector.Window.
 func (r Rows) Scores(z, x []float64) {
-	source, offered := r.Columns.(columns.Source)
+	source, offered := r.Columns.(Source)
 	if !offered {
 		for j := range z {
 			z[j] = r.Score(j, x)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/optbench/optbench/internal/columns"
 	"github.com/optbench/optbench/internal/vector"
 	"github.com/optbench/optbench/problems/linear/internal/storage"
 	"github.com/optbench/optbench/solvers"
@@ -383,7 +382,7 @@ func (o *Objective) Problem() *solvers.Problem {
 		p.Batches = o.batches()
 	} else if o.Plain() {
 		l := o.Loss
-		o.sum = solvers.RowSum{A: o.A, B: o.B, Intercept: o.Intercept, L2: o.L2, Slope: l.Slope, Bend: l.Bend, Loss: l.Value, Conjugate: l.Conjugate, Slopes: l.Sum, Columns: columns.Source(o)}
+		o.sum = solvers.RowSum{A: o.A, B: o.B, Intercept: o.Intercept, L2: o.L2, Slope: l.Slope, Bend: l.Bend, Loss: l.Value, Conjugate: l.Conjugate, Slopes: l.Sum, Columns: &o.Data}
 		if l.unweighted != nil {
 			o.sum.Responses, o.sum.Offsets = l.unweighted.b, o.Offset
 		}
