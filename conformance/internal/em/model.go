@@ -96,7 +96,9 @@ func (m *textbook) expect(machine int, x []float64) (f float64, q [][]float64) {
 	joint := make([]float64, len(q))
 	for j := range m.rows {
 		for k := range q {
-			joint[k] = q[k][j] + math.Log(x[k])
+			// A huge logp takes digits from the weight, even if every component has the same.
+			sum := interp.Scalar(q[k][j] + math.Log(x[k]))
+			joint[k] = c.Round(sum, sum).Float()
 		}
 		total := floats.LogSumExp(joint)
 		for k := range q {
