@@ -36,14 +36,6 @@ func (o *Objective) newNormal(cells []float64) *normal {
 	return f
 }
 
-// unpack copies some rows of a packed triangle into a whole matrix, with their mirror images.
-func unpack(cells []float64, stride int, packed []float64, from, to int) {
-	for i := from; i < to; i++ {
-		copy(cells[i*stride:][:i+1], packed[definite.RowStart(i, definite.Packed):])
-	}
-	mirror(cells, stride, from, to)
-}
-
 // mirror copies some rows of a lower triangle to the upper one.
 func mirror(cells []float64, stride, from, to int) {
 	const line = 8 // cells in one of the cache
@@ -80,7 +72,10 @@ func (o *Objective) measureByGram(sums, squares []float64) bool {
 	copy(o.atZero, h[definite.RowStart(cols+1, definite.Packed):])
 	n := len(sums)
 	cells := make([]float64, n*n)
-	unpack(cells, n, h, 0, n)
+	for i := range n {
+		copy(cells[i*n:][:i+1], h[definite.RowStart(i, definite.Packed):])
+	}
+	mirror(cells, n, 0, n)
 	o.normal, o.decided = o.newNormal(cells), true
 	return true
 }
@@ -153,9 +148,8 @@ func (o *Objective) normalRounding(x []float64) float64 {
 
 // Summary is what the normal form tells of the rows at a point.
 type Summary struct {
-	// Loss is their total, and Rounding bounds its error. Accurate says that it has 12 digits.
+	// Loss is their total, and Rounding bounds its error.
 	Loss, Rounding float64
-	Accurate       bool
 	// Slopes is the sum of the slopes' squares if Complete is set, and Noise the rounding of Aᵀ·slope for a column of length 1.
 	Slopes, Noise float64
 	Complete      bool
@@ -164,13 +158,13 @@ type Summary struct {
 // Summarise writes the loss's gradient at x, from AᵀA.
 func (o *Objective) Summarise(g, x []float64) (s Summary) {
 	f := o.normal
-	s.Loss, s.Accurate = o.normalLoss(x)
-	f.current = false
+	loss, accurate := o.normalLoss(x)
+	s.Loss, f.current = loss, false
 	copy(g, f.slope)
 	vector.Axpy(g, f.image, f.bend)
 	s.Rounding, s.Slopes = roundings*o.normalRounding(x), max(o.squaresAtZero+float64(2*f.bend*(s.Loss-o.LossAtZero)), 0)
 	s.Noise = roundings * vector.Eps * (math.Sqrt(o.squaresAtZero) + float64(f.bend*vector.AbsoluteDot(x, f.lengths)))
-	s.Complete = s.Accurate && o.bendsAlike() && s.Slopes > 1e6*f.bend*s.Rounding
+	s.Complete = accurate && o.bendsAlike() && s.Slopes > 1e6*f.bend*s.Rounding
 	return s
 }
 
